@@ -1,0 +1,1 @@
+"""A body, a voice and a sense of its person for an AI companion."""
