@@ -1,0 +1,1 @@
+"""What a person says of their own state, and for how long it counts."""
