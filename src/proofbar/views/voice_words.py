@@ -1,0 +1,82 @@
+"""The wording of the inner voice, and of cups that are answered with reply tags."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from annotated_types import Len
+
+from proofbar.wire.tags import Showing
+
+_Line = Annotated[str, Len(1, 200)]
+_Passage = Annotated[str, Len(1, 4000)]
+
+
+@dataclass(frozen=True)
+class VoiceWords:
+    prompt: _Passage
+    """What an aside is and when to leave it out. `{partner}` is the partner's name."""
+    by_tag: _Passage
+    """Follows the prompt in a note: how to write an aside with the `<inner_voice>` tag."""
+    by_respond: _Passage
+    """Follows the prompt over MCP: how to write an aside with the `respond` tool."""
+    voice_off: _Line
+    """Told to a model that was given the prompt, once the voice is turned off."""
+    partner: _Line
+    """Stands for the partner when no name is set."""
+    label: _Line
+    """The title of the fold when the owner has chosen none."""
+    drank: _Line
+    """Shown for a reply that held only a drink tag."""
+    declined: _Line
+    """Shown for a reply that held only a decline tag."""
+    silent: _Line
+    """Shown for any other reply that held only tags."""
+    handed: _Line
+    """Opens the offer of a cup. `{name}` is the cup's name."""
+    handed_message: _Line
+    """The `{message}` that came with the cup."""
+    handed_taste: _Line
+    """How the cup will `{taste}` if it is drunk."""
+    how_to_answer: _Passage
+    """How to drink or decline a handed cup with a tag."""
+    how_to_sip: _Passage
+    """How to go on with a cup in hand."""
+
+    def showing(self, voice: str, label: str | None, *, cup_in_reach: bool) -> Showing | None:
+        """How to show reply tags, or None when they are not read at all."""
+        if voice == "off" and not cup_in_reach:
+            return None
+        # With the voice off, a stray aside is still the model's text: a quote loses none of it.
+        return Showing(
+            style="details" if voice == "details" else "quote",
+            label=label or self.label,
+            drank=self.drank if cup_in_reach else self.silent,
+            declined=self.declined if cup_in_reach else self.silent,
+            silent=self.silent,
+        )
+
+    def prompt_for_tags(self, partner: str | None, own_prompt: str | None) -> str:
+        return self._prompt(partner, own_prompt, self.by_tag)
+
+    def prompt_for_respond(self, partner: str | None, own_prompt: str | None) -> str:
+        return self._prompt(partner, own_prompt, self.by_respond)
+
+    def offer(self, *, name: str, look: str, message: str | None, taste: str) -> str:
+        """A handed cup, as the agent first sees it."""
+        lines = (
+            self.handed.replace("{name}", _one_line(name)),
+            look,
+            message and self.handed_message.replace("{message}", _one_line(message)),
+            taste and self.handed_taste.replace("{taste}", taste),
+        )
+        return "\n".join(filter(None, lines))
+
+    def _prompt(self, partner: str | None, own_prompt: str | None, how: str) -> str:
+        # Not str.format: the owner's own prompt may hold any braces.
+        prompt = f"{(own_prompt or '').strip() or self.prompt.strip()}\n{how.strip()}"
+        return prompt.replace("{partner}", _one_line(partner or "") or self.partner)
+
+
+def _one_line(text: str) -> str:
+    """Keeps a name or message from starting a line of the note, or writing a tag into it."""
+    return " ".join(text.split()).replace("<", "‹").replace(">", "›")

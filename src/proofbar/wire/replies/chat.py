@@ -1,0 +1,114 @@
+"""Answers in OpenAI Chat Completions, and the fields that compatible providers add."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from proofbar.wire.replies.reading import Draft, Reading
+from proofbar.wire.replies.reply import Reply, Usage
+from proofbar.wire.replies.shapes import Json, count_at, object_at, objects_at, text_at
+from proofbar.wire.tags import Showing
+
+_CHUNK_HEADING = ("id", "object", "created", "model")
+
+
+class ChatReading(Reading):
+    def __init__(self, showing: Showing | None) -> None:
+        super().__init__(showing)
+        self._drafts: dict[int, Draft] = defaultdict(lambda: Draft(showing))
+        self._finished: set[int] = set()
+        self._last_chunk: Json = {}
+
+    def read_whole(self, body: Json) -> None:
+        for place, choice in enumerate(objects_at(body, "choices")):
+            self._read_message(self._drafts[place], object_at(choice, "message"), last=True)
+        self._read_heading(body)
+        self.close("complete" if self._drafts else "errored")
+
+    def read_event(self, event: Json) -> None:
+        for choice in objects_at(event, "choices"):
+            self._last_chunk = event
+            index = count_at(choice, "index")
+            last = bool(choice.get("finish_reason"))
+            delta = object_at(choice, "delta")
+            self._read_message(self._drafts[index], delta, last=last)
+            if delta:
+                choice["delta"] = delta
+            if last:
+                self._finished.add(index)
+        self._read_heading(event)
+
+    def read_done(self) -> None:
+        self.close("complete")
+
+    def release(self) -> None:
+        heading = {key: self._last_chunk[key] for key in _CHUNK_HEADING if key in self._last_chunk}
+        for index, draft in self._drafts.items():
+            if rest := draft.passages[0].end():
+                choice = {"index": index, "delta": {"content": rest}, "finish_reason": None}
+                self.inserted.append({**heading, "choices": [choice]})
+
+    def reply(self) -> Reply:
+        # Several providers end the stream after the last finish_reason, with no [DONE].
+        all_finished = bool(self._finished) and len(self._finished) == len(self._drafts)
+        outcome = "complete" if self.outcome == "cut" and all_finished else self.outcome
+        replies = [draft.reply(outcome) for _, draft in sorted(self._drafts.items())]
+        first, *others = replies or [Reply(outcome)]
+        return replace(first, id=self.id, usage=self.usage, others=tuple(others))
+
+    def _read_heading(self, body: Json) -> None:
+        self.id = self.id or text_at(body, "id")
+        choices = objects_at(body, "choices")
+        # Moonshot puts the usage of a stream inside the choice.
+        for holder in (*choices, body):
+            if usage := object_at(holder, "usage"):
+                self.usage = _usage(usage)
+        if body.get("error") or any(choice.get("finish_reason") == "error" for choice in choices):
+            self.close("errored")
+
+    def _read_message(self, draft: Draft, message: Json, *, last: bool) -> None:
+        passage = draft.passages[0]
+        if isinstance(message.get("content"), list):
+            # Mistral's reasoning models answer in typed parts.
+            for part in objects_at(message, "content"):
+                if part.get("type") == "text":
+                    self.show(passage, part, "text")
+            if last and (rest := passage.end()):
+                message["content"].append({"type": "text", "text": rest})
+                self.edited = True
+        else:
+            self.show(passage, message, "content", last=last)
+        for call in objects_at(message, "tool_calls"):
+            self._read_call(draft, call)
+            _keep_signature(draft, _thought_signature(call))
+        _keep_signature(draft, _thought_signature(message))
+        for detail in objects_at(message, "reasoning_details") + objects_at(message, "thinking_blocks"):
+            _keep_signature(draft, text_at(detail, "signature") or text_at(detail, "data"))
+
+    def _read_call(self, draft: Draft, piece: Json) -> None:
+        # Gemini sends no index and others send 0 for every call, so a new id starts a new call.
+        index, call_id = count_at(piece, "index"), text_at(piece, "id")
+        earlier = draft.calls.get(index)
+        if earlier and earlier.id and call_id not in ("", earlier.id):
+            draft.calls[index, len(draft.calls)] = draft.calls.pop(index)
+        call = draft.calls[index]
+        function = object_at(piece, "function") or object_at(piece, "custom")
+        call.id = call.id or call_id
+        call.name = call.name or text_at(function, "name")
+        call.arguments.append(self.counted(text_at(function, "arguments") or text_at(function, "input")))
+
+
+def _thought_signature(holder: Json) -> str:
+    return text_at(object_at(object_at(holder, "extra_content"), "google"), "thought_signature")
+
+
+def _keep_signature(draft: Draft, signature: str) -> None:
+    draft.signatures[signature] = signature
+
+
+def _usage(usage: Json) -> Usage:
+    cached = (
+        count_at(object_at(usage, "prompt_tokens_details"), "cached_tokens")
+        or count_at(usage, "prompt_cache_hit_tokens")  # DeepSeek
+        or count_at(usage, "cached_tokens")  # Moonshot
+    )
+    return Usage(count_at(usage, "prompt_tokens"), count_at(usage, "completion_tokens"), cached)

@@ -1,0 +1,187 @@
+"""Turns the text of a reply, in pieces of any size, into what the reader sees."""
+
+import re
+from dataclasses import dataclass
+
+from proofbar.wire.tags import grammar
+from proofbar.wire.tags.code import CodeTracker
+from proofbar.wire.tags.folds import FOLDS, Style
+from proofbar.wire.tags.grammar import Grammar, Tag
+from proofbar.wire.tags.marks import Choice, Marks, one_choice
+
+SPAN_LOOKAHEAD = 200
+"""How far past a tag to look for the backtick that would make it inline code."""
+
+_WORDS_AND_GAPS = re.compile(r"(\s+)|\S+")
+_BACKTICKS = re.compile(r"`+")
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """How tags are shown. The last three are the lines for a reply that held only tags."""
+
+    style: Style
+    label: str
+    drank: str
+    declined: str
+    silent: str
+
+
+class TagFilter:
+    """Filters one block of text. Only what may still become a tag waits for the next piece."""
+
+    def __init__(self, showing: Showing) -> None:
+        self.choices: list[Choice] = []
+        self._showing = showing
+        self._fold = FOLDS[showing.style]
+        self._code = CodeTracker()
+        self._held = ""
+        self._out: list[str] = []
+        self._last_shown = "\n\n"
+        self._unclosed: Choice | None = None
+        self._stand_ins: tuple[str, ...] = ()
+        self._asides = 0
+        self._gap = ""
+        self._saw_tag = self._spoke = False
+        self._in_reasoning = self._in_aside = self._fold_open = self._after_fold = False
+
+    @property
+    def marks(self) -> Marks:
+        quotes = self._asides if self._showing.style == "quote" else 0
+        return Marks(one_choice(self.choices), quotes, self._stand_ins)
+
+    def feed(self, text: str) -> str:
+        self._scan(self._held + text, final=False)
+        return self._drain()
+
+    def end(self) -> str:
+        self._scan(self._held, final=True)
+        self._end_aside()
+        if self._saw_tag and not self._spoke:
+            lines = {"drink": self._showing.drank, "decline": self._showing.declined}
+            choice = one_choice(self.choices)
+            self._stand_ins = (lines[choice.kind] if choice else self._showing.silent,)
+            self._pass(self._stand_ins[0])
+        return self._drain()
+
+    def _scan(self, text: str, *, final: bool) -> None:
+        at = 0
+        while (bracket := text.find("<", at)) >= 0:
+            self._pass(text[at:bracket])
+            tag, undecided = self._tag_at(text, bracket, final=final)
+            if undecided:
+                self._held = text[bracket:]
+                return
+            if tag:
+                self._obey(tag)
+            else:
+                self._pass("<")
+            at = bracket + (len(tag.text) if tag else 1)
+        self._pass(text[at:])
+        self._held = ""
+
+    def _tag_at(self, text: str, at: int, *, final: bool) -> tuple[Tag | None, bool]:
+        """The tag that starts here, and whether more text is needed to tell."""
+        expected = self._grammar()
+        if expected is None:
+            return None, False
+        tag = expected.tag_at(text, at)
+        if tag is None:
+            return None, not final and expected.may_become_tag(text, at)
+        if not self._code.span or (self._in_aside and tag.kind == "aside_end"):
+            return tag, False
+        # After a backtick, this is code only if another follows: (´・ω・`) opens nothing.
+        ahead = text[at : at + len(tag.text) + SPAN_LOOKAHEAD]
+        line, newline, _ = ahead[len(tag.text) :].partition("\n")
+        seen_all = final or bool(newline) or len(line) == SPAN_LOOKAHEAD
+        runs = _BACKTICKS.findall(line if seen_all else line.rstrip("`"))
+        if self._code.span in map(len, runs):
+            return None, False
+        return (tag, False) if seen_all else (None, True)
+
+    def _grammar(self) -> Grammar | None:
+        if self._in_reasoning:
+            return grammar.IN_REASONING
+        if self._code.in_block():
+            return grammar.IN_ASIDE_CODE if self._in_aside else None
+        if self._in_aside:
+            return grammar.IN_ASIDE
+        return grammar.IN_REPLY if self._spoke or self._saw_tag else grammar.AT_START
+
+    def _obey(self, tag: Tag) -> None:
+        if tag.kind in ("reasoning", "reasoning_end"):
+            self._in_reasoning = tag.kind == "reasoning"
+            self._show(tag.text)
+            return
+        self._saw_tag = True
+        self._code.span = 0
+        match tag.kind:
+            case "aside":
+                # Models also repeat the opening tag where they mean to close it.
+                closes = self._fold_open
+                self._end_aside()
+                self._in_aside = not closes
+            case "aside_end":
+                self._end_aside()
+            case "drink" | "decline":
+                self._choose(Choice(tag.kind, tag.mouths))
+            case "drink_start":
+                self._unclosed = Choice("drink", tag.mouths)
+            case "decline_start":
+                self._unclosed = Choice("decline")
+            case "drink_end" | "decline_end" if self._unclosed and tag.kind == f"{self._unclosed.kind}_end":
+                self._choose(self._unclosed)
+
+    def _choose(self, choice: Choice) -> None:
+        if choice.mouths != 0 and all(made.kind != choice.kind for made in self.choices):
+            self.choices.append(choice)
+
+    def _pass(self, text: str) -> None:
+        if self._in_reasoning:
+            self._show(text)
+            return
+        if self._in_aside:
+            self._code.read(text)
+            self._pass_aside(text)
+            return
+        if self._after_fold:
+            text = text.lstrip()
+        if text.strip():
+            self._spoke, self._after_fold = True, False
+        self._code.read(text)
+        self._show(text)
+
+    def _pass_aside(self, text: str) -> None:
+        """White space waits for the next word, since italics cannot start or end on it."""
+        for piece in _WORDS_AND_GAPS.finditer(text):
+            if piece[1]:
+                gap = self._gap + piece[1]
+                self._gap = "\n" * min(gap.count("\n"), 2) or gap[0]
+                continue
+            if self._fold_open:
+                breaks = {"\n": self._fold.line_break, "\n\n": self._fold.paragraph_break}
+                self._show(breaks.get(self._gap, self._gap))
+            else:
+                newlines = len(self._last_shown) - len(self._last_shown.rstrip("\n"))
+                self._show("\n" * (2 - newlines) + self._fold.open(self._showing.label))
+                self._fold_open = True
+                self._asides += 1
+            self._gap = ""
+            self._show(self._fold.escape(piece[0]))
+
+    def _end_aside(self) -> None:
+        if self._fold_open:
+            self._show(self._fold.closing + "\n\n")
+            self._after_fold = True
+        if self._in_aside:
+            self._code = CodeTracker()
+        self._in_aside = self._fold_open = False
+
+    def _show(self, text: str) -> None:
+        self._out.append(text)
+        self._last_shown = (self._last_shown + text[-2:])[-2:]
+
+    def _drain(self) -> str:
+        shown = "".join(self._out)
+        self._out.clear()
+        return shown
