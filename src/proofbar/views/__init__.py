@@ -1,0 +1,1 @@
+"""State put into words, for the agent and for the owner."""
