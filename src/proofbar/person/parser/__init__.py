@@ -3,6 +3,7 @@
 Standard library and relative imports only: this folder is copied whole into the Hermes plugin.
 """
 
+from .message import normalise, parse
 from .reading import (
     DIMENSIONS,
     PARSER_VERSION,
@@ -16,6 +17,7 @@ from .reading import (
     Transition,
     ValueKind,
 )
+from .wrappers import own_words
 
 __all__ = [
     "DIMENSIONS",
@@ -29,4 +31,7 @@ __all__ = [
     "TargetLabel",
     "Transition",
     "ValueKind",
+    "normalise",
+    "own_words",
+    "parse",
 ]

@@ -1,0 +1,197 @@
+"""English words. Entries are lower case with no apostrophes; a hyphen joins the words of a phrase.
+
+`vocabulary.py` says what each table and role means.
+"""
+
+STATES = {
+    ("energy", "low", "bare"): """
+        tired exhausted sleepy eepy knackered drowsy fatigued worn-out wiped-out tuckered-out pooped
+        sleep-deprived running-on-empty running-on-fumes dead-on-my-feet low-on-energy out-of-energy
+        cant-keep-my-eyes-open can-barely-keep-my-eyes-open can-hardly-keep-my-eyes-open
+        can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake""",
+    ("energy", "low", "marked"): """
+        drained burnt-out burned-out groggy lethargic weary zonked half-asleep no-energy zero-energy
+        low-energy""",
+    ("energy", "low", "owned"): """
+        beat wiped spent shattered sluggish run-down have-no-energy have-zero-energy got-no-energy
+        got-zero-energy dont-have-any-energy dont-have-much-energy have-so-little-energy""",
+    ("energy", "high", "marked"): """
+        energized energised wide-awake well-rested full-of-energy bursting-with-energy buzzing-with-energy""",
+    ("energy", "high", "owned"): """
+        energetic refreshed recharged rested full-of-beans have-so-much-energy have-tons-of-energy
+        have-a-lot-of-energy have-lots-of-energy have-loads-of-energy got-so-much-energy""",
+    ("focus", "low", "bare"): """
+        cant-focus cant-concentrate cant-think-straight cant-stay-focused cant-seem-to-focus
+        cant-seem-to-concentrate cant-even-focus cant-even-concentrate cant-really-focus
+        cant-really-concentrate cant-fucking-focus cant-fucking-concentrate can-barely-focus
+        can-barely-concentrate can-hardly-focus can-hardly-concentrate cant-pay-attention
+        struggling-to-focus struggling-to-concentrate having-trouble-focusing having-trouble-concentrating
+        having-a-hard-time-focusing having-a-hard-time-concentrating finding-it-hard-to-focus
+        finding-it-hard-to-concentrate keep-getting-distracted keep-zoning-out keep-spacing-out
+        keep-losing-focus my-mind-keeps-wandering my-mind-is-wandering""",
+    ("focus", "low", "marked"): "distracted unfocused scatterbrained zoning-out spacing-out zero-focus",
+    ("focus", "low", "owned"): """
+        scattered spaced-out unable-to-focus unable-to-concentrate have-no-focus have-zero-focus
+        have-brain-fog losing-focus""",
+    ("focus", "low", "felt"): "foggy",
+    ("focus", "high", "marked"): "in-the-zone hyperfocused hyper-focused in-a-flow-state in-flow-state",
+    ("focus", "high", "owned"): "focused focussed laser-focused locked-in dialed-in dialled-in clear-headed",
+    ("stress", "high", "bare"): """
+        stressed stressed-out anxious overwhelmed freaking-out stressing-out panicking frazzled
+        having-a-panic-attack having-an-anxiety-attack""",
+    ("stress", "high", "marked"): "nervous on-edge panicky stressing",
+    ("stress", "high", "owned"): """
+        tense worried uneasy wound-up a-nervous-wreck under-pressure under-stress under-a-lot-of-pressure
+        under-a-lot-of-stress under-so-much-pressure under-so-much-stress under-a-ton-of-pressure
+        under-a-ton-of-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
+        have-so-much-anxiety have-so-much-stress""",
+    ("stress", "low", "owned"): "calm relaxed at-ease at-peace stress-free chilled-out",
+    ("stress", "low", "felt"): "peaceful chill serene zen mellow",
+    ("mood", "low", "bare"): """
+        depressed heartbroken in-a-bad-mood in-a-terrible-mood in-a-foul-mood in-an-awful-mood
+        in-a-shitty-mood in-a-shit-mood in-a-crappy-mood in-a-horrible-mood in-a-rotten-mood in-a-lousy-mood
+        in-such-a-bad-mood in-a-really-bad-mood in-a-pretty-bad-mood in-a-very-bad-mood in-a-low-mood
+        not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood down-in-the-dumps""",
+    ("mood", "low", "marked"): """
+        upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated""",
+    ("mood", "low", "owned"): """
+        sad miserable lonely gloomy angry furious pissed irritable gutted in-a-funk a-bit-down a-little-down
+        pretty-down""",
+    ("mood", "low", "felt"): "down low blue hopeless",
+    ("mood", "high", "bare"): """
+        in-a-good-mood in-a-great-mood in-a-fantastic-mood in-a-wonderful-mood in-an-amazing-mood
+        in-such-a-good-mood in-such-a-great-mood in-a-really-good-mood in-a-pretty-good-mood
+        in-a-very-good-mood in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine""",
+    ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled stoked excited",
+    ("mood", "high", "owned"): "cheerful joyful giddy upbeat",
+    ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world",
+}
+
+ENDINGS = {
+    "recovered": "got-my-energy-back have-my-energy-back got-my-second-wind got-a-second-wind",
+    "not_distracted": "can-focus-again can-concentrate-again can-finally-focus got-my-focus-back",
+    "not_anxious": "calmed-down stopped-panicking stopped-freaking-out stopped-stressing",
+    "not_sad": "cheered-up",
+}
+
+MEASURES = {
+    "energy": "energy energy-level energy-levels social-battery",
+    "focus": "focus focus-level concentration attention-span",
+    "stress": "stress stress-level stress-levels anxiety anxiety-level anxiety-levels",
+    "mood": "mood",
+}
+
+LEVELS = {
+    ("energy", "low"): "low gone shot drained depleted at-zero zero dead terrible nonexistent in-the-gutter",
+    ("energy", "high"): "high great good through-the-roof",
+    ("focus", "low"): "low gone shot terrible awful bad trash nonexistent all-over-the-place",
+    ("focus", "high"): "high great good sharp on-point",
+    ("stress", "low"): "low",
+    ("stress", "high"): "high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me",
+    ("mood", "low"): "low bad terrible awful down shit trash ruined in-the-gutter",
+    ("mood", "high"): "good great high amazing fantastic",
+}
+
+AILMENTS = {
+    "not_tired": "tiredness fatigue exhaustion sleepiness",
+    "not_distracted": "brain-fog",
+    "not_anxious": "anxiety stress panic nerves nervousness",
+    "not_sad": "sadness bad-mood",
+}
+
+ROLES = {
+    "self": "i im ive",
+    "object": "me",
+    "mine": "my",
+    "article": "the",
+    "link": "im am been getting being",
+    "feel": "feel feeling starting-to-feel",
+    "was": "was felt",
+    "measure_link": "is are has been at a an about around like maybe down-to up-to",
+    "degree": """
+        so very really super pretty quite kinda kind-of sorta sort-of a-bit a-little a-little-bit a-lil bit
+        a-tad slightly somewhat too way extremely incredibly totally completely absolutely utterly insanely
+        fucking fuckin freaking freakin frickin effing damn goddamn bloody hella mega dead mad real rly
+        lowkey low-key highkey beyond deeply genuinely truly seriously ridiculously unbelievably terribly
+        mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell as-heck
+        as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life""",
+    "adverb": """
+        just still already also actually literally honestly definitely finally suddenly officially all again
+        legit simply both nice-and have""",
+    "now": """
+        now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon this-evening
+        lately all-day these-days this-week tonite""",
+    "filler": """
+        lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes yup
+        nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though sorry hey
+        hi yay oof welp anyway anyways btw not-gonna-lie to-be-honest i-think i-guess i-swear idk xd
+        thanks for-some-reason for-no-reason for-once""",
+    "name": "babe baby love honey darling hun buddy mate guys claude",
+    "not": "not dont aint no-longer not-as not-that",
+    "over": "anymore any-more any-longer no-longer",
+    "gone": "gone passed lifted faded worn-off wore-off went-away gone-away subsided",
+    "no_more": "not-anymore not-any-more",
+    "and": "and n plus",
+    "but": "but yet",
+    "because": "because cause cuz coz bc cos since",
+    "source": "from after",
+    "about": "about over",
+    "upon": "on",
+    "resume": """
+        can could lets let please pls plz gonna gotta going need wanna want help what how any tell give talk
+        goodnight good-night gn time-for time-to cant might so dont send hold keep""",
+    "binding": """
+        of to for with when whenever if unless that than as enough in on at by about or until before while
+        you youre u he she they it its we is are was means and-then""",
+    "other": """
+        you youre u ur your he hes she shes they theyre we it its his her their everyone everybody someone
+        people mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf bf dog
+        cat kid kids user character this that thats the be stay make look looks sound sounds""",
+    "machine": "server servers cpu gpu database cluster battery camera lens npc player sim",
+    "past": "was were felt yesterday ago earlier last-night last-week last-year used-to back-then",
+    "sleepless": "slept sleep up-all-night insomnia all-nighter",
+    "unreal": """
+        if unless whenever when whether suppose supposing assuming assume in-case even-if every everytime
+        always usually often sometimes normally never generally typically some-days most-days as-long-as
+        half-the-time most-of-the-time all-the-time mondays mornings nights weekends once""",
+    "say": """
+        say says said saying tell tells told telling ask asks asked wrote writes texted typed types yelled
+        screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like be-like""",
+    "frame": """
+        translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as in-character
+        rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem caption test-case
+        string regex dialogue how-do-you-say how-do-i-say in-spanish in-french in-chinese in-japanese
+        in-german in-english""",
+    "embedding": """
+        think thinks thought know knows believe mean means that like why how what where not dont doesnt
+        wish hope act sure until till before after while because-of reason time day days look looks seem
+        seems tomorrow next by then as or nor called titled song will ill would id""",
+    "inverting": "am do does did can could should would will was have are is",
+    "retract": "jk just-kidding sike said-no-one said-nobody sarcasm",
+    "heading": "update status honestly fyi btw ps note today mood check-in ooc",
+    "out_of": "out-of outta",
+    "percent": "percent",
+}
+
+SPELLINGS = {
+    "cannot": "cant",
+    "iam": "im",
+    "feelin": "feeling",
+    "fel": "feel",
+    "gettin": "getting",
+    "stressin": "stressing",
+    "realy": "really",
+    "rlly": "really",
+    "fkn": "fucking",
+    "fking": "fucking",
+    "tird": "tired",
+    "tierd": "tired",
+    "exausted": "exhausted",
+    "exhasted": "exhausted",
+    "anxous": "anxious",
+    "anxius": "anxious",
+    "nervious": "nervous",
+    "panicing": "panicking",
+    "consentrate": "concentrate",
+    "abt": "about",
+}

@@ -1,0 +1,51 @@
+"""Reads a whole message."""
+
+from unicodedata import normalize
+
+from .grammar import claims_in
+from .reading import DIMENSIONS, Reading, Report, Transition
+from .words import clauses_of
+from .wrappers import own_words
+
+# Longer than this, it is a pasted document.
+OWN_WORDS_LIMIT = 10_000
+
+
+def parse(text: str) -> Reading:
+    """What the writer says of their own state now. Takes the message as it arrived, wrappers and all."""
+    own = own_words(text)
+    if len(own) > OWN_WORDS_LIMIT:
+        return Reading()
+    claims = list(claims_in(clauses_of(_folded(own)[: 2 * OWN_WORDS_LIMIT])))
+    if not claims:
+        return Reading()
+    settled = [_settled([claim for claim in claims if claim.dimension == name]) for name in DIMENSIONS]
+    return Reading(
+        tuple(claim for claim in settled if isinstance(claim, Report)),
+        tuple(claim for claim in settled if isinstance(claim, Transition)),
+    )
+
+
+def normalise(text: str) -> str:
+    """The form that every source hashes, so one message is known again however a host wrapped it."""
+    own = own_words(text)[:OWN_WORDS_LIMIT]
+    return " ".join(_folded(own).split()).encode(errors="ignore").decode()
+
+
+def _folded(text: str) -> str:
+    return normalize("NFKC", text).casefold()
+
+
+def _settled(claims: list[Report | Transition]) -> Report | Transition | None:
+    """A transition wipes what came before it. Reports since then must agree, and a number says most."""
+    reports: list[Report] = []
+    for claim in claims:
+        if isinstance(claim, Transition):
+            reports.clear()
+        else:
+            reports.append(claim)
+    if not reports:
+        return claims[-1] if claims else None
+    if len({report.band for report in reports}) > 1:
+        return None
+    return next((report for report in reversed(reports) if report.value is not None), reports[-1])

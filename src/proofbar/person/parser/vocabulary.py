@@ -1,0 +1,126 @@
+"""The word tables of every language, joined into the sets that the grammar asks about."""
+
+from typing import NamedTuple, cast
+
+from . import chinese, english
+from .reading import Band, Dimension, TargetLabel
+
+LANGUAGES = (english, chinese)
+
+
+class State(NamedTuple):
+    """`needs` is how much proof a word wants that the writer is meant.
+
+    bare: none ("tired"). marked: a degree, a time or a subject ("so nervous"). owned: a subject, "feel"
+    or a time, as the word also describes things ("so sad"). felt: the verb "feel" ("down").
+    """
+
+    dimension: Dimension
+    band: Band
+    needs: str
+
+
+def _role(name: str) -> frozenset[str]:
+    return frozenset(word for language in LANGUAGES for word in language.ROLES.get(name, "").split())
+
+
+STATES = {
+    word: state
+    for language in LANGUAGES
+    for key, words in language.STATES.items()
+    for state in [State._make(key)]
+    for word in words.split()
+}
+# Phrases that end a state by themselves: "calmed down", 缓过来了.
+ENDINGS = {
+    word: cast("TargetLabel", label)
+    for language in LANGUAGES
+    for label, words in language.ENDINGS.items()
+    for word in words.split()
+}
+# Nouns that end a state when they are gone: "the tiredness".
+AILMENTS = {
+    word: cast("TargetLabel", label)
+    for language in LANGUAGES
+    for label, words in language.AILMENTS.items()
+    for word in words.split()
+}
+# Nouns that take a level or a number: "my energy is low", 压力 8 分.
+MEASURES = {
+    word: cast("Dimension", dimension)
+    for language in LANGUAGES
+    for dimension, words in language.MEASURES.items()
+    for word in words.split()
+}
+LEVELS = {
+    (dimension, word): cast("Band", band)
+    for language in LANGUAGES
+    for (dimension, band), words in language.LEVELS.items()
+    for word in words.split()
+}
+SPELLINGS = english.SPELLINGS
+
+# Who
+SELF = _role("self")
+OBJECT = _role("object")  # the writer, but not as subject
+MINE = _role("mine")
+ARTICLE = _role("article")
+OTHER = _role("other")  # opens a clause that is about someone or something else
+MACHINE = _role("machine")  # has pressure and energy of its own
+NAME = _role("name")  # what the writer calls the listener
+
+# Around the state word
+LINK = _role("link")
+FEEL = _role("feel")
+WAS = _role("was")
+MEASURE_LINK = _role("measure_link")  # between a measure and its level
+DEGREE = _role("degree")
+EXCLAIMING = _role("exclaiming")  # degrees that voice a feeling, where others describe
+ADVERB = _role("adverb")
+ACTIVITY = _role("activity")  # may stand between the subject and the state: 今天上班好累
+FILLER = _role("filler")
+RESULT = _role("result")  # a degree that follows: 累死
+SO_THAT = _role("so_that")  # opens a degree of any length: 困得睁不开眼
+NOT = _role("not")
+OVER = _role("over")  # turns a denial into a transition
+GONE = _role("gone")
+NO_MORE = _role("no_more")  # ends the state named before it
+OUT_OF = _role("out_of")
+PERCENT = _role("percent")
+POINTS = _role("points")
+
+# When
+NOW = _role("now")
+PAST = _role("past")
+SLEEPLESS = _role("sleepless")  # a past that explains the present
+UNREAL = _role("unreal")  # conditions and habits
+
+# Joining clauses
+AND = _role("and")
+BUT = _role("but")
+BECAUSE = _role("because")
+SOURCE = _role("source")  # tired from
+ABOUT = _role("about")  # stressed about
+UPON = _role("upon")  # can't focus on
+RESUME = _role("resume")  # starts the next thought in a message with no punctuation
+BINDING = _role("binding")  # ties the state to what follows: tired of, 累了就
+THEN = _role("then")  # makes a condition of the clause before
+
+# Clause types
+ASKING = _role("asking")
+SAY = _role("say")  # the rest of the sentence is someone's speech
+FRAME = _role("frame")  # the message is about words
+EMBEDDING = _role("embedding")  # the rest of the clause is not asserted
+INVERTING = _role("inverting")  # the "I" right after it is asked about, or is no subject
+RETRACT = _role("retract")
+HEADING = _role("heading")  # may stand before a colon without naming a speaker
+
+# The role "neutral" has no set: its words only keep a shorter word from being found inside them.
+WORDS = frozenset(
+    " ".join(
+        words
+        for language in LANGUAGES
+        for table in (language.ROLES, language.LEVELS)
+        for words in table.values()
+    ).split()
+).union(STATES, ENDINGS, AILMENTS, MEASURES)

@@ -1,0 +1,113 @@
+"""Cuts a message into clauses of words. Quotes, code and role-play actions are blanked first."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from . import vocabulary as v
+from .traditional import TO_SIMPLIFIED
+
+# Stands for quoted text: a word that no rule knows.
+QUOTED = "\ufffc"
+
+_ASIDE = re.compile(
+    r"""(?P<face>[:;=]['-]?[()]+|</?3)"""
+    r"""|(?P<action>\*+[^*]*\*+|\([^)]*\)?|\[[^\]]*\]?|\b_[^_\n]+_\b)"""
+    r"""|(?s:```.*?(?:```|\Z))|`[^`]*`?|"[^"]*"?|\B'\b.{0,200}?'\B|https?://\S+"""
+)
+# One spelling for each kind of mark keeps the pattern above in ASCII, which compiles several times faster.
+_MARKS = {
+    **dict.fromkeys(map(ord, "“”„「」『』《》«»"), '"'),
+    **dict.fromkeys(map(ord, "‘’ʼ"), "'"),
+    **dict.fromkeys(map(ord, "\u200b\u200c\u200d\ufe0f\ufeff"), ""),
+    **str.maketrans({"【": "[", "】": "]", "。": ".", "、": ",", "…": ","}),
+    **TO_SIMPLIFIED,
+}
+_NOT_PROSE = re.compile(r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w|~~).*")
+_ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |[^ ]")
+_MUSIC = "🎶🎵🎤♪♫"
+_ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
+_JOINING = frozenset("/%&_@\\" + QUOTED)
+_EMPHASISED = v.DEGREE | v.NOT
+
+_BEGINNINGS = {
+    word[:end]
+    for word in v.WORDS
+    if "-" in word or not word.isascii()
+    for end in range(1, len(word))
+    if word[end] == "-" or word[end] > "~"
+}
+
+
+class Clause(NamedTuple):
+    """`end` is one of `,` `.` `?` `:` or a newline."""
+
+    words: list[str]
+    end: str
+
+
+def clauses_of(text: str) -> list[Clause]:
+    """`text` is already in NFKC form and lower case."""
+    if any(note in text for note in _MUSIC):
+        return []
+    text = _NOT_PROSE.sub(QUOTED, _ASIDE.sub(_blank, text.translate(_MARKS)))
+    clauses: list[Clause] = []
+    atoms: list[str] = []
+    for atom in _ATOM.findall(text.replace("'", "") + "\n"):
+        if atom[0].isalnum() or atom in _JOINING:
+            atoms.append("and" if atom == "&" else _respelt(atom))
+        elif atom == "-" and atoms and atoms[-1].isascii():
+            continue
+        elif atoms:
+            clauses.append(Clause(_longest_words(atoms), _ENDS.get(atom, ",")))
+            atoms = []
+        elif clauses and atom in _ENDS and (atom == "?" or clauses[-1].end == ","):
+            clauses[-1] = Clause(clauses[-1].words, _ENDS[atom])
+    return clauses
+
+
+def _blank(aside: re.Match[str]) -> str:
+    if aside["action"] and aside[0].strip("*_") in _EMPHASISED:
+        return aside[0].strip("*_")
+    return "," if aside.lastgroup else QUOTED
+
+
+def _squeezed(word: str) -> str:
+    return "".join(letter for letter, _ in groupby(word))
+
+
+def _shuffled(word: str) -> str:
+    return word[:2] + "".join(sorted(word[2:]))
+
+
+_KEY_WORDS = [word for word in (*v.STATES, *v.MEASURES, "concentrate") if word.isascii() and "-" not in word]
+_BY_LETTERS = {_shuffled(word): word for word in _KEY_WORDS if len(word) > 4}
+_DOUBLED = re.compile(r"(.)\1+")
+
+
+def _respelt(atom: str) -> str:
+    """Undoes stretching ("sooo") and swapped letters ("focsu")."""
+    if len(atom) < 3 or atom in v.WORDS or atom in _BEGINNINGS or atom[0].isdigit():
+        return atom
+    if atom in v.SPELLINGS:
+        return v.SPELLINGS[atom]
+    for doubled in _DOUBLED.finditer(atom):
+        if len(doubled[0]) > 2 or doubled.end() == len(atom):
+            forms = (_squeezed(atom), _DOUBLED.sub(r"\1\1", atom), atom.rstrip(atom[-1]) + atom[-1])
+            return next((form for form in forms if form in v.WORDS), atom)
+    return _BY_LETTERS.get(_shuffled(atom), atom)
+
+
+def _longest_words(atoms: list[str]) -> list[str]:
+    words = []
+    start = 0
+    while start < len(atoms):
+        word = phrase = atoms[start]
+        start = end = start + 1
+        while phrase in _BEGINNINGS and end < len(atoms):
+            phrase += f"-{atoms[end]}" if phrase.isascii() else atoms[end]
+            end += 1
+            if phrase in v.WORDS:
+                word, start = phrase, end
+        words.append(word)
+    return words
