@@ -1,0 +1,62 @@
+"""What the ledger holds. Each event carries all it needs, so it means the same whatever is edited
+later, and can be applied even when an earlier one has been withdrawn."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from proofbar.body.belief import Belief
+from proofbar.body.cup import Cup
+from proofbar.body.figures import Constitution, Push
+
+Happening = Literal["crash", "vomit", "cannot_drink"]
+
+
+class _Event(Struct, frozen=True, tag_field="kind", tag=str.lower):
+    at: datetime
+
+
+class Retuned(_Event, frozen=True):
+    """From here on, the body runs on these figures."""
+
+    constitution: Constitution
+
+
+class Handed(_Event, frozen=True):
+    offer_id: str
+    cup: Cup
+
+
+class Declined(_Event, frozen=True):
+    offer_id: str
+    cup: Cup
+
+
+class Drank(_Event, frozen=True):
+    """Some mouthfuls of one cup. Its beliefs and its draw are those of the cup's first mouthful."""
+
+    offer_id: str
+    cup: Cup
+    mouths: int
+    remaining: int
+    beliefs: tuple[Belief, ...]
+    belief_push: Push
+    draw: float
+    happenings: tuple[Happening, ...]
+    put_down: str | None
+
+    @property
+    def share(self) -> float:
+        return self.mouths / self.cup.mouths
+
+    @property
+    def alcohol(self) -> float:
+        return self.cup.alcohol * self.share
+
+
+class Reset(_Event, frozen=True):
+    pass
+
+
+Event = Retuned | Handed | Declined | Drank | Reset

@@ -1,0 +1,75 @@
+"""Reading a body. It holds numbers, so it is for the owner; the agent gets a view made from it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from proofbar.body.axes import axes_of, felt_hangover, hangover_of, levels_of, tolerance_of
+from proofbar.body.figures import Axis
+from proofbar.body.model import Blackout, Body, Held, Level, Stage, reached
+from proofbar.body.mouthfuls import cannot_drink
+from proofbar.body.passing import advance
+
+Condition = Literal["collapse", "blackout", "hangover"]
+
+
+@dataclass(frozen=True)
+class State:
+    """`stage` is that of the newest blackout, which is the least recovered. Cups are oldest first."""
+
+    at: datetime
+    alcohol: float
+    bout_peak: float
+    lifetime_drinks: float
+    tolerance: float
+    compounds: dict[str, float]
+    axes: dict[Axis, float]
+    levels: dict[Axis, Level]
+    states: tuple[Condition, ...]
+    hangover: float
+    felt_hangover: float
+    cannot_drink: bool
+    stage: Stage | None
+    blackouts: tuple[Blackout, ...]
+    sensations: tuple[str, ...]
+    cup_in_hand: Held | None
+    cups_on_bar: tuple[Held, ...]
+    offers: tuple[Held, ...]
+    cause: int
+
+
+def state_at(body: Body, now: datetime) -> State:
+    body = advance(body, now)
+    axes = axes_of(body)
+    stage = body.blackouts[-1].stage(now) if body.blackouts else None
+    holds: dict[Condition, bool] = {
+        "collapse": reached(body.alcohol, body.constitution.figures.thresholds.collapse),
+        "blackout": stage == "open",
+        "hangover": bool(body.hangovers),
+    }
+    return State(
+        at=now,
+        alcohol=body.alcohol,
+        bout_peak=body.bout_peak,
+        lifetime_drinks=body.lifetime_drinks,
+        tolerance=tolerance_of(body),
+        compounds=body.compounds,
+        axes=axes,
+        levels=levels_of(body, axes),
+        states=tuple(name for name, held in holds.items() if held),
+        hangover=hangover_of(body),
+        felt_hangover=felt_hangover(body),
+        cannot_drink=cannot_drink(body),
+        stage=stage,
+        blackouts=body.blackouts,
+        sensations=tuple(sensation.text for sensation in body.sensations),
+        cup_in_hand=next(iter(body.cups_at("hand")), None),
+        cups_on_bar=body.cups_at("bar"),
+        offers=body.cups_at("offered"),
+        cause=body.cause,
+    )
+
+
+def blackouts_at(body: Body, now: datetime) -> tuple[Blackout, ...]:
+    """The windows that are open or still recovering, oldest first."""
+    return advance(body, now).blackouts if body.blackouts else ()
