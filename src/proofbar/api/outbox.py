@@ -1,0 +1,63 @@
+"""The owner's side of the inner voice: undelivered batches, the signing secret and the prompt."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from proofbar.api.routing import Ctx, Language, owner_router
+from proofbar.service import agents, respond, respond_outbox, respond_receiver
+from proofbar.service.forms import Shape
+
+router = owner_router("voice")
+
+
+class Undelivered(Shape):
+    id: str
+    status: Literal["queued", "refused"]
+    accepted_at: datetime
+    attempts: int
+    problem: str | None
+    explanation: str | None
+    batch: dict[str, Any]
+
+
+class Outbox(Shape):
+    queued: int
+    refused: int
+    items: list[Undelivered]
+
+
+class SigningSecret(Shape):
+    secret: str
+
+
+class VoicePrompt(Shape):
+    text: str
+
+
+@router.get("/agents/{agent_id}/outbox")
+def list_outbox(ctx: Ctx, agent_id: str, language: Language) -> Outbox:
+    """How many batches are undelivered, and the oldest hundred of them."""
+    return Outbox.model_validate(respond_outbox.waiting(ctx, agent_id, language))
+
+
+@router.post("/agents/{agent_id}/outbox/{batch_id}/resend", status_code=204)
+def resend_batch(ctx: Ctx, agent_id: str, batch_id: str) -> None:
+    """Try again now, under the same id. A refused batch joins the back of the queue."""
+    respond_outbox.resend(ctx, agent_id, batch_id)
+
+
+@router.delete("/agents/{agent_id}/outbox/{batch_id}", status_code=204)
+def drop_batch(ctx: Ctx, agent_id: str, batch_id: str) -> None:
+    respond_outbox.drop(ctx, agent_id, batch_id)
+
+
+@router.post("/agents/{agent_id}/webhook-secret")
+def reveal_signing_secret(ctx: Ctx, agent_id: str) -> SigningSecret:
+    """The Standard Webhooks secret with which a receiver checks this agent's batches."""
+    return SigningSecret(secret=respond_receiver.signing_secret(ctx, agents.get(ctx, agent_id)))
+
+
+@router.get("/agents/{agent_id}/voice-prompt")
+def show_voice_prompt(ctx: Ctx, agent_id: str, how: Literal["respond", "tags"] = "respond") -> VoicePrompt:
+    """The inner-voice prompt with the partner's name filled in, for copying."""
+    return VoicePrompt(text=respond.voice_prompt(ctx, agents.get(ctx, agent_id), how))
