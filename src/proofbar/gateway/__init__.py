@@ -1,0 +1,50 @@
+"""The door for chat apps: /v1/… and /quiet/v1/…, relayed to the calling agent's upstream."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+
+from starlette.types import Receive, Scope, Send
+
+from proofbar.gateway.budget import Budget
+from proofbar.gateway.caller import Caller
+from proofbar.gateway.exchange import Exchange, Shared
+from proofbar.gateway.headers import preflight
+from proofbar.service.context import Context
+from proofbar.service.upstream import Line
+
+_FAREWELL_SECONDS = 3
+
+
+class Gateway:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._open: set[asyncio.Task[object]] = set()
+
+    @asynccontextmanager
+    async def lifespan(self) -> AsyncIterator[None]:
+        # Threads of its own, so that no other door's slow work can queue ahead of a chat.
+        with ThreadPoolExecutor(8, "gateway") as threads, ThreadPoolExecutor(1, "gateway-large") as one:
+            line = Line()
+            self._shared = Shared(self._ctx, line, Budget(), threads, one)
+            try:
+                yield
+            finally:
+                # The server has just cancelled these. They still owe their clients an error.
+                if self._open:
+                    await asyncio.wait(self._open, timeout=_FAREWELL_SECONDS)
+                await line.close()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        caller = Caller(scope, receive, send)
+        if caller.method == "OPTIONS":
+            await caller.answer(204, preflight(caller.headers), b"")
+            return
+        task = asyncio.current_task()
+        assert task is not None
+        self._open.add(task)
+        try:
+            await Exchange(self._shared, caller).run()
+        finally:
+            self._open.discard(task)

@@ -1,0 +1,194 @@
+"""One request through the gateway: read it, prepare it, send it on, and answer or say why not."""
+
+import asyncio
+import contextlib
+import dataclasses
+import logging
+import traceback
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+import aiohttp
+from yarl import URL
+
+from proofbar.gateway import caller as callers
+from proofbar.gateway import headers
+from proofbar.gateway.answers import Answer
+from proofbar.gateway.bodies import read_body
+from proofbar.gateway.budget import FREE_BYTES, MOST_TEXT_BYTES, WAIT_SECONDS, Budget, Claim, crowded
+from proofbar.gateway.caller import Caller
+from proofbar.gateway.routes import Route, route_of
+from proofbar.refusal import Refusal
+from proofbar.service import agents, turns, upstream
+from proofbar.service import upstream_failures as failures
+from proofbar.service.context import Context
+from proofbar.store.agents import Agent
+from proofbar.wire.errors import error_body, error_event
+from proofbar.wire.protocol import Protocol
+from proofbar.wire.replies import Reply
+
+log = logging.getLogger("proofbar.gateway")
+
+_LAST_WORDS_SECONDS = 2
+_REPLACED = (b"content-type", b"location")
+
+
+@dataclass(frozen=True)
+class Shared:
+    ctx: Context
+    line: upstream.Line
+    budget: Budget
+    threads: Executor
+    large_thread: Executor
+    """Editing a body copies it, so the large ones take turns."""
+
+
+@dataclass(slots=True)
+class _Outgoing:
+    url: URL
+    headers: dict[str, str]
+    body: bytes
+    turn: turns.Prepared | None
+
+
+class Exchange:
+    def __init__(self, shared: Shared, caller: Caller) -> None:
+        self._shared, self._ctx, self._caller = shared, shared.ctx, caller
+        self._claim = Claim(shared.budget)
+        self._dialect: Protocol = "messages" if "anthropic-version" in caller.headers else "chat"
+        self._agent: Agent | None = None
+        self._answer: Answer | None = None
+
+    async def run(self) -> None:
+        try:
+            try:
+                async with self._caller.deadline:
+                    await self._relay()
+            finally:
+                self._caller.stop_waiting()
+                self._claim.shrink(0)
+        except (Exception, asyncio.CancelledError) as error:
+            await self._fail(self._refusal_for(error))
+
+    async def _relay(self) -> None:
+        caller, route = self._caller, route_of(self._caller.scope)
+        self._dialect = route.protocol or self._dialect
+        if caller.headers.get("upgrade", "").lower() == "websocket":
+            raise Refusal(
+                "upgrade_required",
+                "WebSockets are not relayed. Use HTTP.",
+                "网关不转发 WebSocket，请改用 HTTP。",
+            )
+        outgoing = await self._receive(route)
+        async with await self._send(outgoing) as response:
+            self._answer = answer = Answer(response, caller)
+            upstream.refuse_redirect(response)
+            turn = outgoing.turn
+            if route.protocol and turn and turn.ticket and response.ok:
+                record = partial(self._record, partial(turns.finish, self._ctx, turn.ticket))
+                await answer.pass_reply(route.protocol, turn.tags, turn.stream, record)
+            else:
+                await answer.pass_plainly()
+
+    async def _receive(self, route: Route) -> _Outgoing:
+        body = await read_body(self._caller, self._claim, self._admit)
+        self._caller.watch_for_leaving()
+        self._caller.wait_at_most(WAIT_SECONDS, crowded)
+        threads = self._shared.large_thread if len(body) > MOST_TEXT_BYTES else self._shared.threads
+        return await asyncio.get_running_loop().run_in_executor(threads, self._prepare, route, body)
+
+    async def _admit(self) -> None:
+        if self._agent is None:
+            await asyncio.get_running_loop().run_in_executor(self._shared.threads, self._authenticate)
+
+    def _authenticate(self) -> Agent:
+        self._agent = agents.authenticate(self._ctx, headers.agent_key(self._caller.headers))
+        return self._agent
+
+    def _prepare(self, route: Route, body: bytes) -> _Outgoing:
+        # Read anew, since a large body may have taken minutes to arrive.
+        agent, given = self._authenticate(), self._caller.headers
+        provider = upstream.upstream_of(agent)
+        stored = upstream.stored_key(self._ctx, provider)
+        keys = headers.credentials(given, stored, provider.url, self._dialect == "messages")
+        url, sent = upstream.url_of(provider, route.path, route.query), headers.passed_upstream(given) | keys
+        if route.protocol is None:
+            return _Outgoing(url, sent, body, None)
+        turn = turns.prepare(
+            self._ctx, agent, route.protocol, body, given, quiet=route.quiet, records=route.records
+        )
+        return _Outgoing(url, sent, turn.body, dataclasses.replace(turn, body=b""))
+
+    async def _send(self, outgoing: _Outgoing) -> aiohttp.ClientResponse:
+        """The body is let go as it leaves: an answer may stream for minutes."""
+        silent = partial(failures.silent, outgoing.url, callers.SILENCE_SECONDS)
+        self._caller.wait_at_most(callers.SILENCE_SECONDS, silent)
+        body: bytes | AsyncIterator[bytes]
+        if len(outgoing.body) > FREE_BYTES:
+            outgoing.headers["content-length"] = str(len(outgoing.body))
+            body = self._in_parts(memoryview(outgoing.body), silent)
+        else:
+            body = outgoing.body
+            self._claim.shrink(0)
+        outgoing.body = b""
+        return await self._shared.line.send(self._caller.method, outgoing.url, outgoing.headers.items(), body)
+
+    async def _in_parts(self, body: memoryview, silent: Callable[[], Refusal]) -> AsyncIterator[bytes]:
+        for start in range(0, len(body), FREE_BYTES):
+            self._caller.wait_at_most(callers.SILENCE_SECONDS, silent)
+            yield bytes(body[start : start + FREE_BYTES])
+        self._claim.shrink(0)
+
+    async def _record(self, finish: Callable[[Reply], None], reply: Reply) -> None:
+        # Shielded, because a client that leaves now has still seen the reply.
+        await asyncio.shield(asyncio.get_running_loop().run_in_executor(self._shared.threads, finish, reply))
+
+    def _refusal_for(self, error: BaseException) -> Refusal:
+        if isinstance(error, Refusal):
+            return error
+        if self._caller.deadline.expired():
+            return self._caller.overdue()
+        if isinstance(error, asyncio.CancelledError):
+            return Refusal(
+                "unavailable", "The server is shutting down. Try again shortly.", "服务正在关闭，请稍后重试。"
+            )
+        # Where it happened, but not its message, which may quote the chat.
+        log.error(
+            "%s in the gateway\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+        )
+        return Refusal(
+            "internal",
+            f"An unexpected fault ({type(error).__name__}). The server's log shows where.",
+            f"出现了意外的故障（{type(error).__name__}），具体位置见服务日志。",
+        )
+
+    async def _fail(self, refusal: Refusal) -> None:
+        caller, answer, held_back = self._caller, self._answer, b""
+        if answer:
+            try:
+                held_back = await answer.break_off()
+            except Exception as fault:
+                log.warning("A broken reply was not recorded (%s).", type(fault).__name__)
+        if caller.left:
+            return
+        if refusal.status >= 500:
+            log.warning("Agent %s: %s", self._agent.id if self._agent else "unknown", refusal.message())
+        error = (self._dialect, refusal.status, refusal.code, f"Proofbar: {self._in_words(refusal)}")
+        # A client that has stopped reading is not waited for.
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_LAST_WORDS_SECONDS):
+                if not caller.answered:
+                    kept = [pair for pair in answer.headers if pair[0] not in _REPLACED] if answer else []
+                    kept.append((b"content-type", b"application/json"))
+                    await caller.answer(refusal.status, kept, error_body(*error))
+                elif answer and answer.takes_error_event:
+                    # The response stays unfinished, so even a client that ignores the event sees a failure.
+                    await caller.write(held_back + error_event(*error))
+
+    def _in_words(self, refusal: Refusal) -> str:
+        language = self._agent.language if self._agent else self._caller.headers.get("accept-language", "*")
+        return (
+            refusal.message(language) if language != "*" else f"{refusal.message()} / {refusal.message('zh')}"
+        )

@@ -1,0 +1,99 @@
+"""Why an upstream gave no answer, in words that say what to check.
+
+Nothing here quotes an exception or a query string: either may hold a key.
+"""
+
+import aiohttp
+from yarl import URL
+
+from proofbar.refusal import Refusal
+
+# The first row that fits is the cause.
+_CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], ...] = (
+    (
+        (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError),
+        "The proxy in HTTPS_PROXY or HTTP_PROXY did not connect to {host}. Check that the proxy is running.",
+        "HTTPS_PROXY 或 HTTP_PROXY 里的代理没能连上 {host}，请确认代理正在运行。",
+    ),
+    (
+        aiohttp.ClientConnectorCertificateError,
+        "The certificate of {host} is not trusted. Check the upstream's address and this machine's clock.",
+        "{host} 的证书不受信任，请检查上游地址和本机时间。",
+    ),
+    (
+        aiohttp.ClientSSLError,
+        "No secure connection to {host} could be made. A local model usually needs http://, not https://.",
+        "无法和 {host} 建立加密连接。本地模型一般要用 http://，而不是 https://。",
+    ),
+    (
+        aiohttp.ClientConnectorDNSError,
+        "The name {host} was not found. Check the upstream's address and the network.",
+        "找不到 {host} 这个域名，请检查上游地址和网络。",
+    ),
+    (
+        aiohttp.ConnectionTimeoutError,
+        "Connecting to {host} timed out. Check the network; this provider may need a proxy (HTTPS_PROXY).",
+        "连接 {host} 超时。请检查网络，访问这家服务商可能需要代理（HTTPS_PROXY）。",
+    ),
+    (
+        aiohttp.ClientConnectorError,
+        "Could not connect to {host}. Check the upstream's address, and that it is running.",
+        "连不上 {host}。请检查上游地址，并确认它正在运行。",
+    ),
+    (
+        aiohttp.ClientResponseError,
+        "What {host} sent back is not HTTP. Check the upstream's address and port.",
+        "{host} 返回的不是 HTTP 响应，请检查上游的地址和端口。",
+    ),
+)
+_CUT_OFF = (
+    "{host} broke off before its answer was complete. Try again.",
+    "{host} 没回复完就断开了，请重试。",
+)
+
+
+def broken(url: URL, error: Exception | None = None) -> Refusal:
+    en, zh = next(((en, zh) for kind, en, zh in _CAUSES if isinstance(error, kind)), _CUT_OFF)
+    return Refusal("upstream_failed", en.format(host=_host(url)), zh.format(host=_host(url)))
+
+
+def silent(url: URL, seconds: float) -> Refusal:
+    return Refusal(
+        "upstream_silent",
+        f"{_host(url)} sent nothing for {seconds:g} seconds. Try again.",
+        f"{_host(url)} 已经 {seconds:g} 秒没有响应了，请重试。",
+    )
+
+
+def not_an_api(url: URL, status: int) -> Refusal:
+    refusal = Refusal(
+        "upstream_failed",
+        f"{_host(url)} answered with a web page or other text (HTTP {status}), not as a model's API. "
+        "It may be down, or the upstream's address may be wrong: most end in /v1.",
+        f"{_host(url)} 返回的是网页或其他文字（HTTP {status}），不是模型接口的响应。"
+        "可能是它暂时故障，也可能是上游地址填错了：地址一般以 /v1 结尾。",
+    )
+    if status >= 400:
+        refusal.status = status
+    return refusal
+
+
+def redirected(url: URL, location: str) -> Refusal:
+    target = location.partition("?")[0][:200].encode("ascii", "replace").decode()
+    return Refusal(
+        "upstream_failed",
+        f"{_host(url)} redirects to {target}, and redirects are not followed. Fix the upstream's address.",
+        f"{_host(url)} 要求跳转到 {target}，但网关不会跟随跳转。请改正上游地址。",
+    )
+
+
+def too_long(url: URL, most_bytes: int) -> Refusal:
+    return Refusal(
+        "upstream_failed",
+        f"The answer from {_host(url)} is over the limit of {most_bytes >> 20} MiB.",
+        f"{_host(url)} 的响应超过了 {most_bytes >> 20} MiB 的上限。",
+    )
+
+
+def _host(url: URL) -> str:
+    return url.host_port_subcomponent or ""
