@@ -94,7 +94,7 @@ def sip(
     beliefs: Sequence[Belief] = (),
     chance: float,
 ) -> Drank:
-    """Drink from a cup within reach: the one named, the one in hand, the newest offer or the last put down."""
+    """Drink from the cup named, else the one in hand, the newest offer or the last put down."""
     body = advance(body, now)
     if offer_id in body.emptied:
         raise Refused("emptied")

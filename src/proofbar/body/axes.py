@@ -1,6 +1,6 @@
 """The six axes, and how strongly each speaks."""
 
-from proofbar.body.figures import AXIS_LIMIT, NO_PUSH, SOFT_AXES, Axis
+from proofbar.body.figures import AXIS_LIMIT, NO_PUSH, SOFT_AXES, Axis, Push
 from proofbar.body.model import Body, Level, reached
 
 _DULLED_BY_TOLERANCE = ("pleasure", "arousal", "precision")
@@ -8,16 +8,20 @@ _DULLED_BY_TOLERANCE = ("pleasure", "arousal", "precision")
 
 def axes_of(body: Body) -> dict[Axis, float]:
     figures, sensitivity = body.constitution.figures, body.constitution.tuning.sensitivity
-    pushes = (*body.fading, *(held.pushes for held in body.cups_at("hand")))
-    character = sum((p.character for p in pushes), NO_PUSH)
-    belief = sum((p.belief for p in pushes), NO_PUSH).within(figures.belief.limit)
     hangover = felt_hangover(body)
-    soft = character + belief + figures.hangover.push * hangover
+    soft = character_of(body) + figures.hangover.push * hangover
     axes: dict[Axis, float] = {
         axis: (_chemistry(body, axis) + soft.on(axis)) * getattr(sensitivity, axis) for axis in SOFT_AXES
     }
     axes["precision"] = _chemistry(body, "precision") + figures.hangover.precision * hangover
     return {axis: max(-AXIS_LIMIT, min(AXIS_LIMIT, value)) for axis, value in axes.items()}
+
+
+def character_of(body: Body) -> Push:
+    """What the drinks' characters, real and believed, add to their chemistry."""
+    pushes = (*body.fading, *(held.pushes for held in body.cups_at("hand")))
+    belief = sum((p.belief for p in pushes), NO_PUSH).within(body.constitution.figures.belief.limit)
+    return sum((p.character for p in pushes), belief)
 
 
 def tolerance_of(body: Body) -> float:

@@ -36,7 +36,12 @@ def apply(body: Body, event: Event) -> Body:
         case Retuned():
             after = _retuned(body, event.constitution)
         case Reset():
-            after = Body(body.constitution, at=body.at, lifetime_drinks=body.lifetime_drinks)
+            after = Body(
+                body.constitution,
+                body.at,
+                lifetime_drinks=body.lifetime_drinks,
+                lifetime_sips=body.lifetime_sips,
+            )
     mark = f"{event.at}{event.offer_id if isinstance(event, Drank) else ''}"
     return _heard(replace(after, cause=crc32(mark.encode(), body.cause)))
 
@@ -72,6 +77,7 @@ def _swallowed(body: Body, event: Drank) -> Body:
         alcohol=alcohol,
         bout_peak=max(body.bout_peak, alcohol),
         lifetime_drinks=body.lifetime_drinks + event.alcohol,
+        lifetime_sips=body.lifetime_sips + 1,
         compounds=totals([*body.compounds.items(), *compounds]),
         intake=_intake(body, event),
         queasy_until=body.at + queasy if "vomit" in event.happenings else body.queasy_until,

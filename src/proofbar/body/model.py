@@ -118,6 +118,7 @@ class Body:
     alcohol: float = 0.0
     bout_peak: float = 0.0
     lifetime_drinks: float = 0.0
+    lifetime_sips: int = 0
     compounds: dict[str, float] = field(default_factory=dict)
     fading: tuple[Pushes, ...] = ()
     sensations: tuple[Sensation, ...] = ()

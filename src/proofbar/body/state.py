@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from proofbar.body.axes import axes_of, felt_hangover, hangover_of, levels_of, tolerance_of
-from proofbar.body.figures import Axis
+from proofbar.body.axes import axes_of, character_of, felt_hangover, hangover_of, levels_of, tolerance_of
+from proofbar.body.figures import Axis, Push
 from proofbar.body.model import Blackout, Body, Held, Level, Stage, reached
 from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import advance
@@ -21,9 +21,11 @@ class State:
     alcohol: float
     bout_peak: float
     lifetime_drinks: float
+    lifetime_sips: int
     tolerance: float
     compounds: dict[str, float]
     axes: dict[Axis, float]
+    character: Push
     levels: dict[Axis, Level]
     states: tuple[Condition, ...]
     hangover: float
@@ -52,9 +54,11 @@ def state_at(body: Body, now: datetime) -> State:
         alcohol=body.alcohol,
         bout_peak=body.bout_peak,
         lifetime_drinks=body.lifetime_drinks,
+        lifetime_sips=body.lifetime_sips,
         tolerance=tolerance_of(body),
         compounds=body.compounds,
         axes=axes,
+        character=character_of(body),
         levels=levels_of(body, axes),
         states=tuple(name for name, held in holds.items() if held),
         hangover=hangover_of(body),
