@@ -6,17 +6,20 @@
 STATES = {
     ("energy", "low", "bare"): """
         tired exhausted sleepy eepy knackered drowsy fatigued worn-out wiped-out tuckered-out pooped
-        sleep-deprived running-on-empty running-on-fumes dead-on-my-feet low-on-energy out-of-energy
+        sleep-deprived running-on-empty running-on-fumes low-on-energy out-of-energy
         cant-keep-my-eyes-open can-barely-keep-my-eyes-open can-hardly-keep-my-eyes-open
-        can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake""",
+        can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake no-energy
+        zero-energy dead-on-my-feet mad-tired""",
     ("energy", "low", "marked"): """
-        drained burnt-out burned-out groggy lethargic weary zonked half-asleep no-energy zero-energy
-        low-energy""",
+        drained burnt-out burned-out groggy lethargic weary zonked half-asleep low-energy""",
     ("energy", "low", "owned"): """
         beat wiped spent shattered sluggish run-down have-no-energy have-zero-energy got-no-energy
-        got-zero-energy dont-have-any-energy dont-have-much-energy have-so-little-energy""",
+        got-zero-energy dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep
+        nodding-off out-of-gas out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy
+        have-literally-no-energy have-absolutely-no-energy""",
     ("energy", "high", "marked"): """
-        energized energised wide-awake well-rested full-of-energy bursting-with-energy buzzing-with-energy""",
+        energized energised wide-awake well-rested full-of-energy bursting-with-energy
+        buzzing-with-energy""",
     ("energy", "high", "owned"): """
         energetic refreshed recharged rested full-of-beans have-so-much-energy have-tons-of-energy
         have-a-lot-of-energy have-lots-of-energy have-loads-of-energy got-so-much-energy""",
@@ -25,46 +28,73 @@ STATES = {
         cant-seem-to-concentrate cant-even-focus cant-even-concentrate cant-really-focus
         cant-really-concentrate cant-fucking-focus cant-fucking-concentrate can-barely-focus
         can-barely-concentrate can-hardly-focus can-hardly-concentrate cant-pay-attention
-        struggling-to-focus struggling-to-concentrate having-trouble-focusing having-trouble-concentrating
-        having-a-hard-time-focusing having-a-hard-time-concentrating finding-it-hard-to-focus
-        finding-it-hard-to-concentrate keep-getting-distracted keep-zoning-out keep-spacing-out
-        keep-losing-focus my-mind-keeps-wandering my-mind-is-wandering""",
+        struggling-to-focus struggling-to-concentrate having-trouble-focusing
+        having-trouble-concentrating having-a-hard-time-focusing having-a-hard-time-concentrating
+        finding-it-hard-to-focus finding-it-hard-to-concentrate keep-getting-distracted keep-zoning-out
+        keep-spacing-out keep-losing-focus my-mind-keeps-wandering my-mind-is-wandering
+        cant-seem-to-stay-focused my-brain-is-fried my-brain-is-mush my-brain-is-foggy
+        my-brain-is-so-foggy my-brain-wont-focus my-mind-is-all-over-the-place can-not-focus
+        can-not-concentrate""",
     ("focus", "low", "marked"): "distracted unfocused scatterbrained zoning-out spacing-out zero-focus",
     ("focus", "low", "owned"): """
         scattered spaced-out unable-to-focus unable-to-concentrate have-no-focus have-zero-focus
-        have-brain-fog losing-focus""",
+        have-brain-fog losing-focus having-difficulty-focusing having-difficulty-concentrating
+        not-able-to-focus not-able-to-concentrate not-focused-at-all""",
     ("focus", "low", "felt"): "foggy",
-    ("focus", "high", "marked"): "in-the-zone hyperfocused hyper-focused in-a-flow-state in-flow-state",
+    ("focus", "high", "marked"): "hyperfocused hyper-focused in-a-flow-state in-flow-state",
     ("focus", "high", "owned"): "focused focussed laser-focused locked-in dialed-in dialled-in clear-headed",
     ("stress", "high", "bare"): """
         stressed stressed-out anxious overwhelmed freaking-out stressing-out panicking frazzled
-        having-a-panic-attack having-an-anxiety-attack""",
-    ("stress", "high", "marked"): "nervous on-edge panicky stressing",
+        having-a-panic-attack having-an-anxiety-attack nervous""",
+    ("stress", "high", "marked"): "on-edge panicky stressing",
     ("stress", "high", "owned"): """
         tense worried uneasy wound-up a-nervous-wreck under-pressure under-stress under-a-lot-of-pressure
         under-a-lot-of-stress under-so-much-pressure under-so-much-stress under-a-ton-of-pressure
         under-a-ton-of-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
-        have-so-much-anxiety have-so-much-stress""",
+        have-so-much-anxiety have-so-much-stress jittery spiraling spiralling
+        on-the-verge-of-a-panic-attack have-a-lot-of-anxiety""",
     ("stress", "low", "owned"): "calm relaxed at-ease at-peace stress-free chilled-out",
     ("stress", "low", "felt"): "peaceful chill serene zen mellow",
     ("mood", "low", "bare"): """
         depressed heartbroken in-a-bad-mood in-a-terrible-mood in-a-foul-mood in-an-awful-mood
-        in-a-shitty-mood in-a-shit-mood in-a-crappy-mood in-a-horrible-mood in-a-rotten-mood in-a-lousy-mood
-        in-such-a-bad-mood in-a-really-bad-mood in-a-pretty-bad-mood in-a-very-bad-mood in-a-low-mood
-        not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood down-in-the-dumps""",
+        in-a-shitty-mood in-a-shit-mood in-a-crappy-mood in-a-horrible-mood in-a-rotten-mood
+        in-a-lousy-mood in-such-a-bad-mood in-a-really-bad-mood in-a-pretty-bad-mood in-a-very-bad-mood
+        in-a-low-mood not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood down-in-the-dumps""",
     ("mood", "low", "marked"): """
         upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated""",
     ("mood", "low", "owned"): """
-        sad miserable lonely gloomy angry furious pissed irritable gutted in-a-funk a-bit-down a-little-down
-        pretty-down""",
+        sad miserable lonely gloomy angry furious pissed irritable gutted in-a-funk a-bit-down
+        a-little-down pretty-down kinda-down kind-of-down grouchy mad bad-mood""",
     ("mood", "low", "felt"): "down low blue hopeless",
     ("mood", "high", "bare"): """
         in-a-good-mood in-a-great-mood in-a-fantastic-mood in-a-wonderful-mood in-an-amazing-mood
         in-such-a-good-mood in-such-a-great-mood in-a-really-good-mood in-a-pretty-good-mood
         in-a-very-good-mood in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine""",
-    ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled stoked excited",
-    ("mood", "high", "owned"): "cheerful joyful giddy upbeat",
-    ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world",
+    ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled",
+    ("mood", "high", "owned"): "cheerful joyful giddy upbeat good-mood",
+    ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world excited",
+    ("focus", "high", "bare"): "in-the-zone",
+    ("stress", "high", "felt"): """
+        a-lot-of-anxiety so-much-anxiety a-lot-of-stress so-much-stress a-lot-of-pressure
+        so-much-pressure""",
+    ("stress", "high", "self"): """
+        is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
+        is-making-me-anxious is-making-me-so-anxious is-making-me-nervous""",
+}
+
+# What may follow a state without turning it into an idiom: "nervous about", but not "happy about".
+COMPLEMENTS = {
+    "about over": """
+        stressed stressed-out stressing stressing-out anxious nervous freaking-out panicking overwhelmed sad
+        upset depressed bummed heartbroken devastated""",
+    "for": "stressed stressed-out nervous",
+    "with by": "stressed stressed-out overwhelmed",
+    "by": "distracted",
+    "with": "cant-concentrate cant-focus",
+    "that": "nervous",
+    "on": """
+        cant-focus cant-concentrate cant-seem-to-focus cant-even-focus can-barely-focus struggling-to-focus
+        struggling-to-concentrate having-trouble-focusing having-trouble-concentrating""",
 }
 
 ENDINGS = {
@@ -100,33 +130,37 @@ AILMENTS = {
 }
 
 ROLES = {
-    "self": "i im ive",
+    "self": "i im ive im-like",
     "object": "me",
     "mine": "my",
     "article": "the",
-    "link": "im am been getting being",
+    "link": "im am been getting im-like starting-to-get",
     "feel": "feel feeling starting-to-feel",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to",
     "degree": """
-        so very really super pretty quite kinda kind-of sorta sort-of a-bit a-little a-little-bit a-lil bit
-        a-tad slightly somewhat too way extremely incredibly totally completely absolutely utterly insanely
-        fucking fuckin freaking freakin frickin effing damn goddamn bloody hella mega dead mad real rly
-        lowkey low-key highkey beyond deeply genuinely truly seriously ridiculously unbelievably terribly
-        mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell as-heck
-        as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life""",
+        so very really super pretty quite kinda kind-of sorta sort-of a-bit a-little a-little-bit a-lil
+        bit a-tad slightly somewhat too way extremely incredibly totally completely absolutely utterly
+        insanely fucking fuckin freaking freakin frickin effing damn goddamn bloody hella mega dead real
+        rly lowkey low-key highkey beyond deeply genuinely truly seriously ridiculously unbelievably
+        terribly mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell
+        as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life
+        of-my-mind left fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
+        completely-and-utterly""",
     "adverb": """
-        just still already also actually literally honestly definitely finally suddenly officially all again
-        legit simply both nice-and have""",
+        already also actually literally honestly definitely finally suddenly officially all again legit
+        simply both nice-and have all-of-a-sudden myself even""",
     "now": """
-        now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon this-evening
-        lately all-day these-days this-week tonite""",
+        now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
+        this-evening lately all-day these-days this-week tonite this-very-moment all-morning
+        all-afternoon all-week recently""",
     "filler": """
-        lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes yup
-        nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though sorry hey
-        hi yay oof welp anyway anyways btw not-gonna-lie to-be-honest i-think i-guess i-swear idk xd
-        thanks for-some-reason for-no-reason for-once""",
-    "name": "babe baby love honey darling hun buddy mate guys claude",
+        lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
+        yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
+        sorry hey hi yay oof welp anyway anyways btw not-gonna-lie to-be-honest i-think i-guess i-swear
+        idk xd thanks for-some-reason for-no-reason for-once thank-you ty hah heh hahah hahahaha meh bleh
+        yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why""",
+    "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that",
     "over": "anymore any-more any-longer no-longer",
     "gone": "gone passed lifted faded worn-off wore-off went-away gone-away subsided",
@@ -134,47 +168,68 @@ ROLES = {
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
-    "source": "from after",
-    "about": "about over",
-    "upon": "on",
+    "source": "from after thanks-to due-to",
     "resume": """
-        can could lets let please pls plz gonna gotta going need wanna want help what how any tell give talk
-        goodnight good-night gn time-for time-to cant might so dont send hold keep""",
+        can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
+        talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
+        night do-you thanks-for""",
     "binding": """
-        of to for with when whenever if unless that than as enough in on at by about or until before while
-        you youre u he she they it its we is are was means and-then""",
+        of to for with when whenever if unless that than as enough in on at by about or until before
+        while is are was means and-then""",
     "other": """
-        you youre u ur your he hes she shes they theyre we it its his her their everyone everybody someone
-        people mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf bf dog
-        cat kid kids user character this that thats the be stay make look looks sound sounds""",
-    "machine": "server servers cpu gpu database cluster battery camera lens npc player sim",
-    "past": "was were felt yesterday ago earlier last-night last-week last-year used-to back-then",
+        you youre u ur your he hes she shes they theyre we his her their everyone everybody someone
+        people mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf
+        bf dog cat kid kids user character be stay make look looks sound sounds baby him them girl guy
+        woman boy coworker roommate partner team patient client student poor-thing""",
+    "machine": """
+        server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
+        element button modal form tab quota pool kernel process redis""",
+    "past": "was were felt yesterday ago earlier last-night last-week last-year used-to back-then before",
     "sleepless": "slept sleep up-all-night insomnia all-nighter",
     "unreal": """
-        if unless whenever when whether suppose supposing assuming assume in-case even-if every everytime
-        always usually often sometimes normally never generally typically some-days most-days as-long-as
-        half-the-time most-of-the-time all-the-time mondays mornings nights weekends once""",
+        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once""",
     "say": """
-        say says said saying tell tells told telling ask asks asked wrote writes texted typed types yelled
-        screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like be-like""",
+        say says said saying tell tells told telling ask asks asked wrote writes texted typed types
+        yelled screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like
+        be-like""",
     "frame": """
-        translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as in-character
-        rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem caption test-case
-        string regex dialogue how-do-you-say how-do-i-say in-spanish in-french in-chinese in-japanese
-        in-german in-english""",
+        translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as
+        in-character rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem
+        caption test-case string regex dialogue how-do-you-say how-do-i-say in-spanish in-french
+        in-chinese in-japanese in-german in-english symptoms side-effects side-effect synonym synonyms
+        diary continue-the-story saying-this this-message this-email this-text""",
     "embedding": """
         think thinks thought know knows believe mean means that like why how what where not dont doesnt
         wish hope act sure until till before after while because-of reason time day days look looks seem
-        seems tomorrow next by then as or nor called titled song will ill would id""",
+        seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
+        ask-me decided realize realized dream dreamt admit which maybe perhaps apparently""",
     "inverting": "am do does did can could should would will was have are is",
-    "retract": "jk just-kidding sike said-no-one said-nobody sarcasm",
+    "retract": "jk just-kidding sike said-no-one said-nobody sarcasm yeah-right",
     "heading": "update status honestly fyi btw ps note today mood check-in ooc",
     "out_of": "out-of outta",
     "percent": "percent",
+    "thing": "it its this that thats the these those",
+    "neutral": "sick-and-tired never-mind",
+    "excess": "too",
+    "purpose": "to for",
+    "exclaiming": "so af asf as-fuck as-hell",
+    "pronoun": "i ive",
+    "commanding": "feel",
+    "habit": """
+        every everytime always usually often sometimes normally never generally typically some-days
+        most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends""",
+    "opener": """
+        got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
+        nothing went ran made drank ate done off out up good morning wait please can""",
+    "placing": "in at on during around according-to",
+    "then": "of if unless with to when whenever or than",
 }
 
 SPELLINGS = {
     "cannot": "cant",
+    "energys": "energy",
+    "moods": "mood",
+    "anxietys": "anxiety",
     "iam": "im",
     "feelin": "feeling",
     "fel": "feel",

@@ -13,6 +13,17 @@ NUMERIC_CONFIDENCE = 0.95
 # How many words may stand between a measure and its level.
 REACH = 6
 
+ENDED: dict[tuple[Dimension, Band], TargetLabel] = {
+    ("energy", "low"): "not_tired",
+    ("energy", "high"): "not_energetic",
+    ("focus", "low"): "not_distracted",
+    ("focus", "high"): "not_focused",
+    ("stress", "high"): "not_anxious",
+    ("stress", "low"): "not_calm",
+    ("mood", "low"): "not_sad",
+    ("mood", "high"): "not_happy",
+}
+
 _BETWEEN = v.MEASURE_LINK | v.DEGREE | v.ADVERB | v.NOW | v.NOT
 _OPENING = frozenset().union(v.STATES, v.ENDINGS, v.MEASURES, v.AILMENTS)
 
@@ -24,6 +35,13 @@ class Mention(NamedTuple):
     end: int
     claim: Report | Transition
     needs: str
+
+
+def ending_of(claim: Report | Transition) -> Transition | None:
+    """Only a state that was put in words can be said to be over."""
+    if isinstance(claim, Transition) or claim.value is not None:
+        return None
+    return ending(ENDED[claim.dimension, claim.band])
 
 
 def ending(label: TargetLabel) -> Transition:
@@ -65,7 +83,7 @@ def _gone(words: list[str], at: int) -> Mention | None:
     if end == len(words) or words[end] not in v.GONE or not v.NOT.isdisjoint(words[at:end]):
         return None
     start = at - 1 if at and words[at - 1] in v.ARTICLE else at
-    return Mention(start, end + 1, ending(v.AILMENTS[words[at]]), "bare")
+    return Mention(start, end + 1, ending(v.AILMENTS[words[at]]), "measure")
 
 
 def _measured(words: list[str], at: int) -> Mention | None:

@@ -14,9 +14,10 @@ OWN_WORDS_LIMIT = 10_000
 def parse(text: str) -> Reading:
     """What the writer says of their own state now. Takes the message as it arrived, wrappers and all."""
     own = own_words(text)
-    if len(own) > OWN_WORDS_LIMIT:
+    # Checked twice, because folding can turn one character into eighteen.
+    if len(own) > OWN_WORDS_LIMIT or len(folded := _folded(own)) > OWN_WORDS_LIMIT:
         return Reading()
-    claims = list(claims_in(clauses_of(_folded(own)[: 2 * OWN_WORDS_LIMIT])))
+    claims = list(claims_in(clauses_of(folded)))
     if not claims:
         return Reading()
     settled = [_settled([claim for claim in claims if claim.dimension == name]) for name in DIMENSIONS]

@@ -2,47 +2,76 @@
 
 from . import vocabulary as v
 
-_BEFORE_SUBJECT = v.NOW | v.PAST | v.FILLER | v.ADVERB | v.AND | v.BUT | v.BECAUSE | v.MINE | v.SELF | v.FEEL
 _WRITER = v.SELF | v.OBJECT
+_VERB = v.LINK | v.FEEL
+_SLIGHT = _VERB.union(
+    v.SELF, v.MINE, v.ARTICLE, v.NOW, v.PAST, v.FILLER, v.ADVERB, v.DEGREE, v.AND, v.BUT, v.BECAUSE
+)
+_OPENING = v.OPENER.union(v.ACTIVITY, v.STATES, v.MEASURES, v.NAME)
 
 
 class Scene:
     def __init__(self) -> None:
         # These last until a later word says otherwise.
-        self.about_other = False
-        self.about_machine = False
-        self.past = False
-        # These last to the end of the sentence.
-        self.unreal = False
-        self.hearsay = False
-        # These last to the end of the clause.
+        self.about_other = self.about_thing = self.about_machine = self.past = False
+        self.end_sentence()
+        self.end_clause()
+
+    def end_sentence(self) -> None:
+        self.unreal = self.habit = self.hearsay = False
+
+    def end_clause(self) -> None:
         self.embedded = False
-        self.subject_named = False
-        self.writer_is = False
+        # The clause opened with a verb, so it tells what the writer did: 写了一下午代码.
+        self.writer_acts = False
+        self._writer_is = self._writer_named = self._has_article = False
+        self._content_words = 0
+
+    @property
+    def asserts(self) -> bool:
+        return not (self.unreal or self.hearsay or self.embedded)
+
+    @property
+    def lists_writer(self) -> bool:
+        """The clause is "I'm hungry" so far, and "and" would add another thing that the writer is."""
+        return self._writer_is and self._content_words == 1 and not self.about_other
 
     def hear(self, word: str) -> None:
         if word in v.BUT:
-            self.unreal = self.hearsay = False
+            self.end_sentence()
             self.end_clause()
         elif word in v.AND:
             self.embedded = False
-        if word in v.NOW or word in v.SLEEPLESS:
-            self.past = False
-        if word in _WRITER:
-            self.about_other = self.about_machine = False
-        elif word in v.OTHER and not self.subject_named:
-            self.about_other = True
-        if word in v.LINK or word in v.FEEL:
-            self.writer_is = not self.about_other and (word in v.SELF or not self.subject_named)
-        self.subject_named |= word not in _BEFORE_SUBJECT
-        self.about_machine |= word in v.MACHINE
-        self.past |= word in v.PAST
+        self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self._content_words)
+        self._hear_who(word)
+        self.past = word in v.PAST or (self.past and word not in v.NOW and word not in v.SLEEPLESS)
         self.unreal |= word in v.UNREAL
+        self.habit |= word in v.HABIT
         self.hearsay |= word in v.SAY
-        self.embedded |= word in v.EMBEDDING
 
-    def end_clause(self) -> None:
-        self.embedded = self.subject_named = self.writer_is = False
+    def _hear_who(self, word: str) -> None:
+        if word in _WRITER:
+            self.about_other = self.about_thing = self.about_machine = False
+            self._writer_named = True
+        elif word in v.OTHER and not self._content_words:
+            self.about_other = True
+        elif word not in _SLIGHT and not self._writer_named:
+            self._hear_subject(word)
+        if word in v.ASKING:
+            # 你在吗 is a greeting, and does not change whose story this is.
+            self.about_other = self.about_thing = False
+        if word in _VERB and (word in v.SELF or not self._content_words):
+            self._writer_is, self._content_words = True, 0
+        self._has_article |= word in v.ARTICLE
+        self.about_machine |= word in v.MACHINE
+        self._content_words += word not in _SLIGHT
 
-    def end_sentence(self) -> None:
-        self.unreal = self.hearsay = False
+    def _hear_subject(self, word: str) -> None:
+        """A clause that opens with a verb is the writer's. Any other word may be a name or a thing."""
+        if not self._content_words:
+            is_verb = word in _OPENING or word.endswith(("ed", "ing")) or word[0].isdigit()
+            self.writer_acts = is_verb and not self._has_article
+            self.about_thing = not self.writer_acts
+            self._has_article |= word in v.THING
+        elif self._content_words == 1 and word in v.DONE and not self._has_article:
+            self.writer_acts, self.about_thing = True, False

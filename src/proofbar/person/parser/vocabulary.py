@@ -13,6 +13,7 @@ class State(NamedTuple):
 
     bare: none ("tired"). marked: a degree, a time or a subject ("so nervous"). owned: a subject, "feel"
     or a time, as the word also describes things ("so sad"). felt: the verb "feel" ("down").
+    self: none, and any words may come first, as the phrase names the writer ("is stressing me out").
     """
 
     dimension: Dimension
@@ -58,24 +59,37 @@ LEVELS = {
     for (dimension, band), words in language.LEVELS.items()
     for word in words.split()
 }
+COMPLEMENTS = {
+    (state, link)
+    for language in LANGUAGES
+    for links, states in language.COMPLEMENTS.items()
+    for link in links.split()
+    for state in states.split()
+}
 SPELLINGS = english.SPELLINGS
 
 # Who
 SELF = _role("self")
+PRONOUN = _role("pronoun")  # the writer, with no "am" built in
 OBJECT = _role("object")  # the writer, but not as subject
 MINE = _role("mine")
 ARTICLE = _role("article")
-OTHER = _role("other")  # opens a clause that is about someone or something else
+OTHER = _role("other")  # opens a clause that is about someone else
+THING = _role("thing")  # opens a clause that is about something
+OPENER = _role("opener")  # opens a clause that has dropped the writer as its subject
+LISTENER = _role("listener")
 MACHINE = _role("machine")  # has pressure and energy of its own
 NAME = _role("name")  # what the writer calls the listener
 
 # Around the state word
 LINK = _role("link")
 FEEL = _role("feel")
+COMMANDING = _role("commanding")  # advice, when it has no subject or degree
 WAS = _role("was")
 MEASURE_LINK = _role("measure_link")  # between a measure and its level
 DEGREE = _role("degree")
 EXCLAIMING = _role("exclaiming")  # degrees that voice a feeling, where others describe
+DESCRIBING = _role("describing")
 ADVERB = _role("adverb")
 ACTIVITY = _role("activity")  # may stand between the subject and the state: 今天上班好累
 FILLER = _role("filler")
@@ -90,18 +104,21 @@ PERCENT = _role("percent")
 POINTS = _role("points")
 
 # When
+DONE = _role("done")  # follows a verb, so a clause that opens with the two has dropped its subject
 NOW = _role("now")
 PAST = _role("past")
 SLEEPLESS = _role("sleepless")  # a past that explains the present
-UNREAL = _role("unreal")  # conditions and habits
+UNREAL = _role("unreal")  # conditions
+HABIT = _role("habit")
+VERGING = _role("verging")  # future or advice, unless it exaggerates: 要累死了
 
 # Joining clauses
 AND = _role("and")
 BUT = _role("but")
 BECAUSE = _role("because")
 SOURCE = _role("source")  # tired from
-ABOUT = _role("about")  # stressed about
-UPON = _role("upon")  # can't focus on
+EXCESS = _role("excess")
+PURPOSE = _role("purpose")  # too tired to
 RESUME = _role("resume")  # starts the next thought in a message with no punctuation
 BINDING = _role("binding")  # ties the state to what follows: tired of, 累了就
 THEN = _role("then")  # makes a condition of the clause before
@@ -111,6 +128,8 @@ ASKING = _role("asking")
 SAY = _role("say")  # the rest of the sentence is someone's speech
 FRAME = _role("frame")  # the message is about words
 EMBEDDING = _role("embedding")  # the rest of the clause is not asserted
+PLACING = _role("placing")  # sets a clause that it opens somewhere else: in the game
+AFFIRMING = _role("affirming")  # harmless as the last word of a clause
 INVERTING = _role("inverting")  # the "I" right after it is asked about, or is no subject
 RETRACT = _role("retract")
 HEADING = _role("heading")  # may stand before a colon without naming a speaker

@@ -11,7 +11,7 @@ from .traditional import TO_SIMPLIFIED
 QUOTED = "\ufffc"
 
 _ASIDE = re.compile(
-    r"""(?P<face>[:;=]['-]?[()]+|</?3)"""
+    r"""(?P<face>[:;=]['-]?[()]+|</?3|\bt[_^]t\b|(?<=[^ -~])t[_^]t)"""
     r"""|(?P<action>\*+[^*]*\*+|\([^)]*\)?|\[[^\]]*\]?|\b_[^_\n]+_\b)"""
     r"""|(?s:```.*?(?:```|\Z))|`[^`]*`?|"[^"]*"?|\B'\b.{0,200}?'\B|https?://\S+"""
 )
@@ -23,9 +23,10 @@ _MARKS = {
     **str.maketrans({"【": "[", "】": "]", "。": ".", "、": ",", "…": ","}),
     **TO_SIMPLIFIED,
 }
-_NOT_PROSE = re.compile(r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w|~~).*")
+_NOT_PROSE = re.compile(r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w).*")
 _ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |[^ ]")
-_MUSIC = "🎶🎵🎤♪♫"
+# Singing, and rolled eyes.
+_NOT_MEANT = "🎶🎵🎤♪♫🙄"
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
 _JOINING = frozenset("/%&_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
@@ -48,7 +49,7 @@ class Clause(NamedTuple):
 
 def clauses_of(text: str) -> list[Clause]:
     """`text` is already in NFKC form and lower case."""
-    if any(note in text for note in _MUSIC):
+    if any(sign in text for sign in _NOT_MEANT):
         return []
     text = _NOT_PROSE.sub(QUOTED, _ASIDE.sub(_blank, text.translate(_MARKS)))
     clauses: list[Clause] = []

@@ -1,0 +1,206 @@
+"""One mention with the known words around it, and the three tests that it has to pass.
+
+    phrase := lead STATE tail
+
+The lead (who, when, negation, degree) and the tail (degree, when, particles) hold known words only. A word
+that no table knows is never skipped: it has to pass as the edge of a thought, or the phrase says nothing.
+"""
+
+from . import vocabulary as v
+from .mentions import Mention, ending_of
+from .reading import Report, Transition
+from .scene import Scene
+from .words import QUOTED, Clause
+
+# How far to look past a phrase for a word that makes a habit of it: "tired after work most days".
+LOOK_AHEAD = 12
+
+_SUBJECT = v.SELF | v.MINE
+_VERB = v.LINK | v.FEEL
+_LEAD = _SUBJECT.union(_VERB, v.WAS, v.DEGREE, v.ADVERB, v.NOW, v.NOT, v.FILLER, v.ACTIVITY)
+_PAUSE = v.NOW | v.FILLER | v.NAME
+# Chinese puts its adverbs before a word, English on either side.
+_TAIL = _PAUSE.union(v.RESULT, v.OVER, filter(str.isascii, v.DEGREE | v.ADVERB))
+_JOINING = _TAIL | v.AND
+_SHARED = v.NOW | v.WAS | _VERB
+_MARK = v.DEGREE.union(v.RESULT, v.OVER, v.FILLER, v.LINK)
+_VOICED = v.EXCLAIMING | v.RESULT
+_EMPHATIC = v.DEGREE | v.RESULT | v.NOW
+_NOT_NOW = v.UNREAL | v.HABIT
+_SUBJECTS = v.OTHER | v.THING
+
+
+class Phrase:
+    """It reaches no further than the mentions beside it, which end at `floor` and start at `limit`."""
+
+    def __init__(self, clause: Clause, mention: Mention, floor: int, limit: int) -> None:
+        words = clause.words
+        start = mention.start
+        while start > floor and words[start - 1] in _LEAD:
+            start -= 1
+            if words[start] in _SUBJECT:
+                break
+        self.named = start < mention.start and words[start] in _SUBJECT
+        while self.named and start > floor and words[start - 1] in _PAUSE:
+            start -= 1
+        end = mention.end
+        while end < limit and words[end] in _TAIL:
+            end += 1
+        self.start = start
+        self.claim, self.needs, self.word = mention.claim, mention.needs, words[mention.start]
+        self.lead, self.tail = words[start : mention.start], words[mention.end : end]
+        self.around = {*self.lead, *self.tail, *words[mention.start + 1 : mention.end - 1]}
+        self.denials = sum(word in v.NOT for word in self.lead)
+        self.word_before = words[start - 1] if start else ""
+        self.rest = words[end : end + LOOK_AHEAD]
+        self.next_word = words[end] if end < len(words) else ""
+        self.asked = clause.end == "?"
+        self.opens_clause = not floor and v.AND.issuperset(words[:start])
+        self.follows_mention = floor > 0 and _JOINING.issuperset(words[floor:start])
+        gap = words[end + (self.next_word in v.AND) : limit]
+        self.meets_mention = limit < len(words) and _LEAD.issuperset(gap)
+        if self.meets_mention and not self.tail and self.next_word not in v.AND:
+            # 累不累 is a question.
+            self.meets_mention = v.NOT.isdisjoint(gap)
+
+    def has(self, role: frozenset[str]) -> bool:
+        return not role.isdisjoint(self.around)
+
+    # Who
+
+    def is_writers(self, scene: Scene, previous: "Phrase | None", *, near: bool, alone: bool) -> bool:
+        """`previous` is the phrase just before, if that was the writer's."""
+        if not scene.asserts or (scene.habit and not (self.named and self.has(v.NOW))):
+            return False
+        if self.needs == "self":
+            return True
+        listed = previous is not None and not self.named and (self.follows_mention or self.opens_clause)
+        if previous and listed:
+            self.around |= previous.around & _SHARED
+        if self.needs == "felt" and not self.has(v.FEEL):
+            return False
+        if self.named:
+            return self._names_writer()
+        if previous and listed:
+            # "Not tired and sad" denies both or one; nobody can tell.
+            return bool(self.lead) or not previous.denials
+        if self.follows_mention:
+            return False
+        if self.word_before in v.AND and scene.lists_writer:
+            self.around.add("am")
+            return True
+        if scene.about_other or not (near or self.has(v.NOW)) or not self._starts_afresh(scene):
+            return False
+        return self._implies_writer(scene, alone=alone)
+
+    def _names_writer(self) -> bool:
+        if self.word_before in v.INVERTING or self.word_before == QUOTED:
+            return False
+        if self.has(v.MINE):
+            return self.word in v.MEASURES or self.word in v.AILMENTS
+        # "I drained", "I beat": with no verb before it, one English word is itself the verb.
+        is_verb = self.word.isascii() and self.word.isalpha() and self.has(v.PRONOUN)
+        return not is_verb or self.has(_VERB) or self.has(v.WAS)
+
+    def _starts_afresh(self, scene: Scene) -> bool:
+        """With no subject, something else has to show that a new thought starts here."""
+        before = self.word_before
+        if not before or before in v.BUT or before in v.BECAUSE:
+            return True
+        if before in v.AND:
+            return self.has(v.FEEL) or "am" in self.lead or self.has(v.NOW) or self.word in v.ARTICLE
+        if before in v.OTHER or before in v.NAME or (before.isascii() and self.word.isascii()):
+            return False
+        opens = bool(self.lead) and self.lead[0] in _PAUSE and (self.lead[0] in v.FILLER or self.has(_VOICED))
+        voiced = self.has(_VOICED) or self.has(v.NOW) or self.has(v.FEEL) or bool(self.denials)
+        return voiced and (before in v.OVER or scene.writer_acts or opens)
+
+    def _implies_writer(self, scene: Scene, *, alone: bool) -> bool:
+        now, voiced = self.has(v.NOW), self.has(_VOICED)
+        marked = voiced or self.has(_MARK) or bool(self.denials) or self.next_word in v.SO_THAT
+        if self.has(v.ACTIVITY) and not (
+            voiced or self.denials or (now and self.claim.dimension == "energy")
+        ):
+            return False
+        if "am" in self.lead:
+            return True
+        if scene.about_machine and (self.needs != "bare" or self.claim.dimension in ("focus", "stress")):
+            return False
+        # "John is home. Very tired." goes on describing John, where "so tired" is a voice.
+        if scene.about_thing and not (now or voiced or self.denials):
+            return False
+        if self.has(v.FEEL):
+            return now or marked or not self.has(v.COMMANDING)
+        if self.needs == "owned":
+            return now and (marked or "-" in self.word or self.word in v.MEASURES)
+        if isinstance(self.claim, Report) and self.claim.value is not None:
+            return True
+        if now or voiced or self.denials or self.has(v.DEGREE) or self.has(v.FILLER):
+            return True
+        return self.next_word in v.SO_THAT or (alone and (marked or self.needs != "marked"))
+
+    # Where the thought ends
+
+    def is_whole(self) -> bool:
+        """Whether the thought ends here, where an idiom, a noun or a question would go on."""
+        following = self.next_word
+        if self.has(v.VERGING) and not self.has(v.RESULT):
+            return False
+        if following in v.BUT and len(self.rest) > 1:
+            return True
+        if following in v.RESUME:
+            return self.named or bool(self.denials) or self.has(_EMPHATIC)
+        if self.asked or following in v.ASKING:
+            return False
+        if not following or following in v.BECAUSE or following in v.BUT:
+            return True
+        if following in v.PAST or not _NOT_NOW.isdisjoint(self.rest):
+            return False
+        return self.meets_mention or self._gives_cause() or self._runs_on()
+
+    def _gives_cause(self) -> bool:
+        following = self.next_word
+        if len(self.rest) == 1:
+            return following in v.AFFIRMING and self.named and self.has(v.DEGREE)
+        if following in v.SO_THAT:
+            return not self.tail
+        if self.has(v.EXCESS) and following in v.PURPOSE:
+            return self.named and self.needs == "bare"
+        if (self.word, following) in v.COMPLEMENTS:
+            return self.claim.dimension != "focus" or v.MACHINE.isdisjoint(self.rest)
+        return following in v.SOURCE and isinstance(self.claim, Report)
+
+    def _runs_on(self) -> bool:
+        following, dimension = self.next_word, self.claim.dimension
+        if following in v.AND:
+            # "I'm calm and patient" is a character, where "I'm tired and hungry" is a state.
+            return self.needs != "owned" or dimension == "mood" or self.has(v.FEEL) or self.has(v.NOW)
+        if any(word in v.FILLER and not word.isascii() for word in self.tail):
+            return True
+        if following in v.BINDING:
+            return False
+        if self.tail:
+            last = self.tail[-1]
+            if following in v.SELF or last in _PAUSE or last in v.RESUME:
+                return True
+            return last in v.OVER and (self.named or self.has(v.RESULT))
+        # A new subject starts a new thought, but "I'm happy I came" is about coming, and 我很烦你 about you.
+        if following in v.SELF and not following.isascii():
+            return True
+        free = dimension != "mood" and self.needs != "owned" and len(self.rest) > 2
+        return free and (following in v.SELF or (self.named and following in _SUBJECTS))
+
+    # When
+
+    def is_current(self, scene: Scene, *, near: bool) -> bool:
+        if self.has(v.WAS):
+            return False
+        if self.has(v.NOW) or "-" in self.word or any(word.isascii() for word in self.around & _VERB):
+            return True
+        # Chinese has no tense, and a long text is mostly a story.
+        return near and not scene.past
+
+    def meaning(self) -> Report | Transition | None:
+        if not self.denials:
+            return self.claim
+        return ending_of(self.claim) if self.denials == 1 and self.has(v.OVER) else None
