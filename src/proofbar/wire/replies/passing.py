@@ -30,11 +30,13 @@ def read_whole(protocol: Protocol, body: bytes, showing: Showing | None = None) 
 
 
 class ReplyStream:
-    """A streamed answer. With no `showing`, tags are not read and each chunk passes as it came."""
+    """A streamed answer. With no `showing`, tags are not read and no byte changes.
+
+    Each event passes as soon as it is whole. No client can use half of one, and after half of
+    one it could not be told why the stream broke.
+    """
 
     def __init__(self, protocol: Protocol, showing: Showing | None = None) -> None:
-        self.mid_event = False
-        """After `end`: the client was left in the middle of an event."""
         self._splitter = EventSplitter()
         self._reading = _READINGS[protocol](showing)
 
@@ -45,18 +47,13 @@ class ReplyStream:
 
     def feed(self, chunk: bytes) -> bytes:
         """The bytes to pass on now."""
-        passed = [self._read(event) for event in self._splitter.feed(chunk)]
-        return b"".join(passed) if self._reading.showing else chunk
+        return b"".join([self._read(event) for event in self._splitter.feed(chunk)])
 
     def end(self) -> bytes:
         """The bytes that were still held back when the stream stopped, for whatever reason."""
         unfinished = self._splitter.end()
         last = self._read(unfinished) if unfinished else b""
-        if not self._reading.showing:
-            self.mid_event = unfinished is not None
-            return b""
-        if unfinished and not self.closed:
-            # Half an event may hold a raw tag, and no client can read it.
+        if unfinished and self.reply().outcome == "cut":
             last = last + b"\n\n" if decode(unfinished.data or b"") else b""
         self._reading.release()
         return last + self._inserted()

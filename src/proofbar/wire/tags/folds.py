@@ -35,7 +35,7 @@ class Fold:
 
 
 _HTML = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-_QUOTED_LINE = r"(?:[^\\*\n]|\\.)++"
+_QUOTED_LINE = r"(?:[^\\*\n]|\\.)++(?=\*(?!\S)|\Z)"
 
 FOLDS: Mapping[Style, Fold] = {
     # Open WebUI needs the newlines after <details> and </summary>, and Cherry Studio the <p>.
@@ -58,8 +58,6 @@ FOLDS: Mapping[Style, Fold] = {
         closing="*",
         # Several apps read \[ as the start of a formula.
         escapes={**_HTML, "[": "&#91;", **{sign: "\\" + sign for sign in "\\*_`~$"}},
-        shown=re.compile(
-            rf"(?<!\S)> \*(?P<body>{_QUOTED_LINE}(?:\*\n(?:>\n)?> \*{_QUOTED_LINE})*+)(?:\*(?!\S)|\Z)"
-        ),
+        shown=re.compile(rf"(?<!\S)> \*(?P<body>{_QUOTED_LINE}(?:\*\n(?:>\n)?> \*{_QUOTED_LINE})*+)\*?"),
     ),
 }

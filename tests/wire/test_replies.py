@@ -1,0 +1,257 @@
+"""Providers' habits and bad streams. tests/gateway/test_reply_tags.py has the SDKs' view."""
+
+import json
+import random
+
+import pytest
+
+from proofbar.refusal import Refusal
+from proofbar.wire.protocol import PROTOCOLS
+from proofbar.wire.replies import ReplyStream, ToolCall, Usage, read_whole, reading
+from proofbar.wire.sse import EventSplitter, frame
+from proofbar.wire.tags import Choice
+from tests.support.tags import QUOTE
+
+DONE = b"data: [DONE]\n\n"
+each_protocol = pytest.mark.parametrize("protocol", PROTOCOLS)
+tags_on_and_off = pytest.mark.parametrize("showing", [None, QUOTE], ids=["plain", "tags"])
+
+
+def framed(*events):
+    return [e if isinstance(e, bytes) else frame(json.dumps(e).encode(), e.get("type")) for e in events]
+
+
+def chunk(delta, finish=None, index=0, **more):
+    return {"id": "r1", "choices": [{"index": index, "delta": delta, "finish_reason": finish}], **more}
+
+
+def chat_events(deltas):
+    call = {"index": 0, "id": "c1", "function": {"name": "look", "arguments": '{"a":"<proof_decline/>"}'}}
+    usage = {"prompt_tokens": 100, "completion_tokens": 5, "prompt_tokens_details": {"cached_tokens": 80}}
+    return [
+        chunk({"reasoning_content": "<proof_decline/>", "reasoning_details": [{"signature": "sig"}]}),
+        *(chunk({"content": delta}) for delta in deltas),
+        chunk({"tool_calls": [call]}, "tool_calls"),
+        {"choices": [], "usage": usage},
+        DONE,
+    ]
+
+
+def messages_events(deltas):
+    def block(index, start, *deltas):
+        return [
+            {"type": "content_block_start", "index": index, "content_block": start},
+            *({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas),
+            {"type": "content_block_stop", "index": index},
+        ]
+
+    usage = {"input_tokens": 15, "cache_creation_input_tokens": 5, "cache_read_input_tokens": 80}
+    thought = {"type": "thinking_delta", "thinking": "<proof_decline/>"}
+    arguments = {"type": "input_json_delta", "partial_json": '{"a":"<proof_decline/>"}'}
+    return [
+        {"type": "message_start", "message": {"id": "r1", "usage": usage}},
+        *block(0, {"type": "thinking"}, thought, {"type": "signature_delta", "signature": "sig"}),
+        *block(1, {"type": "text", "text": ""}, *({"type": "text_delta", "text": text} for text in deltas)),
+        *block(2, {"type": "tool_use", "id": "c1", "name": "look", "input": {}}, arguments),
+        {"type": "message_delta", "usage": {"output_tokens": 5}},
+        {"type": "message_stop"},
+    ]
+
+
+def responses_events(deltas):
+    part = {"type": "output_text", "text": "".join(deltas)}
+    output = [
+        {"type": "reasoning", "summary": [{"text": "<proof_decline/>"}], "encrypted_content": "sig"},
+        {"type": "message", "content": [part]},
+        {"type": "function_call", "call_id": "c1", "name": "look", "arguments": '{"a":"<proof_decline/>"}'},
+    ]
+    usage = {"input_tokens": 100, "output_tokens": 5, "input_tokens_details": {"cached_tokens": 80}}
+    place = {"item_id": "m1", "output_index": 1, "content_index": 0}
+    events = [
+        {"type": "response.created", "response": {"id": "r1"}},
+        *({"type": "response.output_text.delta", **place, "delta": delta} for delta in deltas),
+        {"type": "response.output_text.done", **place, "text": part["text"]},
+        {"type": "response.content_part.done", **place, "part": part},
+        *(
+            {"type": "response.output_item.done", "output_index": at, "item": it}
+            for at, it in enumerate(output)
+        ),
+        {"type": "response.completed", "response": {"id": "r1", "output": output, "usage": usage}},
+    ]
+    return [event | {"sequence_number": number} for number, event in enumerate(events)]
+
+
+EVENTS = {"chat": chat_events, "messages": messages_events, "responses": responses_events}
+ERRORS = {
+    "chat": {"error": {"message": "overloaded"}},
+    "messages": {"type": "error", "error": {"message": "overloaded"}},
+    "responses": {"type": "response.failed", "response": {"id": "r1", "output": []}},
+}
+
+
+def run(protocol, chunks, showing=QUOTE):
+    stream = ReplyStream(protocol, showing)
+    passed = b"".join([stream.feed(piece) for piece in chunks]) + stream.end()
+    return passed, stream.reply()
+
+
+def payloads(passed):
+    return [json.loads(e.data) for e in EventSplitter().feed(passed) if e.data not in (None, b"[DONE]")]
+
+
+def bytewise(chunks):
+    return [bytes([byte]) for byte in b"".join(chunks)]
+
+
+@each_protocol
+def test_a_stream_ends_in_its_reply_and_only_reply_text_is_read_for_tags(protocol):
+    _, reply = run(protocol, bytewise(framed(*EVENTS[protocol](["好<proof_d", "rink/>\ud83c", "\udf77"]))))
+    assert (reply.outcome, reply.id, reply.text, reply.choice) == ("complete", "r1", "好🍷", Choice("drink"))
+    assert reply.tool_calls == (ToolCall("c1", "look", '{"a":"<proof_decline/>"}'),)
+    assert (reply.signatures, reply.usage) == (("sig",), Usage(100, 5, 80))
+
+
+@each_protocol
+def test_with_no_tags_to_read_each_event_passes_unchanged_with_its_last_byte(protocol):
+    stream = ReplyStream(protocol)
+    for event in framed(*EVENTS[protocol](["<proof_drink/>"])):
+        assert (stream.feed(event[:-1]), stream.feed(event[-1:])) == (b"", event)
+    assert (stream.end(), stream.reply().text, stream.reply().choice) == (b"", "<proof_drink/>", None)
+
+
+@each_protocol
+def test_a_stream_with_no_tag_in_it_keeps_its_bytes(protocol):
+    chunks = [
+        b": hi\n\n",
+        b"data: \xff[\n\n",
+        *framed({"type": "new", "n": 1e400}, *EVENTS[protocol](["a<b"])),
+    ]
+    chunks = [piece.replace(b"\n", b"\r\n") for piece in chunks]
+    assert run(protocol, bytewise(chunks))[0] == b"".join(chunks)
+
+
+@each_protocol
+@tags_on_and_off
+def test_the_stream_closes_with_its_last_event_and_not_before(protocol, showing):
+    stream, closed = ReplyStream(protocol, showing), []
+    for event in framed(*EVENTS[protocol](["Hi"])):
+        stream.feed(event)
+        closed.append(stream.closed)
+    assert closed == [False] * (len(closed) - 1) + [True]
+
+
+@each_protocol
+@tags_on_and_off
+def test_a_closing_event_needs_no_blank_line(protocol, showing):
+    sent = b"".join(framed(*EVENTS[protocol](["Hi"]))).rstrip()
+    passed, reply = run(protocol, [sent], showing)
+    assert (passed, reply.outcome) == (sent, "complete")
+
+
+@each_protocol
+@pytest.mark.parametrize("outcome", ["cut", "errored"])
+def test_a_reply_that_fails_midway_keeps_its_text_and_drinks_nothing(protocol, outcome):
+    events = framed(*EVENTS[protocol](["Yes<proof_drink/> <pro", "<proof_drink/>STOP"]))
+    stop = next(at for at, event in enumerate(events) if b"STOP" in event)
+    ending = framed(ERRORS[protocol], DONE) if outcome == "errored" else [events[stop].partition(b"STOP")[0]]
+    passed, reply = run(protocol, events[:stop] + ending)
+    assert (reply.outcome, reply.text, reply.choice) == (outcome, "Yes <pro", None)
+    assert b'"<pro"' in passed
+    assert b"proof_drink" not in passed
+
+
+def test_responses_closing_events_agree_with_the_deltas_and_stay_numbered():
+    events = payloads(run("responses", framed(*responses_events(["<inner_voice>O", "h<proof_drink/>"])))[0])
+    shown = "> *Oh*\n\n(drinks)"
+    assert "".join(event.get("delta", "") for event in events) == shown
+    assert json.dumps(events).count(json.dumps(shown)) == 4
+    assert [event["sequence_number"] for event in events] == list(range(len(events)))
+
+
+def test_responses_that_close_with_no_output_keep_their_streamed_items():
+    events = responses_events(["Hi"])
+    events[-1]["response"]["output"] = []
+    _, reply = run("responses", framed(*events))
+    assert (reply.text, len(reply.tool_calls), reply.signatures) == ("Hi", 1, ("sig",))
+
+
+def test_several_choices_are_filtered_apart():
+    pieces = [(0, "A<proof_"), (1, "<proof_de"), (0, "drink/>"), (1, "cline/>")]
+    events = [chunk({"content": text}, index=index) for index, text in pieces]
+    passed, reply = run("chat", framed(*events, chunk({}, "stop", 1), chunk({}, "stop", 0), DONE))
+    assert [(one.text, one.choice.kind) for one in (reply, *reply.others)] == [
+        ("A", "drink"),
+        ("(declines)", "decline"),
+    ]
+    assert payloads(passed)[4] == chunk({"content": "(declines)"}, "stop", 1)
+
+
+@pytest.mark.parametrize(
+    ("ending", "outcome"),
+    [([chunk({}, "stop")], "complete"), ([DONE], "complete"), ([chunk({}, "error"), DONE], "errored")],
+)
+def test_chat_providers_end_in_different_ways(ending, outcome):
+    passed, reply = run("chat", framed(chunk({"content": "a <"}), *ending))
+    assert reply.outcome == outcome
+    assert "".join(event["choices"][0]["delta"]["content"] for event in payloads(passed)) == "a <"
+
+
+def test_chat_calls_without_an_index_stay_apart():
+    signed = {"extra_content": {"google": {"thought_signature": "sig"}}}
+    calls = [{"id": name, "function": {"name": name, "arguments": "{}"}, **signed} for name in "abc"]
+    _, reply = run("chat", framed(*(chunk({"tool_calls": [call]}) for call in calls), DONE))
+    assert reply.tool_calls == tuple(ToolCall(name, name, "{}") for name in "abc")
+    assert reply.signatures == ("sig",)
+
+
+def test_chat_text_in_typed_parts_is_filtered():
+    parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Hi<proof_drink/> <"}]
+    shown, reply = read_whole(
+        "chat", json.dumps({"choices": [{"message": {"content": parts}}]}).encode(), QUOTE
+    )
+    assert (
+        "".join(part.get("text", "") for part in json.loads(shown)["choices"][0]["message"]["content"])
+        == "Hi <"
+    )
+    assert reply.choice == Choice("drink")
+
+
+def test_an_edited_body_keeps_unknown_fields_big_integers_and_key_order():
+    body = b'{"z":123456789012345678901234567890,"content":[{"type":"text","text":"\\ud83c%s","a":[{}]}]}'
+    assert read_whole("messages", body % b"<proof_drink/>", QUOTE)[0] == body % b""
+
+
+@each_protocol
+@pytest.mark.parametrize("body", [b"", b"<html>", b"[]", b'{"error": {"message": "no"}}', b"[" * 100_000])
+def test_a_body_that_is_no_answer_passes_and_has_failed(protocol, body):
+    shown, reply = read_whole(protocol, body, QUOTE)
+    assert shown is body
+    assert reply.failed
+
+
+@each_protocol
+def test_an_endless_reply_is_refused(protocol, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_REPLY_CHARACTERS", 100)
+    with pytest.raises(Refusal, match="ran past"):
+        run(protocol, framed(*EVENTS[protocol](["x" * 60] * 2)), None)
+
+
+def mangled(value, dice):
+    if dice.random() < 0.06:
+        return dice.choice(
+            [None, 0, -1, True, 2**70, "", "<inner_voice>x", [], [None], {}, [{}], {"type": []}]
+        )
+    if isinstance(value, dict):
+        return {key: mangled(inner, dice) for key, inner in value.items()}
+    return [mangled(inner, dice) for inner in value] if isinstance(value, list) else value
+
+
+@each_protocol
+def test_events_of_any_shape_and_order_come_out_as_events(protocol):
+    dice = random.Random(6)
+    sound = [e for e in EVENTS[protocol](["<inner_voice>a", "</inner_voice><proof_dr", "ink/>"]) if e != DONE]
+    for _ in range(300):
+        events = [mangled(event, dice) for event in dice.choices(sound, k=10)]
+        chunks = [frame(json.dumps(event).encode()) for event in events]
+        assert len(payloads(run(protocol, chunks)[0])) >= len(events)
+        assert run(protocol, chunks, None)[0] == b"".join(chunks)

@@ -1,0 +1,242 @@
+import random
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import msgspec
+import pytest
+from markdown_it import MarkdownIt
+
+from proofbar.wire.tags import Choice, Marks, TagFilter, restore_tags
+from proofbar.wire.tags.filter import SPAN_LOOKAHEAD
+from tests.support.tags import DETAILS, PIECES, QUOTE, random_reply, show
+
+both_styles = pytest.mark.parametrize("showing", [DETAILS, QUOTE], ids=["details", "quote"])
+ASIDE = "<inner_voice>\nCold hands.\n</inner_voice>\nCome in."
+
+
+class Rendered(HTMLParser):
+    """A reply as a CommonMark app with HTML turned on would draw it."""
+
+    def __init__(self, shown):
+        super().__init__()
+        self.elements, self.text = set(), ""
+        self.feed(MarkdownIt("commonmark").enable(["strikethrough", "table"]).render(shown))
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_details_folds_the_aside_above_the_reply():
+    fold = "<details>\n<summary>Unspoken</summary>\n\n<p><i>Cold hands.</i></p>\n\n</details>"
+    assert show(ASIDE)[0] == f"{fold}\n\nCome in."
+
+
+def test_quote_sets_each_line_of_the_aside_in_italics():
+    assert show("<inner_voice>a\nb \n\n c</inner_voice>Hi", QUOTE)[0] == "> *a*\n> *b*\n>\n> *c*\n\nHi"
+
+
+def test_an_aside_in_the_middle_of_a_line_gets_a_paragraph_of_its_own():
+    assert show("Hi.<inner_voice>Oh.</inner_voice> Bye.", QUOTE)[0] == "Hi.\n\n> *Oh.*\n\nBye."
+
+
+@both_styles
+def test_the_models_words_stay_text_in_a_fold(showing):
+    markup = ["</details>", "<script>", "<img src=x>", "![a](b)", "[a]: b", "**", "_", "`", "```", "~~", "\\"]
+    markup += ["&lt;", "# ", "- ", "> ", "---", "|", "\n", "\n\n", "    ", "好。", "$", "<!--", "<br>", "1. "]
+    dice = random.Random(2)
+    for _ in range(150):
+        words = "a" + "".join(dice.choices(markup, k=8))
+        page = Rendered(show(f"<inner_voice>{words}</inner_voice>Hi", replace(showing, label=""))[0])
+        assert page.elements <= {"details", "summary", "p", "i", "br", "blockquote", "em"}, words
+        assert "".join(page.text.split()) == "".join(words.split()) + "Hi", words
+
+
+def test_the_label_stays_text():
+    page = Rendered(show(ASIDE, replace(DETAILS, label="</summary>\n\n<b>{x}"))[0])
+    assert "b" not in page.elements
+    assert "</summary> <b>{x}" in page.text
+
+
+@pytest.mark.parametrize(
+    ("tags", "choice"),
+    [
+        ("<proof_drink/>", Choice("drink")),
+        ("<PROOF_DRINK />", Choice("drink")),
+        ("<proof_drink></proof_drink>", Choice("drink")),
+        ('<proof_drink mouths="2"/>', Choice("drink", 2)),
+        ("<proof_drink mouths = “２” />", Choice("drink", 2)),
+        ("<proof_drink mouths=3></proof_drink>", Choice("drink", 3)),
+        ("<proof_decline/>", Choice("decline")),
+        ('<proof_drink mouths="1"/><proof_drink mouths="1"/><proof_drink/>', Choice("drink", 1)),
+        ("<proof_drink/><proof_decline/>", None),
+        ('<proof_drink mouths="0"/>', None),
+        ("<proof_drink>", None),
+        ("<proof_decline></proof_drink>", None),
+        ("</inner_voice>", None),
+        ("<inner_voice> \n</inner_voice><inner_voice/>", None),
+    ],
+)
+def test_tags_are_hidden_and_only_a_clear_choice_counts(tags, choice):
+    assert show(f"Well.{tags} So.") == ("Well. So.", Marks(choice))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<proof_drnk/> and <inner_vioce>this</inner_vioce>",
+        "I nearly wrote <proof_drink",
+        '<proof_drink mouths="lots"/>',
+        "1 < 2 <3 <b>bold</b>",
+        "Write `<proof_drink/>` or `` a`<inner_voice> ``.",
+        "```xml\n<proof_drink/>\n<inner_voice>x</inner_voice>\n```",
+        "````\n```\n<proof_drink/>\n```\n````",
+        "```\n```python\n<proof_drink/>",
+        "~~~\n<proof_drink/>\n~~~",
+        "- like so: ```\n  <proof_drink/>\n  ```",
+        "> ```\r\n> <proof_drink/>\r\n> ```",
+        "Like so:\n\n    a\n    <proof_drink/>",
+        "\n<think>Maybe <proof_drink/>, in <inner_voice>.</think>No.",
+    ],
+)
+def test_near_misses_code_and_reasoning_pass_as_written(reply):
+    assert show(reply) == (reply, Marks())
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "```\nx\n```\n",
+        "~~~\r\nx\r\n~~~\r\n",
+        "`x` ",
+        "```x``` ",
+        "(´・ω・`) ",
+        "好嘛~~~\n",
+        "<think>```</think>Hm",
+    ],
+)
+def test_a_tag_counts_once_the_code_has_ended(before):
+    assert show(f"{before}<proof_drink/>!") == (f"{before}!", Marks(Choice("drink")))
+
+
+@pytest.mark.parametrize("end", ["</inner-voice>", "</innervoice>", "<inner_voice>", "`</inner_voice>"])
+def test_a_slip_in_closing_an_aside_does_not_fold_the_reply_away(end):
+    assert show(f"<inner_voice>Oh.{end}Hi.")[0].endswith("</details>\n\nHi.")
+
+
+def test_an_unclosed_aside_loses_no_text():
+    assert show("Hi. <inner_voice>And then </inn", QUOTE)[0] == "Hi. \n\n> *And then &lt;/inn*\n\n"
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("<proof_drink/>", "(drinks)"),
+        ("<proof_decline/>\n", "\n(declines)"),
+        ("<inner_voice>Oh.</inner_voice>", "> *Oh.*\n\n…"),
+        ("<inner_voice>Oh.</inner_voice>\n<proof_drink/>", "> *Oh.*\n\n(drinks)"),
+        ("<think>Hm.</think><proof_drink/>", "<think>Hm.</think>(drinks)"),
+        ("", ""),
+    ],
+)
+def test_a_reply_of_only_tags_is_shown_as_a_line(reply, shown):
+    assert show(reply, QUOTE)[0] == shown
+
+
+def test_text_is_passed_on_in_the_piece_that_brought_it():
+    tags = TagFilter(QUOTE)
+    pieces = [
+        "<inner_voice>Oh",
+        " dear.</inner_voice>Hi",
+        " a <",
+        "3 `x",
+        "` b<proof_d",
+        "rink/>c",
+        "<pro",
+        "se",
+    ]
+    shown = ["> *Oh", " dear.*\n\nHi", " a ", "<3 `x", "` b", "c", "", "<prose"]
+    assert [tags.feed(piece) for piece in pieces] == shown
+
+
+@pytest.mark.parametrize(
+    ("start", "filler", "most"),
+    [("<proof_drink", " ", 20), ("<proof_drink mouths=", "1", 30), ("`<proof_drink/>", "x", SPAN_LOOKAHEAD)],
+)
+def test_what_is_held_back_is_bounded(start, filler, most):
+    tags = TagFilter(DETAILS)
+    tags.feed(start)
+    assert any(tags.feed(filler) for _ in range(most))
+
+
+@both_styles
+def test_the_result_does_not_depend_on_the_cuts(showing):
+    dice = random.Random(3)
+    for _ in range(500):
+        reply = random_reply(dice)
+        cut = dice.randrange(len(reply))
+        whole = show(reply, showing)
+        assert show(list(reply), showing) == whole, reply
+        assert show([reply[:cut], reply[cut:]], showing) == whole, reply
+
+
+@both_styles
+def test_no_word_is_lost_and_no_tag_shows_outside_code(showing):
+    prose = [piece for piece in PIECES if not re.search(r"`|~|think|\t|    |^[<>/]+$|^<[^>]+$", piece)]
+    dice = random.Random(4)
+    for _ in range(500):
+        reply = "".join(f"w{number}{piece}" for number, piece in enumerate(dice.choices(prose, k=10)))
+        shown = show(reply, showing)[0]
+        assert re.findall(r"w\d", shown) == re.findall(r"w\d", reply)
+        assert not re.search("inner.?_voice|proof.?_d", shown), reply
+
+
+@both_styles
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '<inner_voice>a < b &amp; *c*\\\n[d]\n\ne</inner_voice>\n\nHi.\n\n<proof_drink mouths="2"/>',
+        "<inner_voice>One.</inner_voice>\n\n> *a quote of its own*",
+        "A.\n\n<inner_voice>One.</inner_voice>\n\n<inner_voice>Two.</inner_voice>\n\nB.",
+        "<inner_voice>Oh.</inner_voice>\n\n<proof_decline/>",
+        "<inner_voice>Oh.</inner_voice>",
+        "<proof_drink/>",
+    ],
+)
+def test_the_model_gets_its_tags_back(showing, reply):
+    shown, marks = show(reply, showing)
+    stored = msgspec.json.decode(msgspec.json.encode(marks), type=Marks)
+    assert restore_tags([shown], stored) == [reply]
+
+
+@both_styles
+def test_an_app_that_trims_or_pads_a_reply_gets_the_same_tags_back(showing):
+    dice = random.Random(5)
+    for _ in range(1000):
+        reply = f"{random_reply(dice, 3)}\n<inner_voice>a{random_reply(dice, 6)}"
+        shown, marks = show(reply, showing)
+        [restored] = restore_tags([shown], marks)
+        assert restored.strip()
+        if restored != shown:
+            assert restore_tags([shown.strip()], marks) == [restored], reply
+            assert restore_tags([f"\n{shown} \n"], marks) == [restored], reply
+
+
+def test_a_fold_is_known_without_marks_when_edited_wrapped_or_stopped():
+    shown = show(ASIDE)[0]
+    tag = "<inner_voice>Cold hands.</inner_voice>"
+    assert restore_tags([f"[9:00] {shown} Edited."]) == [f"[9:00] {tag}\n\nCome in. Edited."]
+    assert restore_tags([shown[: shown.index(" hands")]]) == ["<inner_voice>Cold</inner_voice>"]
+
+
+def test_a_reply_with_no_tags_comes_back_untouched():
+    texts = [" > *Quoted.* \n", "\n<details>\n<summary>Mine</summary>\n\nOwn fold\n</details>\n"]
+    assert restore_tags(texts) == texts
+
+
+def test_no_block_is_restored_to_nothing():
+    marks = Marks(Choice("drink"), stand_ins=("(drinks)",))
+    assert restore_tags(["(drinks)", "Mm."], marks) == ["(drinks)", "Mm.\n\n<proof_drink/>"]
