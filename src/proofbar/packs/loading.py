@@ -1,0 +1,126 @@
+"""From folders to a checked pack."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from pathlib import Path
+
+from proofbar.packs.checks import mistakes_in
+from proofbar.packs.files import Source, Table, read_sources
+from proofbar.packs.merging import Layer, file_of, join, overlay
+from proofbar.packs.model import DEFAULT, Pack, in_language
+from proofbar.packs.problems import BrokenPack, Mistake, Problem, unknown
+from proofbar.packs.schema import validate
+from proofbar.packs.wording import wording_mistakes
+
+BUILTIN = Path(__file__).parent / "builtin"
+CHARACTERS = Path(__file__).parent / "characters"
+LONGEST_CHAIN = 8
+
+
+@dataclass(frozen=True)
+class Loaded:
+    pack: Pack
+    sources: list[list[Source]]
+    """The files of each pack in the chain above the built-in one, lowest first."""
+
+
+@cache
+def builtin_pack() -> Pack:
+    return _settle([_builtin_layer()], lambda _: [])
+
+
+def load_pack(folder: Path, packs: Path | None = None) -> Pack:
+    return load(folder, packs).pack
+
+
+def open_pack(name_or_path: str, packs: Path) -> Pack:
+    """The pack that a user means, by its name among `packs` and the shipped ones, or by its folder."""
+    return load_pack(locate(name_or_path, packs), packs)
+
+
+def locate(name_or_path: str, packs: Path) -> Path:
+    known = folders_by_name(packs)
+    if name_or_path in known:
+        return known[name_or_path]
+    path = Path(name_or_path).expanduser()
+    if path.exists():
+        return path.absolute() if path.is_dir() else path.absolute().parent
+    raise BrokenPack([Problem("", unknown((), name_or_path, known, "pack or folder", "内容包或文件夹"))])
+
+
+def folders_by_name(*shelves: Path) -> dict[str, Path]:
+    """Every pack within reach. The owner's come before shipped ones of the same name, but for the default."""
+    found = {
+        folder.name: folder
+        for shelf in (CHARACTERS, *shelves)
+        for folder in sorted(shelf.glob("[!._]*"))
+        if folder.is_dir() and folder.name != DEFAULT
+    }
+    return {DEFAULT: BUILTIN, **found}
+
+
+def load(folder: Path, packs: Path | None = None, visit: Callable[[str], None] = lambda _: None) -> Loaded:
+    """Follow `extends` among the pack's neighbours, `packs` and the shipped ones. `visit` hears each name."""
+    folder = folder.absolute()
+    known = folders_by_name(*filter(None, [packs]), folder.parent)
+    chain: list[Path] = []
+    sources: list[list[Source]] = []
+    layers: list[Layer] = []
+    while folder != BUILTIN:
+        chain.append(folder)
+        sources.insert(0, read_sources(folder))
+        layers.insert(0, join(sources[0]))
+        name = str(layers[0].table.get("extends", DEFAULT))
+        visit(name)
+        # A pack that takes a shipped pack's name may still build on that one.
+        parent = folders_by_name().get(name) if name == folder.name else known.get(name)
+        if parent is None or parent in chain or len(chain) > LONGEST_CHAIN:
+            mistake = _CIRCLE if name in known else unknown(("extends",), name, known, "pack", "内容包")
+            raise BrokenPack([Problem(file_of(("extends",), layers[:1]), mistake)])
+        folder = parent
+    return Loaded(_build(layers), sources)
+
+
+def rebuild(sources: Sequence[Sequence[Source]]) -> Pack:
+    return _build([join(each) for each in sources])
+
+
+_CIRCLE = Mistake(
+    ("extends",),
+    f"Packs may not extend one another in a circle, or more than {LONGEST_CHAIN} deep.",
+    f"内容包不能循环继承，也不能超过 {LONGEST_CHAIN} 层。",
+)
+
+
+@cache
+def _builtin_layer() -> Layer:
+    return join(read_sources(BUILTIN))
+
+
+def _build(layers: Sequence[Layer]) -> Pack:
+    return _settle(
+        [_builtin_layer(), *layers],
+        lambda pack: [*mistakes_in(pack), *wording_mistakes(pack, builtin_pack())],
+    )
+
+
+def _settle(layers: Sequence[Layer], check: Callable[[Pack], list[Mistake]]) -> Pack:
+    table = reduce(overlay, (layer.table for layer in layers))
+    table = {key: value for key, value in table.items() if key != "extends"}
+    pack = validate(_with_whole_languages(table))
+    mistakes = check(pack) if isinstance(pack, Pack) else pack
+    if mistakes or not isinstance(pack, Pack):
+        raise BrokenPack([Problem(file_of(each.at, layers), each) for each in dict.fromkeys(mistakes)])
+    return pack
+
+
+def _with_whole_languages(table: Table) -> Table:
+    """A new language starts from the built-in one nearest to it, so it can be written a part at a time."""
+    words = table.get("words")
+    if not isinstance(words, dict):
+        return table
+    whole = {language: words[language] for language in _builtin_layer().table["words"] if language in words}
+    for language in [each for each in words if whole and each not in whole]:
+        words = overlay({**words, language: in_language(whole, language)}, {language: words[language]})
+    return {**table, "words": words}

@@ -1,0 +1,79 @@
+"""Laying packs over one another, and remembering which file said what."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from proofbar.packs.files import Source, Table, parse
+from proofbar.packs.problems import BrokenPack, Key, Mistake, Problem
+from proofbar.taste.cues import ANY
+
+DEEPEST_KEY = 12
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One pack's own files, joined."""
+
+    table: Table
+    origins: dict[Key, str]
+    """The file in which each key first stands."""
+
+
+def join(sources: Sequence[Source]) -> Layer:
+    """Files of one pack may share tables but not values, so their order never decides one."""
+    layer = Layer({}, {})
+    problems: list[Problem] = []
+    for source in sources:
+        try:
+            mistakes = _add(parse(source), layer.table, (), source.name, layer.origins)
+            problems.extend(Problem(source.name, mistake) for mistake in mistakes)
+        except BrokenPack as error:
+            problems.extend(error.problems)
+    if problems:
+        raise BrokenPack(problems)
+    return layer
+
+
+def overlay(under: Table, over: Table) -> Table:
+    """Tables merge key by key, other values replace, and `false` in place of a table removes it."""
+    merged = dict(under)
+    for key, value in over.items():
+        if not isinstance(under.get(key), dict):
+            merged[key] = value
+        elif value is False:
+            del merged[key]
+        elif isinstance(value, dict) and not _stands_alone(key, value):
+            merged[key] = overlay(under[key], value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def file_of(key: Key, layers: Sequence[Layer]) -> str:
+    """The last file to state this key, or as much of it as any file states."""
+    prefixes = (key[:length] for length in range(len(key), -1, -1))
+    return next(layer.origins[at] for at in prefixes for layer in reversed(layers) if at in layer.origins)
+
+
+def _stands_alone(key: str, table: Table) -> bool:
+    """A recipe, or a table of wordings with its own fallback, would be spoilt by inherited entries."""
+    return key == "recipe" or ANY in table
+
+
+def _add(new: Table, into: Table, at: Key, file: str, origins: dict[Key, str]) -> Iterator[Mistake]:
+    origins.setdefault(at, file)
+    if len(at) > DEEPEST_KEY:
+        yield Mistake(at, "No key of a pack is nested this deep.", "内容包里没有嵌套这么深的键。")
+        return
+    for key, value in new.items():
+        here = (*at, key)
+        if isinstance(value, dict) and isinstance(into.setdefault(key, {}), dict):
+            yield from _add(value, into[key], here, file, origins)
+        elif key in into:
+            other = origins[here]
+            yield Mistake(
+                here, f"This is also set in {other}. Keep one.", f"{other} 里也写了这一项，请只留一处。"
+            )
+        else:
+            into[key] = value
+            origins[here] = file

@@ -1,0 +1,136 @@
+"""What a pack holds. These types are also its schema, and the source of its reference."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, TypeVar
+
+from annotated_types import Interval, Len, MaxLen, MinLen
+
+from proofbar.body.cup import DEFAULT_HALF_LIFE
+from proofbar.body.figures import NO_PUSH, BodyFigures, Compound, HalfLife, Push
+from proofbar.history.words import Apps, HistoryWords
+from proofbar.taste.figures import Method, TasteFigures, Tastes
+from proofbar.taste.glass import Glass, mix
+from proofbar.taste.ingredient import Ingredient, Name
+from proofbar.taste.words import TasteWords
+from proofbar.views.body_words import BodyWords
+from proofbar.views.tool_words import ToolWords
+from proofbar.views.voice_words import VoiceWords
+
+__all__ = ["DEFAULT", "Drink", "Ingredient", "Pack", "Words", "fold", "in_language"]
+
+DEFAULT = "default"
+"""The name of the built-in pack."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Drink:
+    """An entry on the menu."""
+
+    name: Annotated[dict[str, Name], MinLen(1)]
+    """Its name, by language."""
+    recipe: Annotated[dict[str, Annotated[float, Interval(ge=0.01, le=1000)]], Len(1, 40)]
+    """Millilitres by ingredient id. It replaces an inherited recipe whole."""
+    method: Method = "build"
+    """How it is made."""
+    intro: dict[str, Annotated[str, MaxLen(200)]] = field(default_factory=lambda: {"en": ""})
+    """A line for the menu, by language. The agent reads it too."""
+    aliases: dict[str, tuple[Name, ...]] = field(default_factory=dict)
+    """Other names that it is ordered by, by language."""
+    effects: Push = NO_PUSH
+    """Its character."""
+    half_life_minutes: HalfLife = DEFAULT_HALF_LIFE
+    """How long its character takes to halve once the cup is out of hand."""
+    hidden: bool = False
+    """It is on an agent's menu only on the odd day."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """All wording in one language."""
+
+    body: BodyWords
+    """Hints, facts and the owner's lines."""
+    taste: TasteWords
+    """Taste and look."""
+    history: HistoryWords
+    """Notes, gaps and what comes back after a blackout."""
+    voice: VoiceWords
+    """The inner voice."""
+    tools: ToolWords
+    """The agent's tools."""
+
+
+@dataclass(frozen=True)
+class Pack:
+    """Everything that makes one bar, and one drinker, differ from another."""
+
+    ingredients: dict[str, Ingredient]
+    """What can go in a glass, by id."""
+    drinks: dict[str, Drink]
+    """The menu, by id."""
+    compounds: dict[str, Compound]
+    """What acts on the body besides alcohol, by id."""
+    body: BodyFigures
+    """The body's figures and reaction curves."""
+    taste: TasteFigures
+    """How recipes become tastes."""
+    words: dict[str, Words]
+    """All wording, by language."""
+    apps: Apps
+    """How to recognise text that an app writes in the human's place."""
+    about: dict[str, Annotated[str, MaxLen(200)]] = field(default_factory=dict)
+    """A line on what the pack is for, by language."""
+
+    def words_in(self, language: str) -> Words:
+        return in_language(self.words, language)
+
+    def glass(self, recipe: Mapping[str, float], method: Method = "build") -> Glass:
+        return mix(recipe, method, self.ingredients, self.taste)
+
+    def expected_taste(self, about: str) -> Tastes:
+        """The broad taste of what a cup is taken for: alcohol, a compound or a drink."""
+        if about in self.taste.expected or about not in self.drinks:
+            return self.taste.expected.get(about, {})
+        return self.glass(self.drinks[about].recipe, self.drinks[about].method).tastes
+
+    def find_drink(self, text: str) -> str | None:
+        return self._drink_ids.get(fold(text))
+
+    def find_ingredient(self, text: str) -> str | None:
+        return self._ingredient_ids.get(fold(text))
+
+    @cached_property
+    def _drink_ids(self) -> dict[str, str]:
+        return _ids_by_name(self.drinks)
+
+    @cached_property
+    def _ingredient_ids(self) -> dict[str, str]:
+        return _ids_by_name(self.ingredients)
+
+
+def in_language(by_language: Mapping[str, T], language: str) -> T:
+    """The entry for `zh-TW`, else for `zh`, else the English one, else the first."""
+    tried = (language, language.partition("-")[0], "en", *by_language)
+    return by_language[next(each for each in tried if each in by_language)]
+
+
+def fold(name: str) -> str:
+    """What is left of a name when case, width, accents, spacing and punctuation are set aside."""
+    plain = unicodedata.normalize("NFKD", name.replace("&", "and")).casefold()
+    return "".join(each for each in plain if unicodedata.category(each)[0] in "LNS")
+
+
+def _ids_by_name(entries: Mapping[str, Drink] | Mapping[str, Ingredient]) -> dict[str, str]:
+    aliases = {
+        fold(alias): id_
+        for id_, entry in entries.items()
+        for each in entry.aliases.values()
+        for alias in each
+    }
+    names = {fold(name): id_ for id_, entry in entries.items() for name in entry.name.values()}
+    return aliases | names | {fold(id_): id_ for id_ in entries}

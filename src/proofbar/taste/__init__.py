@@ -1,0 +1,1 @@
+"""What a cup tastes and looks like, computed from its recipe."""
