@@ -159,7 +159,7 @@ def _cup_line(line: str, cup: CupView, words: BodyWords) -> str:
 
 
 def _tokens(text: str) -> float:
-    """An estimate that holds across today's tokenizers: four Latin letters, or about one Chinese character."""
+    """About four Latin letters or one Chinese character, in today's tokenizers."""
     return sum(0.25 if character.isascii() else 0.9 for character in text)
 
 

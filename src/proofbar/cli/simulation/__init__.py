@@ -1,0 +1,1 @@
+"""An evening run offline: reading its steps, playing them and drawing the curves."""

@@ -1,0 +1,114 @@
+"""Playing an evening through the real engine, and noting what the agent would be told."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from random import Random
+
+from proofbar.body import actions
+from proofbar.body.belief import taken_for
+from proofbar.body.cup import Likeness
+from proofbar.body.events import Drank, Event, Reset
+from proofbar.body.ledger import apply
+from proofbar.body.model import Body
+from proofbar.body.passing import MINUTE
+from proofbar.body.state import State, state_at
+from proofbar.cli.simulation.steps import DAY, Step, on_line
+from proofbar.packs.model import Pack, Words
+from proofbar.packs.pouring import Poured
+from proofbar.refusal import Refusal
+from proofbar.taste.taster import Expectation, Taster
+from proofbar.taste.tasting import taste_of
+from proofbar.views.agent import AgentView, Fact, agent_view, change, event_facts, refusal
+
+MIDNIGHT = datetime(2000, 1, 1, tzinfo=UTC)
+LONGEST_AFTERMATH_DAYS = 7
+_FADING_MINUTES = 10
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A step and what came of it, or, with no `event` and no refusal, a change that time brought."""
+
+    minute: int
+    state: State
+    view: AgentView
+    event: Event | None = None
+    taste: str = ""
+    facts: tuple[Fact, ...] = ()
+    refused: Refusal | None = None
+
+
+def time_of(minute: int) -> datetime:
+    return MIDNIGHT + minute * MINUTE
+
+
+def play(
+    steps: Sequence[Step], body: Body, pack: Pack, words: Words, dice: Random, until: int | None
+) -> Iterator[Moment]:
+    """Goes on until all has worn off, or to the minute `until`, as if the agent were asked every minute."""
+    waiting = list(reversed(steps))
+    glasses: dict[str, Poured] = {}
+    told, told_at = "", 0
+    end = steps[-1].minute + LONGEST_AFTERMATH_DAYS * DAY
+    for minute in range(steps[0].minute, min(end, end if until is None else until) + 1):
+        while waiting and waiting[-1].minute == minute:
+            step, offer_id = waiting.pop(), str(len(waiting))
+            if isinstance(step.what, Poured):
+                glasses[offer_id] = step.what
+            with on_line(step.line):
+                outcome = _attempt(step, body, offer_id, words, dice)
+            body = body if isinstance(outcome, Refusal) else apply(body, outcome)
+            moment = _moment(minute, body, outcome, glasses, pack, words)
+            told, told_at = moment.view.key, minute
+            yield moment
+        if minute - told_at >= _FADING_MINUTES:
+            state = state_at(body, time_of(minute))
+            view = agent_view(state, words.body)
+            if change(told, view.key) != "none":
+                told, told_at = view.key, minute
+                yield Moment(minute, state, view)
+            if not (waiting or told or state.alcohol):
+                return
+
+
+def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) -> Event | Refusal:
+    """A body that will not drink is part of the evening. A mistake in the step ends it."""
+    now = time_of(step.minute)
+    try:
+        if isinstance(step.what, Poured):
+            return actions.drink(
+                body,
+                now,
+                offer_id,
+                step.what.cup,
+                mouths=step.mouths,
+                beliefs=step.beliefs,
+                chance=dice.random(),
+            )
+        if step.what == "sip":
+            return actions.sip(body, now, mouths=step.mouths, chance=dice.random())
+    except actions.Refused as refused:
+        worded = refusal(refused, words.body)
+        if worded.code == "invalid":
+            raise worded from None
+        return worded
+    return Reset(now)
+
+
+def _moment(
+    minute: int, body: Body, outcome: Event | Refusal, glasses: dict[str, Poured], pack: Pack, words: Words
+) -> Moment:
+    state = state_at(body, time_of(minute))
+    view = agent_view(state, words.body)
+    if isinstance(outcome, Refusal):
+        return Moment(minute, state, view, refused=outcome)
+    if not isinstance(outcome, Drank):
+        return Moment(minute, state, view, outcome)
+    believed = tuple(
+        Expectation(pack.expected_taste(about.drink_id if isinstance(about, Likeness) else about), sure)
+        for about, sure in taken_for(outcome.beliefs)
+    )
+    taster = Taster(tolerance=state.tolerance, believed=believed)
+    taste = taste_of(glasses[outcome.offer_id].glass, taster, pack.taste, words.taste).text
+    return Moment(minute, state, view, outcome, taste, event_facts(outcome, words.body))
