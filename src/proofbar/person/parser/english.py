@@ -9,7 +9,7 @@ STATES = {
         sleep-deprived running-on-empty running-on-fumes low-on-energy out-of-energy
         cant-keep-my-eyes-open can-barely-keep-my-eyes-open can-hardly-keep-my-eyes-open
         can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake no-energy
-        zero-energy dead-on-my-feet mad-tired""",
+        zero-energy dead-on-my-feet mad-tired dog-tired""",
     ("energy", "low", "marked"): """
         drained burnt-out burned-out groggy lethargic weary zonked half-asleep low-energy""",
     ("energy", "low", "owned"): """
@@ -52,26 +52,26 @@ STATES = {
         under-a-lot-of-stress under-so-much-pressure under-so-much-stress under-a-ton-of-pressure
         under-a-ton-of-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
         have-so-much-anxiety have-so-much-stress jittery spiraling spiralling
-        on-the-verge-of-a-panic-attack have-a-lot-of-anxiety""",
+        on-the-verge-of-a-panic-attack have-a-lot-of-anxiety under-a-great-deal-of-stress
+        under-a-great-deal-of-pressure under-enormous-pressure under-immense-pressure""",
     ("stress", "low", "owned"): "calm relaxed at-ease at-peace stress-free chilled-out",
     ("stress", "low", "felt"): "peaceful chill serene zen mellow",
     ("mood", "low", "bare"): """
-        depressed heartbroken in-a-bad-mood in-a-terrible-mood in-a-foul-mood in-an-awful-mood
-        in-a-shitty-mood in-a-shit-mood in-a-crappy-mood in-a-horrible-mood in-a-rotten-mood
-        in-a-lousy-mood in-such-a-bad-mood in-a-really-bad-mood in-a-pretty-bad-mood in-a-very-bad-mood
-        in-a-low-mood not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood down-in-the-dumps""",
+        depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
+        down-in-the-dumps""",
     ("mood", "low", "marked"): """
         upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated""",
     ("mood", "low", "owned"): """
         sad miserable lonely gloomy angry furious pissed irritable gutted in-a-funk a-bit-down
-        a-little-down pretty-down kinda-down kind-of-down grouchy mad bad-mood""",
+        a-little-down pretty-down kinda-down kind-of-down grouchy mad bad-mood terrible-mood foul-mood
+        awful-mood shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood low-mood
+        sour-mood grumpy-mood""",
     ("mood", "low", "felt"): "down low blue hopeless",
-    ("mood", "high", "bare"): """
-        in-a-good-mood in-a-great-mood in-a-fantastic-mood in-a-wonderful-mood in-an-amazing-mood
-        in-such-a-good-mood in-such-a-great-mood in-a-really-good-mood in-a-pretty-good-mood
-        in-a-very-good-mood in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine""",
+    ("mood", "high", "bare"): "in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine",
     ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled",
-    ("mood", "high", "owned"): "cheerful joyful giddy upbeat good-mood",
+    ("mood", "high", "owned"): """
+        cheerful joyful giddy upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood
+        excellent-mood happy-mood cheerful-mood""",
     ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world excited",
     ("focus", "high", "bare"): "in-the-zone",
     ("stress", "high", "felt"): """
@@ -134,7 +134,9 @@ ROLES = {
     "object": "me",
     "mine": "my",
     "article": "the",
-    "link": "im am been getting im-like starting-to-get",
+    "link": """
+        im am been getting im-like starting-to-get in-a in-an in-such-a in-such-an in-a-bit-of-a
+        in-kind-of-a""",
     "feel": "feel feeling starting-to-feel",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to",
@@ -146,7 +148,8 @@ ROLES = {
         terribly mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell
         as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life
         of-my-mind left fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
-        completely-and-utterly""",
+        completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
+        immensely""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even""",
@@ -168,11 +171,11 @@ ROLES = {
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
-    "source": "from after thanks-to due-to",
+    "source": "from after thanks-to due-to reading thinking",
     "resume": """
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
-        night do-you thanks-for""",
+        night do-you thanks-for i-could it-hurts""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before
         while is are was means and-then""",
@@ -202,7 +205,8 @@ ROLES = {
         think thinks thought know knows believe mean means that like why how what where not dont doesnt
         wish hope act sure until till before after while because-of reason time day days look looks seem
         seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
-        ask-me decided realize realized dream dreamt admit which maybe perhaps apparently""",
+        ask-me decided realize realized dream dreamt admit which maybe perhaps apparently the-second
+        the-moment the-minute the-more""",
     "inverting": "am do does did can could should would will was have are is",
     "retract": "jk just-kidding sike said-no-one said-nobody sarcasm yeah-right",
     "heading": "update status honestly fyi btw ps note today mood check-in ooc",
@@ -221,8 +225,12 @@ ROLES = {
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
         nothing went ran made drank ate done off out up good morning wait please can""",
-    "placing": "in at on during around according-to",
+    "placing": "in at on during around according-to in-a in-an",
     "then": "of if unless with to when whenever or than",
+    "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am",
+    "companion": "hungry cold hot sick sore drunk bored busy starving",
+    "contented": "happy",
+    "affirming": "is-all",
 }
 
 SPELLINGS = {

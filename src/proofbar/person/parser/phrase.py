@@ -17,7 +17,7 @@ LOOK_AHEAD = 12
 
 _SUBJECT = v.SELF | v.MINE
 _VERB = v.LINK | v.FEEL
-_LEAD = _SUBJECT.union(_VERB, v.WAS, v.DEGREE, v.ADVERB, v.NOW, v.NOT, v.FILLER, v.ACTIVITY)
+_LEAD = _SUBJECT.union(_VERB, v.WAS, v.DEGREE, v.ADVERB, v.NOW, v.NOT, v.FILLER, v.ACTIVITY, v.COMPANION)
 _PAUSE = v.NOW | v.FILLER | v.NAME
 # Chinese puts its adverbs before a word, English on either side.
 _TAIL = _PAUSE.union(v.RESULT, v.OVER, filter(str.isascii, v.DEGREE | v.ADVERB))
@@ -54,6 +54,7 @@ class Phrase:
         self.word_before = words[start - 1] if start else ""
         self.rest = words[end : end + LOOK_AHEAD]
         self.next_word = words[end] if end < len(words) else ""
+        self.in_present_tense = "-" in self.word or any(map(str.isascii, self.around & _VERB))
         self.asked = clause.end == "?"
         self.opens_clause = not floor and v.AND.issuperset(words[:start])
         self.follows_mention = floor > 0 and _JOINING.issuperset(words[floor:start])
@@ -77,7 +78,10 @@ class Phrase:
         listed = previous is not None and not self.named and (self.follows_mention or self.opens_clause)
         if previous and listed:
             self.around |= previous.around & _SHARED
+            self.in_present_tense |= previous.in_present_tense
         if self.needs == "felt" and not self.has(v.FEEL):
+            return False
+        if self.word in v.CONTENTED and scene.mid_sentence and not (listed or self.has(_EMPHATIC | v.FEEL)):
             return False
         if self.named:
             return self._names_writer()
@@ -87,7 +91,7 @@ class Phrase:
         if self.follows_mention:
             return False
         if self.word_before in v.AND and scene.lists_writer:
-            self.around.add("am")
+            self.in_present_tense = True
             return True
         if scene.about_other or not (near or self.has(v.NOW)) or not self._starts_afresh(scene):
             return False
@@ -108,7 +112,7 @@ class Phrase:
         if not before or before in v.BUT or before in v.BECAUSE:
             return True
         if before in v.AND:
-            return self.has(v.FEEL) or "am" in self.lead or self.has(v.NOW) or self.word in v.ARTICLE
+            return self.has(v.FEEL) or self.has(v.CARRIER) or self.has(v.NOW) or self.word in v.ARTICLE
         if before in v.OTHER or before in v.NAME or (before.isascii() and self.word.isascii()):
             return False
         opens = bool(self.lead) and self.lead[0] in _PAUSE and (self.lead[0] in v.FILLER or self.has(_VOICED))
@@ -122,15 +126,17 @@ class Phrase:
             voiced or self.denials or (now and self.claim.dimension == "energy")
         ):
             return False
-        if "am" in self.lead:
+        if self.has(v.CARRIER) and not scene.about_thing:
             return True
         if scene.about_machine and (self.needs != "bare" or self.claim.dimension in ("focus", "stress")):
             return False
         # "John is home. Very tired." goes on describing John, where "so tired" is a voice.
         if scene.about_thing and not (now or voiced or self.denials):
             return False
+        if self.has(v.COMMANDING) and not self.has(_EMPHATIC):
+            return False
         if self.has(v.FEEL):
-            return now or marked or not self.has(v.COMMANDING)
+            return True
         if self.needs == "owned":
             return now and (marked or "-" in self.word or self.word in v.MEASURES)
         if isinstance(self.claim, Report) and self.claim.value is not None:
@@ -163,7 +169,7 @@ class Phrase:
         if len(self.rest) == 1:
             return following in v.AFFIRMING and self.named and self.has(v.DEGREE)
         if following in v.SO_THAT:
-            return not self.tail
+            return not self.tail and self.rest[-1] not in v.ASKING
         if self.has(v.EXCESS) and following in v.PURPOSE:
             return self.named and self.needs == "bare"
         if (self.word, following) in v.COMPLEMENTS:
@@ -175,6 +181,8 @@ class Phrase:
         if following in v.AND:
             # "I'm calm and patient" is a character, where "I'm tired and hungry" is a state.
             return self.needs != "owned" or dimension == "mood" or self.has(v.FEEL) or self.has(v.NOW)
+        if v.COMPANION.intersection(self.rest[:2]) and (following in v.ADVERB or following in v.DEGREE):
+            return True
         if any(word in v.FILLER and not word.isascii() for word in self.tail):
             return True
         if following in v.BINDING:
@@ -195,7 +203,7 @@ class Phrase:
     def is_current(self, scene: Scene, *, near: bool) -> bool:
         if self.has(v.WAS):
             return False
-        if self.has(v.NOW) or "-" in self.word or any(word.isascii() for word in self.around & _VERB):
+        if self.has(v.NOW) or self.in_present_tense:
             return True
         # Chinese has no tense, and a long text is mostly a story.
         return near and not scene.past

@@ -18,7 +18,7 @@ class Scene:
         self.end_clause()
 
     def end_sentence(self) -> None:
-        self.unreal = self.habit = self.hearsay = False
+        self.unreal = self.habit = self.hearsay = self.mid_sentence = False
 
     def end_clause(self) -> None:
         self.embedded = False
@@ -63,6 +63,7 @@ class Scene:
         if word in _VERB and (word in v.SELF or not self._content_words):
             self._writer_is, self._content_words = True, 0
         self._has_article |= word in v.ARTICLE
+        self.mid_sentence |= word not in _SLIGHT
         self.about_machine |= word in v.MACHINE
         self._content_words += word not in _SLIGHT
 

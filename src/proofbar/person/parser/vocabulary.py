@@ -84,7 +84,10 @@ NAME = _role("name")  # what the writer calls the listener
 # Around the state word
 LINK = _role("link")
 FEEL = _role("feel")
-COMMANDING = _role("commanding")  # advice, when it has no subject or degree
+COMMANDING = _role("commanding")  # addresses the listener, unless a subject or degree says otherwise
+CARRIER = _role("carrier")  # a link that only a person takes: in a bad mood
+COMPANION = _role("companion")  # other states that people list beside these: 又饿又累
+CONTENTED = _role("contented")  # also means "satisfied": either way I'm happy
 WAS = _role("was")
 MEASURE_LINK = _role("measure_link")  # between a measure and its level
 DEGREE = _role("degree")

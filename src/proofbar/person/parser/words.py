@@ -1,6 +1,7 @@
 """Cuts a message into clauses of words. Quotes, code and role-play actions are blanked first."""
 
 import re
+from bisect import bisect_right
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from .traditional import TO_SIMPLIFIED
 # Stands for quoted text: a word that no rule knows.
 QUOTED = "\ufffc"
 
-_ASIDE = re.compile(
+# Most messages have none of the signs, and never pay for compiling the pattern.
+_ASIDE_SIGNS = frozenset(":;=<*([_^`\"'")
+_ASIDE = (
     r"""(?P<face>[:;=]['-]?[()]+|</?3|\bt[_^]t\b|(?<=[^ -~])t[_^]t)"""
     r"""|(?P<action>\*+[^*]*\*+|\([^)]*\)?|\[[^\]]*\]?|\b_[^_\n]+_\b)"""
     r"""|(?s:```.*?(?:```|\Z))|`[^`]*`?|"[^"]*"?|\B'\b.{0,200}?'\B|https?://\S+"""
@@ -23,7 +26,8 @@ _MARKS = {
     **str.maketrans({"【": "[", "】": "]", "。": ".", "、": ",", "…": ","}),
     **TO_SIMPLIFIED,
 }
-_NOT_PROSE = re.compile(r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w).*")
+_NOT_PROSE_SIGNS = frozenset(">#$|/-{}=")
+_NOT_PROSE = r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w).*"
 _ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |[^ ]")
 # Singing, and rolled eyes.
 _NOT_MEANT = "🎶🎵🎤♪♫🙄"
@@ -31,13 +35,7 @@ _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
 _JOINING = frozenset("/%&_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
 
-_BEGINNINGS = {
-    word[:end]
-    for word in v.WORDS
-    if "-" in word or not word.isascii()
-    for end in range(1, len(word))
-    if word[end] == "-" or word[end] > "~"
-}
+_SORTED_WORDS = [*sorted(v.WORDS), ""]
 
 
 class Clause(NamedTuple):
@@ -51,7 +49,11 @@ def clauses_of(text: str) -> list[Clause]:
     """`text` is already in NFKC form and lower case."""
     if any(sign in text for sign in _NOT_MEANT):
         return []
-    text = _NOT_PROSE.sub(QUOTED, _ASIDE.sub(_blank, text.translate(_MARKS)))
+    text = text.translate(_MARKS)
+    if not _ASIDE_SIGNS.isdisjoint(text):
+        text = re.sub(_ASIDE, _blank, text)
+    if not _NOT_PROSE_SIGNS.isdisjoint(text):
+        text = re.sub(_NOT_PROSE, QUOTED, text)
     clauses: list[Clause] = []
     atoms: list[str] = []
     for atom in _ATOM.findall(text.replace("'", "") + "\n"):
@@ -88,7 +90,7 @@ _DOUBLED = re.compile(r"(.)\1+")
 
 def _respelt(atom: str) -> str:
     """Undoes stretching ("sooo") and swapped letters ("focsu")."""
-    if len(atom) < 3 or atom in v.WORDS or atom in _BEGINNINGS or atom[0].isdigit():
+    if len(atom) < 3 or atom in v.WORDS or atom[0].isdigit():
         return atom
     if atom in v.SPELLINGS:
         return v.SPELLINGS[atom]
@@ -105,8 +107,11 @@ def _longest_words(atoms: list[str]) -> list[str]:
     while start < len(atoms):
         word = phrase = atoms[start]
         start = end = start + 1
-        while phrase in _BEGINNINGS and end < len(atoms):
-            phrase += f"-{atoms[end]}" if phrase.isascii() else atoms[end]
+        while end < len(atoms):
+            phrase += "-" if phrase.isascii() else ""
+            if not _SORTED_WORDS[bisect_right(_SORTED_WORDS, phrase, hi=len(v.WORDS))].startswith(phrase):
+                break
+            phrase += atoms[end]
             end += 1
             if phrase in v.WORDS:
                 word, start = phrase, end

@@ -1,8 +1,10 @@
 """Separates what the person typed from what an app or an agent host put around it."""
 
 import re
+from itertools import islice
 
 MESSAGE_LIMIT = 1_000_000
+TAG_LIMIT = 20_000
 
 # A message that starts with one of these was written by a program from end to end.
 MACHINE_OPENINGS = (
@@ -11,6 +13,10 @@ MACHINE_OPENINGS = (
     "[IMPORTANT:",
     "[CONTEXT COMPACTION",
     "[CONTEXT SUMMARY",
+    "[ASYNC DELEGATION",
+    "[Continuing toward",
+    "[Your active task list",
+    "[Observed Telegram group context",
     "[Request interrupted",
     "# AGENTS.md instructions",
     "This session is being continued from a previous conversation",
@@ -51,24 +57,27 @@ ADDED_LINES = (
 TEMPLATES = (
     ("## My question is:", "## Reference Materials:"),
     ("## My request for Codex:", None),
-    ("<user_query>", "</user_query>"),
+    ("[New message]\n", None),
+    ("unless it explicitly asks you to use the observed context]", None),
 )
 
 # Some apps attach a file as its name on one line, then its content, with no other mark.
 FILE_ENDINGS = (".txt", ".md", ".pdf", ".doc", ".docx", ".csv", ".json", ".log", ".html", ".srt", ".epub")
 
-_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]{0,60})(?:\s[^<>]{0,1000})?>")
+_TAG = r"<(/?)([A-Za-z][\w:-]{0,60})(?:\s[^<>]{0,1000})?>"
 
 
 def own_words(text: str) -> str:
     """The part of a message that the person wrote; nothing for a program's message or an oversized one."""
     if len(text) > MESSAGE_LIMIT:
         return ""
+    if "<" in text:
+        text = _outside_elements(text)
     for opening, closing in TEMPLATES:
         if opening in text:
-            inside = _outside_elements(text, keeping=opening).partition(opening)[2]
-            text = (inside.partition(closing)[0] if closing else inside) or text
-    text = _outside_elements(text).lstrip("\ufeff").strip()
+            text = text.partition(opening)[2]
+            text = text.partition(closing)[0] if closing else text
+    text = text.lstrip("\ufeff").strip()
     if text.startswith(MACHINE_OPENINGS):
         return ""
     lines = []
@@ -80,9 +89,11 @@ def own_words(text: str) -> str:
     return "\n".join(lines).strip()
 
 
-def _outside_elements(text: str, keeping: str = "") -> str:
+def _outside_elements(text: str) -> str:
     """Drops every `<tag>…</tag>`, whatever its name: hosts add new ones faster than a list could follow."""
-    tags = [tag for tag in _TAG.finditer(text) if f"<{tag[2]}>" != keeping]
+    tags = list(islice(re.finditer(_TAG, text), TAG_LIMIT + 1))
+    if len(tags) > TAG_LIMIT:
+        return ""
     last_closing = {tag[2]: tag.start() for tag in tags if tag[1]}
     kept: list[str] = []
     inside, depth, start = "", 0, 0
@@ -110,10 +121,12 @@ def _after_notices(text: str) -> str:
     """Drops leading `[…]` blocks, which hosts use for replies, attachments and the sender's name."""
     start = 0
     while text.startswith("[", start):
-        end = text.find("]", start)
+        # A quoted reply may hold brackets of its own.
+        closing = '"]' if text.startswith("[Replying to", start) else "]"
+        end = text.find(closing, start)
         if end < 0:
             return ""
-        start = end + 1
+        start = end + len(closing)
         while text[start : start + 1].isspace():
             start += 1
     return text[start:]
