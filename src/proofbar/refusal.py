@@ -5,16 +5,21 @@ _STATUS = {
     "unauthorized": 401,
     "forbidden": 403,
     "not_found": 404,
+    "too_slow": 408,
     "conflict": 409,
     "cannot_drink": 409,
     "already_tasted": 409,
     "link_used": 410,
     "link_expired": 410,
     "too_large": 413,
+    "unsupported": 415,
     "invalid": 422,
+    "upgrade_required": 426,
     "rate_limited": 429,
+    "internal": 500,
     "upstream_failed": 502,
     "unavailable": 503,
+    "upstream_silent": 504,
 }
 
 

@@ -1,0 +1,3 @@
+from proofbar.cli import main
+
+main()

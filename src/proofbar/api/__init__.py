@@ -1,0 +1,56 @@
+"""The HTTP API under /api."""
+
+import importlib
+import importlib.util
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from proofbar.api.routing import language_of
+from proofbar.refusal import Refusal
+from proofbar.service.context import Context
+from proofbar.service.forms import mistake
+
+_TOPICS = ("agents", "bodies", "drinks", "links", "tools", "owner", "people", "traffic", "outbox")
+_HTTP_CODES = {404: "not_found", 405: "method_not_allowed"}
+
+
+def create_api(ctx: Context) -> FastAPI:
+    api = FastAPI(
+        title="Proofbar",
+        version=version("proofbar"),
+        openapi_url="/api/openapi.json",
+        # Their pages load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers={Refusal: _refused, RequestValidationError: _invalid, HTTPException: _unrouted},
+    )
+    api.state.ctx = ctx
+    for topic in _TOPICS:
+        if importlib.util.find_spec(f"proofbar.api.{topic}"):
+            api.include_router(importlib.import_module(f"proofbar.api.{topic}").router, prefix="/api")
+    return api
+
+
+async def _refused(request: Request, refusal: Refusal) -> JSONResponse:
+    error = {"code": refusal.code, "message": refusal.message(language_of(request))}
+    if refusal.field:
+        error["field"] = refusal.field
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None
+    return JSONResponse({"error": error}, refusal.status, headers)
+
+
+async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+    return await _refused(request, mistake(error.errors()))
+
+
+async def _unrouted(_request: Request, error: HTTPException) -> JSONResponse:
+    problem = {
+        "code": _HTTP_CODES.get(error.status_code, "bad_request"),
+        "message": f"{error.detail}. /api/openapi.json describes every route.",
+    }
+    return JSONResponse({"error": problem}, error.status_code, error.headers)

@@ -1,0 +1,118 @@
+"""Managing agents."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from proofbar.api.routing import Ctx, Language, owner_router
+from proofbar.packs.model import in_language
+from proofbar.service import agents, oauth
+from proofbar.service.agent_forms import AgentForm, AgentShown
+from proofbar.service.forms import Shape
+
+router = owner_router("agents")
+
+
+class Key(Shape):
+    key: str
+
+
+class NewAgent(AgentShown, Key):
+    pass
+
+
+class Agents(Shape):
+    items: list[AgentShown]
+
+
+class Grant(Shape):
+    id: str
+    client_name: str
+    returns_to: str
+    granted_at: datetime
+
+
+class Grants(Shape):
+    items: list[Grant]
+
+
+class Pack(Shape):
+    name: str
+    about: str
+    problems: list[str] = Field(description="While there are any, its last good version stays in use.")
+
+
+class Packs(Shape):
+    items: list[Pack]
+
+
+@router.post("/agents", status_code=201)
+def add_agent(ctx: Ctx, form: AgentForm) -> NewAgent:
+    """Only `name` is required. The key is shown this once."""
+    agent, key = agents.add(ctx, form)
+    return NewAgent(**dict(agents.shown(agent)), key=key)
+
+
+@router.get("/agents")
+def list_agents(ctx: Ctx) -> Agents:
+    return Agents(items=[agents.shown(agent) for agent in agents.every(ctx)])
+
+
+@router.get("/agents/{agent_id}")
+def show_agent(ctx: Ctx, agent_id: str) -> AgentShown:
+    return agents.shown(agents.get(ctx, agent_id))
+
+
+@router.patch("/agents/{agent_id}")
+def change_agent(ctx: Ctx, agent_id: str, form: AgentForm) -> AgentShown:
+    return agents.shown(agents.change(ctx, agent_id, form))
+
+
+@router.delete("/agents/{agent_id}", status_code=204)
+def remove_agent(ctx: Ctx, agent_id: str) -> None:
+    """Removes the agent with its ledger, notes and keys."""
+    agents.remove(ctx, agent_id)
+
+
+@router.post("/agents/{agent_id}/key")
+def rotate_key(ctx: Ctx, agent_id: str) -> Key:
+    """A new key. Every earlier key stops working."""
+    return Key(key=agents.rotate_key(ctx, agent_id))
+
+
+@router.post("/agents/{agent_id}/keys", status_code=201)
+def add_key(ctx: Ctx, agent_id: str) -> Key:
+    """A further key, for one more app. Earlier keys keep working."""
+    return Key(key=agents.issue_key(ctx, agent_id))
+
+
+@router.post("/agents/{agent_id}/pass")
+def issue_pass(ctx: Ctx, agent_id: str) -> Key:
+    """A key that lasts two hours."""
+    return Key(key=agents.issue_pass(ctx, agent_id))
+
+
+@router.get("/agents/{agent_id}/grants")
+def list_grants(ctx: Ctx, agent_id: str) -> Grants:
+    """The apps that reach this agent's MCP tools through OAuth."""
+    return Grants.model_validate({"items": oauth.grants_of(ctx, agent_id)})
+
+
+@router.delete("/agents/{agent_id}/grants/{grant_id}", status_code=204)
+def revoke_grant(ctx: Ctx, agent_id: str, grant_id: str) -> None:
+    oauth.revoke(ctx, agent_id, grant_id)
+
+
+@router.get("/packs")
+def list_packs(ctx: Ctx, language: Language) -> Packs:
+    problems = ctx.packs.problems()
+    return Packs(
+        items=[
+            Pack(
+                name=name,
+                about=in_language(ctx.packs.get(name).about or {"en": ""}, language),
+                problems=[problem.line(language) for problem in problems.get(name, ())],
+            )
+            for name in dict.fromkeys([*ctx.packs.names(), *problems])
+        ]
+    )

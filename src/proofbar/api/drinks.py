@@ -1,0 +1,156 @@
+"""The menu, the ingredients, and tasting without drinking."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import Depends, Query
+from pydantic import Field
+
+from proofbar.api.routing import Ctx, Language, owner_router
+from proofbar.packs.model import Drink, in_language
+from proofbar.service import agents, menu, tasting
+from proofbar.service.context import Context
+from proofbar.service.forms import Folded, Shape
+from proofbar.service.menu import DrinkForm
+from proofbar.service.pour_forms import PourForm
+from proofbar.store.agents import Agent
+
+router = owner_router("drinks")
+
+
+def _agent(
+    ctx: Ctx,
+    agent_id: Annotated[str | None, Query(alias="agentId", description="Use this agent's pack.")] = None,
+) -> Agent | None:
+    return agents.get(ctx, agent_id) if agent_id else None
+
+
+PackOf = Annotated[Agent | None, Depends(_agent)]
+
+
+class TasteForm(PourForm):
+    language: Annotated[str, Field(max_length=20), Folded] | None = None
+    agent_id: str | None = Field(None, description="Taste it with this agent's pack, palate and tolerance.")
+
+
+class Line(Shape):
+    ingredient: str
+    ml: float
+
+
+class DrinkShown(Shape):
+    id: str
+    name: str
+    intro: str
+    recipe: list[Line]
+    method: str
+    effects: dict[str, float]
+    half_life_minutes: float
+    hidden: bool
+    saved: bool = Field(description="Whether it is the owner's own rather than the pack's.")
+
+
+class Drinks(Shape):
+    items: list[DrinkShown]
+
+
+class IngredientShown(Shape):
+    id: str
+    name: str
+    category: str
+    abv: float
+
+
+class Ingredients(Shape):
+    items: list[IngredientShown]
+
+
+class Look(Shape):
+    text: str
+    colour: str
+    opacity: float
+    bubbles: float
+    foam: float
+    ice: bool
+    steam: bool
+
+
+class Tasting(Shape):
+    name: str
+    ml: float
+    abv: float
+    standard_drinks: float
+    mouths: int
+    compounds: dict[str, float]
+    look: Look
+    tastes: dict[str, float]
+    curves: dict[str, list[float]] = Field(description="Each taste, second by second after a mouthful.")
+    opening: str
+    middle: str
+    finish: str
+    text: str
+
+
+@router.get("/drinks")
+def list_drinks(ctx: Ctx, agent: PackOf, language: Language) -> Drinks:
+    drinks = menu.pack_of(ctx, agent).drinks
+    return Drinks(items=[_shown(ctx, agent, drink_id, drink, language) for drink_id, drink in drinks.items()])
+
+
+@router.post("/drinks", status_code=201)
+def add_drink(ctx: Ctx, agent: PackOf, language: Language, form: DrinkForm) -> DrinkShown:
+    return _current(ctx, agent, menu.add(ctx, form, agent), language)
+
+
+@router.patch("/drinks/{drink_id}")
+def change_drink(ctx: Ctx, agent: PackOf, language: Language, drink_id: str, form: DrinkForm) -> DrinkShown:
+    """Cups already poured stay as they were."""
+    return _current(ctx, agent, menu.change(ctx, drink_id, form, agent), language)
+
+
+@router.delete("/drinks/{drink_id}", status_code=204)
+def remove_drink(ctx: Ctx, agent: PackOf, drink_id: str) -> None:
+    menu.remove(ctx, drink_id, agent)
+
+
+@router.post("/drinks/{drink_id}/revert", status_code=204)
+def revert_drink(ctx: Ctx, agent: PackOf, drink_id: str) -> None:
+    """Bring back a pack's own drink after it was edited or removed."""
+    menu.revert(ctx, drink_id, agent)
+
+
+@router.get("/ingredients")
+def list_ingredients(ctx: Ctx, agent: PackOf, language: Language) -> Ingredients:
+    return Ingredients(
+        items=[
+            IngredientShown(
+                id=id_, name=in_language(each.name, language), category=each.category, abv=each.abv
+            )
+            for id_, each in menu.pack_of(ctx, agent).ingredients.items()
+        ]
+    )
+
+
+@router.post("/taste")
+def taste(ctx: Ctx, language: Language, form: TasteForm) -> Tasting:
+    agent = _agent(ctx, form.agent_id)
+    language = form.language or (agent.language if agent else language)
+    return Tasting.model_validate(tasting.preview(ctx, form.order(), language, agent))
+
+
+def _current(ctx: Context, agent: Agent | None, drink_id: str, language: str) -> DrinkShown:
+    return _shown(ctx, agent, drink_id, menu.pack_of(ctx, agent).drinks[drink_id], language)
+
+
+def _shown(ctx: Context, agent: Agent | None, drink_id: str, drink: Drink, language: str) -> DrinkShown:
+    return DrinkShown(
+        id=drink_id,
+        name=in_language(drink.name, language),
+        intro=in_language(drink.intro, language),
+        recipe=[Line(ingredient=ingredient, ml=ml) for ingredient, ml in drink.recipe.items()],
+        method=drink.method,
+        effects={axis: push for axis, push in asdict(drink.effects).items() if push},
+        half_life_minutes=drink.half_life_minutes,
+        hidden=drink.hidden,
+        saved=menu.is_saved(ctx, drink_id, agent),
+    )

@@ -1,0 +1,96 @@
+"""Making links, and answering one with no key."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import Field
+
+from proofbar.api.drinks import Look, Tasting
+from proofbar.api.routing import Ctx, Language, address_of, open_router, owner_router
+from proofbar.service import agents, links
+from proofbar.service.forms import AsTyped, Form, Shape
+from proofbar.service.pour_forms import PourForm
+
+owners, public = owner_router("links"), open_router("public")
+
+
+class LinkForm(PourForm):
+    minutes: Annotated[float, Field(ge=1, le=links.MOST_MINUTES), AsTyped] = links.DEFAULT_MINUTES
+    agent_id: str | None = Field(None, description="Pour from this agent's pack. Anyone may still drink it.")
+
+
+class Pasted(Form):
+    link: str = Field(max_length=20_000)
+
+
+class NewLink(Shape):
+    id: str
+    url: str
+    expires_at: datetime
+
+
+class Waiting(Shape):
+    id: str
+    name: str
+    note: str
+    look: Look
+    ml: float
+    expires_at: datetime
+
+
+class Links(Shape):
+    items: list[Waiting]
+
+
+class Tasted(Shape):
+    cup: Tasting
+    effect: str
+
+
+def _link(request: Request, ctx: Ctx, pasted: Pasted) -> str:
+    links.check_guess(ctx, pasted.link, address_of(request))
+    return pasted.link
+
+
+KnownLink = Annotated[str, Depends(_link)]
+
+
+@owners.post("/links", status_code=201)
+def make_link(ctx: Ctx, form: LinkForm) -> NewLink:
+    agent = agents.get(ctx, form.agent_id) if form.agent_id else None
+    return NewLink.model_validate(links.make(ctx, form.order(), form.minutes, agent))
+
+
+@owners.get("/links")
+def list_links(ctx: Ctx, language: Language) -> Links:
+    """The links still unused. Their URLs are not stored, and so cannot be shown again."""
+    return Links.model_validate({"items": links.unused(ctx, language)})
+
+
+@owners.delete("/links/{link_id}", status_code=204)
+def withdraw_link(ctx: Ctx, link_id: str) -> None:
+    links.withdraw(ctx, link_id)
+
+
+@public.post("/public/look")
+def look(ctx: Ctx, link: KnownLink, language: Language) -> Waiting:
+    """Uses nothing up."""
+    return Waiting.model_validate(links.look(ctx, link, language))
+
+
+@public.post("/public/drink")
+def drink(ctx: Ctx, link: KnownLink, language: Language) -> Tasted:
+    """Uses the link up, and touches no agent."""
+    return Tasted.model_validate(links.drink_anonymously(ctx, link, language))
+
+
+@public.post("/public/decline")
+def decline(ctx: Ctx, link: KnownLink) -> dict[str, bool]:
+    links.decline_anonymously(ctx, link)
+    return {"declined": True}
+
+
+router = APIRouter()
+router.include_router(owners)
+router.include_router(public)

@@ -1,0 +1,42 @@
+"""The owner's own settings."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from proofbar.api.routing import Ctx, owner_router
+from proofbar.service import owner
+from proofbar.service.forms import Form, Shape
+
+router = owner_router("owner")
+
+
+class OwnerForm(Form):
+    time_zone: str = Field(max_length=64, examples=["Asia/Shanghai"])
+
+
+class OwnerShown(Shape):
+    time_zone: str
+    public_url: str
+
+
+class SignInLink(Shape):
+    url: str
+    expires_at: datetime
+
+
+@router.get("/owner")
+def show_owner(ctx: Ctx) -> OwnerShown:
+    return OwnerShown(time_zone=str(owner.time_zone(ctx)), public_url=ctx.settings.url)
+
+
+@router.patch("/owner")
+def change_owner(ctx: Ctx, form: OwnerForm) -> OwnerShown:
+    owner.set_time_zone(ctx, form.time_zone)
+    return show_owner(ctx)
+
+
+@router.post("/owner/link", status_code=201)
+def make_sign_in_link(ctx: Ctx) -> SignInLink:
+    """Signs one browser in, once, within 30 minutes."""
+    return SignInLink.model_validate(owner.make_sign_in_link(ctx))

@@ -1,0 +1,41 @@
+"""The MCP tools over plain HTTP."""
+
+from asyncio import to_thread
+from typing import Annotated, Any
+
+from fastapi import Body, Header
+
+from proofbar.api.routing import CallingAgent, Ctx, open_router
+from proofbar.service import tools
+from proofbar.service.forms import Shape
+
+router = open_router("tools")
+
+
+class Tool(Shape):
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+
+
+class Tools(Shape):
+    items: list[Tool]
+
+
+@router.get("/tools")
+def list_tools(ctx: Ctx, agent: CallingAgent) -> Tools:
+    """The calling agent's tools, in its language."""
+    return Tools.model_validate({"items": tools.listed(ctx, agent)})
+
+
+@router.post("/tools/{tool}")
+async def call_tool(
+    ctx: Ctx,
+    agent: CallingAgent,
+    tool: str,
+    arguments: Annotated[dict[str, Any] | None, Body()] = None,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> dict[str, Any]:
+    """The same arguments and structured result as over MCP."""
+    await to_thread(tools.mark_used, ctx, agent)
+    return (await to_thread(tools.call, ctx, agent, tool, arguments or {}, idempotency_key)).data

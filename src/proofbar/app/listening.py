@@ -1,0 +1,54 @@
+"""The socket and the HTTP server."""
+
+import errno
+import socket
+
+import uvicorn
+
+from proofbar.app import App
+from proofbar.refusal import Refusal
+from proofbar.service.context import Context
+from proofbar.service.settings import Settings
+
+SHUTDOWN_SECONDS = 10
+
+
+def listen(settings: Settings) -> socket.socket:
+    """Taken before anything is stored, so that a busy port changes nothing."""
+    host, port = settings.host, settings.port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal(
+                "conflict",
+                f"Port {port} is in use, perhaps by another Proofbar. "
+                "Stop that program, or choose another: --port 8792",
+                f"端口 {port} 已被占用，可能是另一个 Proofbar。请关掉它，或换个端口：--port 8792",
+            ) from None
+        raise Refusal(
+            "invalid",
+            f"Cannot listen on {host}, port {port} ({error.strerror}). Check PROOF_HOST and PROOF_PORT.",
+            f"无法监听 {host} 的 {port} 端口（{error.strerror}）。请检查 PROOF_HOST 和 PROOF_PORT。",
+        ) from None
+    # Accepted sockets inherit this. Without it, small chunks of a stream wait for each other.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def create_server(ctx: Context) -> uvicorn.Server:
+    config = uvicorn.Config(
+        App(ctx),
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        # A query string may hold a provider's key.
+        access_log=False,
+        server_header=False,
+        forwarded_allow_ips=ctx.settings.trusted_proxies,
+        # Longer than clients and proxies keep an idle connection, so that they close first.
+        timeout_keep_alive=95,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,185 @@
+"""`proofbar agent`."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from proofbar.cli.client import owner_client
+from proofbar.cli.output import json_option, pick, print_json, print_table, say
+from proofbar.cli.typed import pairs
+
+# Option, its place in the API's JSON, and its help.
+_SETTINGS = (
+    ("--language", "language", "en or zh: the language of its notes and tools."),
+    ("--upstream-url", "upstream.url", "The provider's base URL, such as https://api.openai.com/v1."),
+    ("--upstream-key", "upstream.key", "The provider's key. Give - to type it unseen."),
+    ("--extra-body", "upstream.extraBody", "A JSON object of fields to add to every chat request."),
+    ("--pack", "pack", "Its content pack."),
+    ("--notes/--no-notes", "notes", "Whether the gateway adds notes."),
+    ("--blackout", "blackout", "hard, soft or off."),
+    ("--voice", "voice", "How asides are shown: details, quote or off."),
+    ("--voice-label", "voiceLabel", "The label on an aside's fold."),
+    ("--partner-name", "partnerName", "What the inner-voice prompt calls you."),
+    ("--respond/--no-respond", "respond", "Whether it has the respond tool."),
+    ("--webhook-url", "webhook.url", "Where respond delivers. Give '' to remove it."),
+    ("--webhook-token", "webhook.token", "The webhook's bearer token. Give - to type it unseen."),
+    ("--person", "person", "The person it senses, such as me. Give '' to stop."),
+    ("--character", "character", "Its name in a group chat."),
+    ("--allow-reset/--no-allow-reset", "allowReset", "Whether it has the proof_reset tool."),
+    ("--sensitivity", "sensitivity", "From 0.3 to 2 per soft axis, such as closeness=1.5,guard=0.5."),
+    ("--taste-sensitivity", "tasteSensitivity", "From 0.3 to 2 per taste, such as bitter=2."),
+    ("--clearance-pace", "clearancePace", "How fast alcohol clears, as a multiple; or lifelike."),
+    ("--recovery-pace", "recoveryPace", "How fast memory returns, as a multiple."),
+    ("--tolerance/--no-tolerance", "tolerance", "Whether tolerance applies."),
+)
+
+
+def _settings_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option, path, about in reversed(_SETTINGS):
+        function = click.option(option, _parameter(path), default=None, help=about)(function)
+    return function
+
+
+def _parameter(path: str) -> str:
+    return path.replace(".", "_").lower()
+
+
+def _form(given: dict[str, Any]) -> dict[str, Any]:
+    form: dict[str, Any] = {}
+    for option, path, _about in _SETTINGS:
+        if (value := given[_parameter(path)]) is None:
+            continue
+        if value == "-" and path.endswith((".key", ".token")):
+            value = click.prompt(option.lstrip("-"), hide_input=True, err=True)
+        elif path.lower().endswith("sensitivity"):
+            value = dict(pairs([value]))
+        elif path.endswith("extraBody"):
+            value = _json(value)
+        group, _, name = path.rpartition(".")
+        (form.setdefault(group, {}) if group else form)[name] = value
+    return {name: None if value == {"url": ""} else value for name, value in form.items()}
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text or "{}")
+    except ValueError as error:
+        raise click.BadParameter(f"not JSON: {error}", param_hint="--extra-body") from None
+
+
+def _print_key(key: str) -> None:
+    click.echo(key)
+    say(
+        "That is the agent's key. It is shown only now. Your app needs it in place of the provider's key.",
+        "这是 Agent 的密钥，只显示这一次。在应用里填 API Key 的地方填它。",
+        err=True,
+    )
+
+
+@click.group("agent")
+def command() -> None:
+    """Add, list, change and remove agents.
+
+    Where NAME is optional, it may be left out while there is only one agent.
+
+    \b
+    Example:
+      proofbar agent list
+    """
+
+
+@command.command()
+@click.argument("name")
+@_settings_options
+@json_option
+def add(name: str, as_json: bool, **given: Any) -> None:
+    """Add an agent and print its key.
+
+    \b
+    Example:
+      proofbar agent add Mira --upstream-url https://api.deepseek.com --upstream-key -
+    """
+    made = owner_client().call("POST", "/api/agents", {"name": name} | _form(given))
+    print_json(made) if as_json else _print_key(made["key"])
+
+
+@command.command("list")
+@json_option
+def list_agents(as_json: bool) -> None:
+    """List the agents.
+
+    \b
+    Example:
+      proofbar agent list --json
+    """
+    listed = owner_client().call("GET", "/api/agents")
+    if as_json:
+        print_json(listed)
+        return
+    headers = pick(
+        "Name Id Language Pack Blackout Voice Provider", "名字 编号 语言 内容包 断片 独白 模型服务"
+    ).split()
+    columns = ("name", "id", "language", "pack", "blackout", "voice")
+    rows = (
+        [*map(agent.get, columns), (agent["upstream"] or {}).get("url", "-")] for agent in listed["items"]
+    )
+    print_table(headers, rows)
+
+
+@command.command("set")
+@click.argument("name", required=False)
+@click.option("--name", "new_name", help="A new name.")
+@_settings_options
+@json_option
+def set_agent(name: str | None, new_name: str | None, as_json: bool, **given: Any) -> None:
+    """Change an agent's settings.
+
+    \b
+    Example:
+      proofbar agent set Mira --voice details --person me
+    """
+    form = _form(given) | ({} if new_name is None else {"name": new_name})
+    if not form:
+        raise click.UsageError(pick("Give at least one setting to change.", "请至少给出一项要修改的设置。"))
+    client = owner_client()
+    changed = client.call("PATCH", f"/api/agents/{client.agent(name)['id']}", form)
+    print_json(changed) if as_json else say(f"Saved {changed['name']}.", f"已保存 {changed['name']}。")
+
+
+@command.command()
+@click.argument("name", required=False)
+@click.option("--keep", is_flag=True, help="Keep earlier keys working, to connect one more app.")
+@json_option
+def key(name: str | None, keep: bool, as_json: bool) -> None:
+    """Print a new key. Earlier keys and OAuth grants stop working.
+
+    \b
+    Example:
+      proofbar agent key Mira
+    """
+    client = owner_client()
+    made = client.call("POST", f"/api/agents/{client.agent(name)['id']}/{'keys' if keep else 'key'}")
+    print_json(made) if as_json else _print_key(made["key"])
+
+
+@command.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def remove(name: str, yes: bool) -> None:
+    """Remove an agent, with its history and keys.
+
+    \b
+    Example:
+      proofbar agent remove Mira
+    """
+    client = owner_client()
+    agent = client.agent(name)
+    name = agent["name"]
+    if not yes:
+        click.confirm(
+            pick(f"Remove {name} and all its history?", f"删除 {name} 和它的全部记录？"), abort=True
+        )
+    client.call("DELETE", f"/api/agents/{agent['id']}")
+    say(f"Removed {name}.", f"已删除 {name}。")

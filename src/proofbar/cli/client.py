@@ -1,0 +1,142 @@
+"""Calling a running server, found through PROOF_URL or PROOF_HOME."""
+
+import json
+import os
+import urllib.error
+import urllib.request
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+
+from proofbar.cli.output import language, pick
+from proofbar.service import home
+from proofbar.service.addresses import clean_url, is_exposed, is_private
+from proofbar.service.settings import load_settings
+
+
+class ServerError(click.ClickException):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """A redirect would carry the key to wherever it points."""
+
+    def redirect_request(self, *_args: Any, **_options: Any) -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class Client:
+    url: str
+    key: str = field(repr=False)
+
+    def call(self, method: str, path: str, body: Any = None) -> Any:
+        """The JSON answer of `path`, such as "/api/agents"."""
+        request = urllib.request.Request(
+            self.url + path,
+            method=method,
+            data=None if body is None else json.dumps(body).encode(),
+            headers={
+                "Authorization": f"Bearer {self.key}",
+                "Content-Type": "application/json",
+                "Accept": "application/json",
+                "Accept-Language": language(),
+            },
+        )
+        # A proxy set for the internet cannot reach this machine, and should not see the key.
+        proxies = urllib.request.ProxyHandler({} if is_private(urlsplit(self.url).hostname or "") else None)
+        try:
+            with urllib.request.build_opener(proxies, _NoRedirects).open(request, timeout=60) as answer:
+                return json.loads(answer.read() or "null")
+        except urllib.error.HTTPError as error:
+            raise self._refusal(error) from None
+        except ValueError:
+            raise self._stranger("no JSON") from None
+        except OSError as error:
+            cause = getattr(error, "reason", error)
+            message = pick(
+                f"No Proofbar answers at {self.url} ({cause}). "
+                "Start it with `proofbar serve`, or set PROOF_URL.",
+                f"连不上 {self.url} 上的 Proofbar（{cause}）。请先运行 `proofbar serve`，或设置 PROOF_URL。",
+            )
+            raise ServerError("unreachable", message) from None
+
+    def agent(self, name: str | None) -> dict[str, Any]:
+        """The agent with this name or id; with none given, the only agent."""
+        agents: list[dict[str, Any]] = self.call("GET", "/api/agents")["items"]
+        wanted = name and " ".join(name.split()).casefold()
+        found = [agent for agent in agents if wanted in (None, agent["id"], agent["name"].casefold())]
+        if len(found) == 1:
+            return found[0]
+        if not agents:
+            raise click.ClickException(
+                pick(
+                    "There is no agent yet. Add one: proofbar agent add NAME",
+                    "还没有 Agent。请先添加：proofbar agent add 名字",
+                )
+            )
+        names = ", ".join(agent["name"] for agent in agents[:20])
+        lead = pick(f"No agent is called “{name}”. ", f"没有叫“{name}”的 Agent。") if name else ""
+        raise click.ClickException(lead + pick(f"Name one of: {names}", f"请指定其中一个：{names}"))
+
+    def _refusal(self, error: urllib.error.HTTPError) -> ServerError:
+        try:
+            problem = json.loads(error.read())["error"]
+            return ServerError(problem["code"], problem["message"])
+        except (ValueError, KeyError, TypeError):
+            return self._stranger(f"HTTP {error.code}")
+
+    def _stranger(self, cause: str) -> ServerError:
+        message = pick(
+            f"What answers at {self.url} is not Proofbar ({cause}). Check PROOF_URL.",
+            f"{self.url} 上回应的不是 Proofbar（{cause}）。请检查 PROOF_URL。",
+        )
+        return ServerError("unreachable", message)
+
+
+def server_url() -> str:
+    if pasted := os.environ.get("PROOF_URL", "").strip():
+        url = clean_url(pasted)._replace(query="").geturl().rstrip("/")
+        url = url.removesuffix("/v1").removesuffix("/mcp")
+    else:
+        settings = load_settings()
+        url = home.read(settings.home, home.SERVER_URL) or settings.local_url
+    if is_exposed(url):
+        raise click.ClickException(
+            pick(
+                f"{url} is plain HTTP on the internet, where anyone could read the key. "
+                "Use its https:// address.",
+                f"{url} 是公网上的明文 HTTP，密钥会被别人看到。请改用 https:// 地址。",
+            )
+        )
+    return url
+
+
+def owner_client() -> Client:
+    settings = load_settings()
+    key = settings.owner_key or home.read(settings.home, home.OWNER_KEY)
+    if key is None:
+        raise click.ClickException(
+            pick(
+                f"There is no owner's key in {settings.home}. "
+                "Start `proofbar serve` first, or set PROOF_OWNER_KEY.",
+                f"{settings.home} 里没有主人密钥。请先运行 `proofbar serve`，或设置 PROOF_OWNER_KEY。",
+            )
+        )
+    return Client(server_url(), key)
+
+
+def agent_key() -> str:
+    key = os.environ.get("PROOF_KEY", "").strip()
+    if not key or not key.isascii():
+        raise click.ClickException(
+            pick(
+                "Set PROOF_KEY to an agent's key. To make one, run: proofbar agent key",
+                "请把 PROOF_KEY 设成 Agent 的密钥。要生成密钥，请运行：proofbar agent key",
+            )
+        )
+    return key

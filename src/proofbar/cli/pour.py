@@ -1,0 +1,62 @@
+"""`proofbar pour`."""
+
+from typing import Any
+
+import click
+
+from proofbar.cli.client import owner_client
+from proofbar.cli.output import json_option, local_time, print_json, print_qr, say
+from proofbar.cli.typed import pairs
+
+
+@click.command("pour")
+@click.argument("drink", nargs=-1, required=True)
+@click.option("--method", help="For a mix: build, stir or shake.  [default: build]")
+@click.option("--name", help="Call it something else.")
+@click.option("--note", help="A few words to go with it.")
+@click.option(
+    "--to", "agent", metavar="AGENT", help="Hand it straight to this agent instead of making a link."
+)
+@click.option("--minutes", help="How long the link lasts, up to 7 days.  [default: 30]")
+@json_option
+def command(
+    drink: tuple[str, ...], agent: str | None, minutes: str | None, as_json: bool, **given: Any
+) -> None:
+    """Pour a menu drink by its name, or a mix as INGREDIENT=ML.
+
+    \b
+    Example:
+      proofbar pour negroni --note "Long day?"
+      proofbar pour gin=45 tonic=120 ice=100 --to Mira
+    """
+    pour = {name: value for name, value in given.items() if value is not None}
+    if any(sign in part for part in drink for sign in "=＝"):
+        pour["recipe"] = [{"ingredient": name, "ml": ml} for name, ml in pairs(drink)]
+    else:
+        pour["drinkId"] = " ".join(drink)
+    client = owner_client()
+    if agent is None:
+        made = client.call("POST", "/api/links", pour | ({"minutes": minutes} if minutes else {}))
+        print_json(made) if as_json else _print_link(made)
+        return
+    guest = client.agent(agent)
+    made = client.call("POST", f"/api/agents/{guest['id']}/offers", pour)
+    name = guest["name"]
+    if as_json:
+        print_json(made)
+    else:
+        say(
+            f"Handed to {name}, who will see it with your next message.",
+            f"已递给 {name}，你发下一条消息时就会看到。",
+        )
+
+
+def _print_link(link: dict[str, str]) -> None:
+    click.echo(link["url"])
+    print_qr(link["url"])
+    until = local_time(link["expiresAt"])
+    say(
+        f"Paste it into the chat for your agent to drink. It works once, until {until}.",
+        f"把它贴进聊天里，让你的 Agent 来喝。只能用一次，{until} 前有效。",
+        err=True,
+    )

@@ -1,0 +1,80 @@
+"""MCP over streamable HTTP and stdio, and the OAuth endpoints in front of it."""
+
+import asyncio
+from urllib.parse import urlsplit
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.routing import Route, Router
+from starlette.types import Receive, Scope, Send
+
+from proofbar.mcp_server.authorization import oauth_routes
+from proofbar.mcp_server.handlers import local_server
+from proofbar.refusal import Refusal
+from proofbar.service import agents, oauth, tools
+from proofbar.service.context import Context
+from proofbar.store.agents import Agent
+
+
+class McpDoor:
+    def __init__(self, ctx: Context) -> None:
+        endpoint = _Endpoint(ctx)
+        self._manager = endpoint.manager
+        routes = [Route("/mcp", endpoint), Route("/mcp/", endpoint), *oauth_routes(ctx)]
+        self._router = Router(routes, redirect_slashes=False)
+
+    async def start(self) -> asyncio.Task[None]:
+        """The session manager must be entered and left by one task. The app cancels it at shutdown."""
+        ready = asyncio.Event()
+
+        async def run() -> None:
+            async with self._manager.run():
+                ready.set()
+                await asyncio.Future()
+
+        task = asyncio.create_task(run())
+        await ready.wait()
+        return task
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await self._router(scope, receive, send)
+        except Refusal as refusal:
+            await _refused(refusal)(scope, receive, send)
+
+
+class _Endpoint:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        server = local_server(ctx, lambda request: request.scope["proofbar.agent"])
+        self.manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        self._check_origin(headers)
+        try:
+            scope["proofbar.agent"] = await asyncio.to_thread(self._caller, agents.key_in(headers))
+        except Refusal as refusal:
+            metadata = f"{self._ctx.settings.url}/.well-known/oauth-protected-resource/mcp"
+            challenge = {"WWW-Authenticate": f'Bearer resource_metadata="{metadata}"'}
+            await _refused(refusal, challenge if refusal.status == 401 else None)(scope, receive, send)
+            return
+        await self.manager.handle_request(scope, receive, send)
+
+    def _caller(self, key: str | None) -> Agent:
+        agent = (oauth.agent_of(self._ctx, key) if key else None) or agents.authenticate(self._ctx, key)
+        tools.mark_used(self._ctx, agent)
+        return agent
+
+    def _check_origin(self, headers: Headers) -> None:
+        """CORS stops other sites' pages, except one that rebinds its own name to this server."""
+        host = headers.get("host", "")
+        if urlsplit(headers.get("origin", "")).netloc == host:
+            self._ctx.settings.check_host(host)
+
+
+def _refused(refusal: Refusal, headers: dict[str, str] | None = None) -> JSONResponse:
+    return JSONResponse(
+        {"error": {"code": refusal.code, "message": refusal.message()}}, refusal.status, headers
+    )

@@ -1,0 +1,72 @@
+"""An MCP server whose tools and prompt come from the service."""
+
+from asyncio import to_thread
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+import mcp.types as types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+
+from proofbar.refusal import Refusal
+from proofbar.service import tools
+from proofbar.service.context import Context
+from proofbar.store.agents import Agent
+
+PROMPT = "inner_voice"
+Request = ServerRequestContext[Any, Any]
+
+
+def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
+    """`agent_of` gets the HTTP request, or None over stdio."""
+
+    async def list_tools(request: Request, _params: Any) -> types.ListToolsResult:
+        listed = await to_thread(lambda: tools.listed(ctx, agent_of(request.request)))
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=tool.name,
+                    description=tool.description,
+                    input_schema=tool.input_schema,
+                    annotations=types.ToolAnnotations(read_only_hint=tool.read_only, destructive_hint=False),
+                )
+                for tool in listed
+            ]
+        )
+
+    async def call_tool(request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+        agent = await to_thread(agent_of, request.request)
+        try:
+            result = await to_thread(tools.call, ctx, agent, params.name, params.arguments or {})
+        except Refusal as refusal:
+            message = refusal.message(agent.language)
+            return types.CallToolResult(
+                content=[types.TextContent(text=message)],
+                structured_content={"error": {"code": refusal.code, "message": message}},
+                is_error=True,
+            )
+        return types.CallToolResult(
+            content=[types.TextContent(text=result.text)], structured_content=result.data
+        )
+
+    async def list_prompts(request: Request, _params: Any) -> types.ListPromptsResult:
+        about, _text = await to_thread(lambda: tools.voice_prompt(ctx, agent_of(request.request)))
+        return types.ListPromptsResult(prompts=[types.Prompt(name=PROMPT, description=about)])
+
+    async def get_prompt(request: Request, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name != PROMPT:
+            raise MCPError(types.INVALID_PARAMS, f"The only prompt is {PROMPT}.")
+        about, text = await to_thread(lambda: tools.voice_prompt(ctx, agent_of(request.request)))
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(description=about, messages=[message])
+
+    return Server(
+        "proofbar",
+        version=version("proofbar"),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+    )

@@ -1,0 +1,1 @@
+"""Use cases. The only layer with a clock, chance and transactions."""

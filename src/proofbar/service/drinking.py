@@ -1,0 +1,148 @@
+"""Handing over, drinking and declining cups."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from proofbar.body import actions
+from proofbar.body.belief import Belief, with_name
+from proofbar.body.events import Drank, Reset
+from proofbar.body.ledger import apply
+from proofbar.body.state import state_at
+from proofbar.packs import pouring
+from proofbar.packs.model import in_language
+from proofbar.packs.pouring import Order, Poured
+from proofbar.service import ledger, menu, tasting
+from proofbar.service.context import Context
+from proofbar.service.ledger import Book
+from proofbar.service.results import DrinkResult
+from proofbar.service.vault import new_id
+from proofbar.store import ledger as entries
+from proofbar.store.agents import Agent
+from proofbar.store.ledger import Source, Story
+from proofbar.views.agent import agent_view, event_facts
+from proofbar.views.owner import effect_line
+from proofbar.views.quoting import quote
+
+
+@dataclass(frozen=True)
+class OfferWords:
+    """`name` and `note` are already quoted. `note` is empty when the cup came with none."""
+
+    name: str
+    note: str
+    look: str
+    taste: str
+
+
+def hand(ctx: Context, agent: Agent, order: Order) -> str:
+    poured, offer_id = pouring.pour(menu.pack_of(ctx, agent), order), new_id()
+    with ledger.opened(ctx, agent) as book:
+        handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
+        book.record(handed, "owner", Story(poured))
+    return offer_id
+
+
+def order(ctx: Context, agent: Agent, drink: str, mouths: int | None) -> DrinkResult:
+    poured = pouring.pour(menu.todays(ctx, agent), Order(drink))
+    with ledger.opened(ctx, agent) as book:
+        return start(ctx, book, new_id(), poured, mouths, ())
+
+
+def start(
+    ctx: Context, book: Book, offer_id: str, poured: Poured, mouths: int | None, beliefs: Sequence[Belief]
+) -> DrinkResult:
+    """Drink from a cup that was not within reach until now."""
+    cup = poured.cup_in(book.agent.language)
+    drank = actions.drink(
+        book.body, book.now, offer_id, cup, mouths=mouths, beliefs=beliefs, chance=ctx.chance()
+    )
+    return _swallow(ctx, book, drank, poured, "tool")
+
+
+def sip(
+    ctx: Context, agent: Agent, offer_id: str | None, mouths: int | None, beliefs: Sequence[Belief]
+) -> DrinkResult:
+    with ledger.opened(ctx, agent) as book:
+        drank = actions.sip(
+            book.body, book.now, offer_id, mouths=mouths, beliefs=beliefs, chance=ctx.chance()
+        )
+        return _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tool")
+
+
+def decline(ctx: Context, agent: Agent, offer_id: str | None) -> None:
+    with ledger.opened(ctx, agent) as book:
+        _turn_down(ctx, book, offer_id, "tool")
+
+
+def answer_by_tag(ctx: Context, agent: Agent, drink: bool, mouths: int | None = None) -> int | None:
+    """The entry that a reply's tag makes, or None when there is no cup or no drinking it."""
+    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
+        # A tag answers the cup that the note has just shown, rather than one already in hand.
+        offers = state_at(book.body, book.now).offers
+        offer_id = offers[-1].offer_id if offers else None
+        if drink:
+            drank = actions.sip(book.body, book.now, offer_id, mouths=mouths, chance=ctx.chance())
+            _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tag")
+        else:
+            _turn_down(ctx, book, offer_id, "tag")
+        return book.seq
+    return None
+
+
+def reset(ctx: Context, agent: Agent, source: Source) -> None:
+    with ledger.opened(ctx, agent) as book:
+        book.record(Reset(book.now), source)
+
+
+def facts_of(ctx: Context, agent: Agent, seq: int) -> list[str]:
+    """What happened in the course of one entry, such as being sick."""
+    with ctx.store.read() as tx:
+        entry = entries.numbered(tx, agent.id, seq)
+    result = entry.story.result if entry and entry.story else None
+    return [event["text"] for event in result["events"]] if result else []
+
+
+def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:
+    pack, body, poured = menu.pack_of(ctx, agent), ledger.body_of(ctx, agent), poured_of(ctx, agent, offer_id)
+    words, beliefs = pack.words_in(agent.language).body, with_name((), poured.cup, body.constitution)
+    return OfferWords(
+        name=quote(in_language(poured.names, agent.language), words),
+        note=poured.cup.note and quote(poured.cup.note, words),
+        look=tasting.look_at(poured, pack, agent.language).text,
+        taste=tasting.flavour(pack, agent, poured, state_at(body, ctx.now()).tolerance, beliefs),
+    )
+
+
+def poured_of(ctx: Context, agent: Agent, offer_id: str) -> Poured:
+    with ctx.store.read() as tx:
+        return next(entry.story.poured for entry in entries.of_cup(tx, agent.id, offer_id) if entry.story)
+
+
+def _turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) -> None:
+    declined = actions.decline(book.body, book.now, offer_id)
+    book.record(declined, source, Story(poured_of(ctx, book.agent, declined.offer_id)))
+
+
+def _swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Source) -> DrinkResult:
+    agent, pack = book.agent, menu.pack_of(ctx, book.agent)
+    words = pack.words_in(agent.language).body
+    before, after = state_at(book.body, book.now), state_at(apply(book.body, drank), book.now)
+    view = agent_view(after, words)
+    result = DrinkResult.model_validate(
+        {
+            "offer_id": drank.offer_id,
+            "partial": drank.remaining > 0,
+            "remaining_mouths": drank.remaining,
+            "put_down": next((cup for cup in view.cups_on_bar if cup.offer_id == drank.put_down), None),
+            "projection": {
+                "flavor_description": tasting.flavour(pack, agent, poured, before.tolerance, drank.beliefs),
+                "state_hints": view.hints,
+                "sensations": view.sensations,
+            },
+            "events": event_facts(drank, words),
+            "states": view.states,
+        }
+    )
+    book.record(drank, source, Story(poured, result.model_dump(), effect_line(after, words)))
+    return result

@@ -1,0 +1,60 @@
+"""A pour, as callers give it."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from proofbar.packs.pouring import Order
+from proofbar.service.forms import AsTyped, Folded, Form, OneLine
+from proofbar.taste.figures import Method
+
+
+def _without_unit(value: Any) -> Any:
+    if isinstance(value, str):
+        return unicodedata.normalize("NFKC", value).strip().lower().removesuffix("ml").removesuffix("毫升")
+    return value
+
+
+Wanted = Annotated[str, Field(min_length=1, max_length=80), OneLine]
+Lean = Annotated[float, Field(ge=-5, le=5), AsTyped]
+MethodField = Annotated[Method, Folded]
+
+
+class Line(Form):
+    ingredient: Wanted = Field(description="An id, or a name in any language.", examples=["vodka"])
+    ml: Annotated[float, Field(gt=0, le=100_000), AsTyped, BeforeValidator(_without_unit)] = Field(
+        examples=[45]
+    )
+
+
+Recipe = Annotated[list[Line], Field(min_length=1, max_length=40)]
+
+
+class PushForm(Form):
+    """Pushes on the soft axes."""
+
+    pleasure: Lean = 0
+    arousal: Lean = 0
+    closeness: Lean = 0
+    guard: Lean = 0
+    desire: Lean = 0
+
+
+class PourForm(Form):
+    """Either `drinkId` or `recipe`."""
+
+    drink_id: Wanted | None = Field(None, examples=["negroni"])
+    recipe: Recipe | None = None
+    method: MethodField = Field("build", description="For a recipe. A menu drink has its own.")
+    name: Annotated[str, Field(max_length=40), OneLine] | None = None
+    note: Annotated[str, Field(max_length=200), OneLine] | None = None
+
+    def order(self) -> Order:
+        return Order(
+            self.drink_id, lines_of(self.recipe or []), self.method, self.name or "", self.note or ""
+        )
+
+
+def lines_of(recipe: list[Line]) -> list[tuple[str, float]]:
+    return [(line.ingredient, line.ml) for line in recipe]

@@ -1,0 +1,104 @@
+"""The one table of tools, behind MCP and /api/tools alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+
+from proofbar.refusal import Refusal
+from proofbar.service import idempotency, respond
+from proofbar.service.context import Context
+from proofbar.service.forms import fill
+from proofbar.service.tools import answers, arguments
+from proofbar.service.tools.answers import Answer, Call
+from proofbar.store import agents
+from proofbar.store.agents import Agent
+from proofbar.views.quoting import inert
+from proofbar.views.tool_words import ToolName
+
+_USE_NOTED_EVERY = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: ToolName
+    form: type[arguments.Arguments]
+    run: Callable[[Call, Any], Answer]
+    read_only: bool = False
+    is_for: Callable[[Agent], bool] = lambda _agent: True
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+    read_only: bool
+
+
+TOOLS = (
+    Tool("proof_turn_context", arguments.Nothing, answers.turn_context, read_only=True),
+    Tool("proof_bar", arguments.Nothing, answers.bar, read_only=True),
+    Tool("proof_look", arguments.Look, answers.look, read_only=True),
+    Tool("proof_drink", arguments.Drink, answers.drink),
+    Tool("proof_drink_link", arguments.DrinkLink, answers.drink_link),
+    Tool("proof_sip", arguments.Sip, answers.sip),
+    Tool("proof_reject_link", arguments.Reject, answers.reject),
+    Tool("proof_reset", arguments.Nothing, answers.reset, is_for=lambda agent: agent.allow_reset),
+    Tool("respond", arguments.Respond, answers.respond, is_for=lambda agent: agent.respond),
+)
+
+
+def listed(ctx: Context, agent: Agent) -> list[Listing]:
+    pack = ctx.packs.get(agent.pack)
+    words = pack.words_in(agent.language).tools
+    return [
+        Listing(
+            tool.name,
+            words.descriptions[tool.name],
+            arguments.schema_of(tool.form, pack, words),
+            tool.read_only,
+        )
+        for tool in TOOLS
+        if tool.is_for(agent)
+    ]
+
+
+def call(ctx: Context, agent: Agent, name: str, given: Any, idempotency_key: str | None = None) -> Answer:
+    tools = {str(tool.name): tool for tool in TOOLS if tool.is_for(agent)}
+    if (tool := tools.get(name)) is None:
+        asked, known = inert(name[:40]), ", ".join(tools)
+        raise Refusal(
+            "not_found",
+            f"You have no tool “{asked}”. Yours are: {known}.",
+            f"你没有“{asked}”这个工具。你有：{known}。",
+        )
+    form = fill(tool.form, given)
+    this = Call(ctx, agent, ctx.packs.get(agent.pack).words_in(agent.language), idempotency_key)
+    # A receipt for `respond` would keep chat text, so its outbox sees to repeats instead.
+    if not idempotency_key or tool.read_only or name == "respond":
+        return tool.run(this, form)
+    request = f"{name} {form!r}".encode(errors="surrogatepass")
+    kept = idempotency.once(
+        ctx, f"{agent.id}\n{idempotency_key}", request, lambda: msgspec.to_builtins(tool.run(this, form))
+    )
+    return Answer(**kept)
+
+
+def voice_prompt(ctx: Context, agent: Agent) -> tuple[str, str]:
+    """The inner-voice prompt's description and text."""
+    about = ctx.packs.get(agent.pack).words_in(agent.language).tools.voice_prompt
+    return about, respond.voice_prompt(
+        ctx, agent, "tags" if agent.voice != "off" and not agent.respond else "respond"
+    )
+
+
+def mark_used(ctx: Context, agent: Agent) -> None:
+    """Lets the dashboard and `doctor` tell that an MCP client is connected."""
+    with ctx.store.read() as tx:
+        last = agents.tools_used_at(tx, agent.id)
+    if last is None or abs(ctx.now() - last) > _USE_NOTED_EVERY:
+        with ctx.store.write(flush=False) as tx:
+            agents.mark_tools_used(tx, agent.id, ctx.now())

@@ -1,0 +1,151 @@
+"""What each tool does, and its answer as data and as text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from proofbar.body.belief import Belief
+from proofbar.history.sides import NOTE_MARKERS
+from proofbar.packs.model import Words, in_language
+from proofbar.service import drinking, links, menu, state
+from proofbar.service import respond as responding
+from proofbar.service.context import Context
+from proofbar.service.results import CupShown, DrinkResult, FactShown
+from proofbar.service.tools import arguments
+from proofbar.store.agents import Agent
+from proofbar.views.agent import CupView
+from proofbar.views.quoting import inert, quote
+
+
+@dataclass(frozen=True)
+class Call:
+    ctx: Context
+    agent: Agent
+    words: Words
+    idempotency_key: str | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    data: dict[str, Any]
+    text: str
+
+
+def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
+    view = state.view_of(call.ctx, call.agent)
+    lines = [*view.lines, *view.cup_lines, *[call.words.body.instruction] * bool(view.lines)]
+    text = "\n".join([in_language(NOTE_MARKERS, call.agent.language), *lines]) if lines else ""
+    states = [FactShown.model_validate(fact).model_dump() for fact in view.states]
+    data = {"text": text, "stateHints": list(view.hints), "states": states}
+    return Answer(data, text or call.words.tools.nothing_to_say)
+
+
+def bar(call: Call, _given: arguments.Nothing) -> Answer:
+    view, language = state.view_of(call.ctx, call.agent), call.agent.language
+    drinks = [
+        {
+            "drinkId": drink_id,
+            "name": inert(in_language(drink.name, language)),
+            "intro": inert(in_language(drink.intro, language)),
+        }
+        for drink_id, drink in menu.todays(call.ctx, call.agent).drinks.items()
+    ]
+    offered = [(cup, drinking.offer_words(call.ctx, call.agent, cup.offer_id)) for cup in view.offers]
+    data = {
+        "menu": drinks,
+        "offers": [_cup(cup) | {"note": words.note, "look": words.look} for cup, words in offered],
+        "cupInHand": _cup(view.cup_in_hand) if view.cup_in_hand else None,
+        "cupsOnBar": [_cup(cup) for cup in view.cups_on_bar],
+    }
+    details = {cup.offer_id: f" {words.look} {_message(call, words.note)}".rstrip() for cup, words in offered}
+    cups = [*filter(None, [view.cup_in_hand]), *view.cups_on_bar, *view.offers]
+    lines = [
+        f"{line}{details.get(cup.offer_id, '')} (offerId {cup.offer_id})"
+        for cup, line in zip(cups, view.cup_lines, strict=True)
+    ]
+    lines += [
+        call.words.tools.menu,
+        *(f"{quote(d['name'], call.words.body)} {d['intro']}".rstrip() for d in drinks),
+    ]
+    return Answer(data, "\n".join(lines))
+
+
+def look(call: Call, given: arguments.Look) -> Answer:
+    cup, words = links.look(call.ctx, given.link, call.agent.language, call.agent), call.words.body
+    lines = (quote(cup.name, words), cup.look.text, _message(call, cup.note and quote(cup.note, words)))
+    data = {"name": inert(cup.name), "note": inert(cup.note), "look": cup.look.text}
+    return Answer(data, "\n".join(filter(None, lines)))
+
+
+def drink(call: Call, given: arguments.Drink) -> Answer:
+    return _drunk(call, drinking.order(call.ctx, call.agent, given.drink_id, given.mouths))
+
+
+def drink_link(call: Call, given: arguments.DrinkLink) -> Answer:
+    return _drunk(
+        call, links.drink(call.ctx, call.agent, given.link, given.mouths, _beliefs(call, given.beliefs))
+    )
+
+
+def sip(call: Call, given: arguments.Sip) -> Answer:
+    return _drunk(
+        call, drinking.sip(call.ctx, call.agent, given.offer_id, given.mouths, _beliefs(call, given.beliefs))
+    )
+
+
+def reject(call: Call, given: arguments.Reject) -> Answer:
+    if given.link:
+        links.decline(call.ctx, call.agent, given.link)
+    else:
+        drinking.decline(call.ctx, call.agent, given.offer_id)
+    return Answer({"text": call.words.tools.declined}, call.words.tools.declined)
+
+
+def reset(call: Call, _given: arguments.Nothing) -> Answer:
+    drinking.reset(call.ctx, call.agent, "tool")
+    return Answer({"text": call.words.tools.sobered}, call.words.tools.sobered)
+
+
+def respond(call: Call, given: arguments.Respond) -> Answer:
+    sent = responding.respond(
+        call.ctx,
+        call.agent,
+        given.text,
+        given.inner_voice,
+        given.reply_to,
+        idempotency_key=call.idempotency_key,
+    )
+    return Answer(sent, call.words.tools.responded[sent["status"]])
+
+
+def _beliefs(call: Call, forms: tuple[arguments.BeliefForm, ...]) -> list[Belief]:
+    pack = menu.pack_of(call.ctx, call.agent)
+    return [form.belief(pack) for form in forms]
+
+
+def _cup(cup: CupView) -> dict[str, Any]:
+    return CupShown.model_validate(cup).model_dump()
+
+
+def _message(call: Call, quoted_note: str) -> str:
+    return quoted_note and call.words.tools.message.format(note=quoted_note)
+
+
+def _drunk(call: Call, result: DrinkResult) -> Answer:
+    words, felt = call.words, result.projection
+    cup = drinking.poured_of(call.ctx, call.agent, result.offer_id).cup_in(call.agent.language)
+    how_much = words.tools.sipped if result.partial else words.tools.emptied
+    lines = [
+        how_much.format(
+            name=quote(cup.name, words.body), mouths=result.remaining_mouths, offer_id=result.offer_id
+        ),
+        _message(call, cup.note and quote(cup.note, words.body)),
+        felt.flavor_description,
+        words.body.space.join(fact.text for fact in (*result.events, *result.states)),
+        words.body.space.join((*felt.state_hints, *felt.sensations)),
+    ]
+    if down := result.put_down:
+        name = quote(down.name, words.body)
+        lines.insert(
+            0, words.tools.put_down.format(name=name, minutes=down.minutes_left, offer_id=down.offer_id)
+        )
+    return Answer(result.model_dump(), "\n".join(filter(None, lines)))

@@ -1,0 +1,1 @@
+"""Tables, queries and migrations. Every statement runs on both SQLite and PostgreSQL."""

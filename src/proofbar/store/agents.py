@@ -1,0 +1,164 @@
+"""Agents, their settings and their keys."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import (
+    Column,
+    Connection,
+    LargeBinary,
+    String,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    or_,
+    select,
+    update,
+)
+
+from proofbar.body.figures import Tuning
+from proofbar.store.schema import UtcTime, agent_column, metadata
+from proofbar.taste.figures import Taste
+
+Blackout = Literal["hard", "soft", "off"]
+Voice = Literal["off", "details", "quote"]
+
+
+@dataclass(frozen=True)
+class Upstream:
+    url: str
+    sealed_key: str | None = None
+    extra_body: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Webhook:
+    url: str
+    sealed_token: str | None = None
+
+
+@dataclass(frozen=True)
+class Agent:
+    id: str
+    name: str
+    created_at: datetime
+    language: str = "en"
+    pack: str = "default"
+    upstream: Upstream | None = None
+    notes: bool = True
+    blackout: Blackout = "hard"
+    voice: Voice = "off"
+    voice_label: str | None = None
+    voice_prompt: str | None = None
+    partner_name: str | None = None
+    respond: bool = False
+    webhook: Webhook | None = None
+    person: str | None = None
+    character: str | None = None
+    allow_reset: bool = True
+    tuning: Tuning = field(default_factory=Tuning)
+    taste_sensitivity: dict[Taste, float] = field(default_factory=dict)
+
+
+agents = Table(
+    "agents",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("folded_name", String, nullable=False, unique=True),
+    Column("person", String, index=True),
+    Column("created_at", UtcTime, nullable=False),
+    Column("settings", LargeBinary, nullable=False),
+    Column("tools_used_at", UtcTime),
+)
+
+agent_keys = Table(
+    "agent_keys",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    agent_column(index=True),
+    Column("expires_at", UtcTime, index=True),
+)
+
+_decode = msgspec.json.Decoder(Agent).decode
+_BY_ID = select(agents.c.settings).where(agents.c.id == bindparam("id"))
+_BY_KEY = (
+    select(agents.c.settings)
+    .join(agent_keys, agent_keys.c.agent_id == agents.c.id)
+    .where(agent_keys.c.digest == bindparam("digest"))
+    .where(or_(agent_keys.c.expires_at.is_(None), agent_keys.c.expires_at > bindparam("now")))
+)
+# NO KEY UPDATE, so that rows which only refer to the agent can still be written.
+_LOCK = _BY_ID.with_for_update(key_share=True)
+
+
+def _agent(settings: bytes | None) -> Agent | None:
+    return _decode(settings) if settings else None
+
+
+def _row(agent: Agent) -> dict[str, Any]:
+    return {
+        "folded_name": agent.name.casefold(),
+        "person": agent.person,
+        "settings": msgspec.json.encode(agent),
+    }
+
+
+def add(tx: Connection, agent: Agent) -> None:
+    tx.execute(insert(agents).values(id=agent.id, created_at=agent.created_at, **_row(agent)))
+
+
+def save(tx: Connection, agent: Agent) -> None:
+    tx.execute(update(agents).where(agents.c.id == agent.id).values(_row(agent)))
+
+
+def remove(tx: Connection, agent_id: str) -> None:
+    tx.execute(delete(agents).where(agents.c.id == agent_id))
+
+
+def lock(tx: Connection, agent_id: str) -> Agent | None:
+    """The agent as it is now. No other write can lock it until this one ends."""
+    return _agent(tx.scalar(_LOCK, {"id": agent_id}))
+
+
+def by_id(tx: Connection, agent_id: str) -> Agent | None:
+    return _agent(tx.scalar(_BY_ID, {"id": agent_id}))
+
+
+def by_name(tx: Connection, name: str) -> Agent | None:
+    return _agent(tx.scalar(select(agents.c.settings).where(agents.c.folded_name == name.casefold())))
+
+
+def by_key(tx: Connection, digest: bytes, now: datetime) -> Agent | None:
+    return _agent(tx.scalar(_BY_KEY, {"digest": digest, "now": now}))
+
+
+def every(tx: Connection, *, person: str | None = None) -> list[Agent]:
+    """Oldest first; with `person`, only those linked to them."""
+    query = select(agents.c.settings).order_by(agents.c.created_at, agents.c.folded_name)
+    if person is not None:
+        query = query.where(agents.c.person == person)
+    return [_decode(settings) for settings in tx.scalars(query)]
+
+
+def add_key(tx: Connection, agent_id: str, digest: bytes, expires_at: datetime | None = None) -> None:
+    tx.execute(insert(agent_keys).values(digest=digest, agent_id=agent_id, expires_at=expires_at))
+
+
+def drop_keys(tx: Connection, agent_id: str) -> None:
+    tx.execute(delete(agent_keys).where(agent_keys.c.agent_id == agent_id))
+
+
+def tools_used_at(tx: Connection, agent_id: str) -> datetime | None:
+    used_at: datetime | None = tx.scalar(select(agents.c.tools_used_at).where(agents.c.id == agent_id))
+    return used_at
+
+
+def mark_tools_used(tx: Connection, agent_id: str, now: datetime) -> None:
+    tx.execute(update(agents).where(agents.c.id == agent_id).values(tools_used_at=now))
+
+
+def prune(tx: Connection, now: datetime) -> None:
+    tx.execute(delete(agent_keys).where(agent_keys.c.expires_at <= now))

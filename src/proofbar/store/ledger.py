@@ -1,0 +1,165 @@
+"""Each agent's append-only ledger, and the checkpoints that spare replaying it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import (
+    Column,
+    Connection,
+    Index,
+    Integer,
+    LargeBinary,
+    Select,
+    String,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    select,
+)
+
+from proofbar.body.events import Event
+from proofbar.body.model import Body
+from proofbar.packs.pouring import Poured
+from proofbar.store.database import upsert
+from proofbar.store.schema import UtcTime, agent_column, metadata
+
+Kind = Literal["retuned", "handed", "declined", "drank", "reset", "withdrawn", "restored"]
+Source = Literal["owner", "tool", "tag"]
+
+
+@dataclass(frozen=True)
+class Story:
+    """What was poured and what was said of it then. `result` is what the agent was told."""
+
+    poured: Poured
+    result: dict[str, Any] | None = None
+    effect: str | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One action. A `withdrawn` or `restored` entry has no event, only an earlier `target`."""
+
+    seq: int
+    at: datetime
+    kind: Kind
+    source: Source
+    offer_id: str | None = None
+    target: int | None = None
+    event: Event | None = None
+    story: Story | None = None
+
+
+ledger = Table(
+    "ledger",
+    metadata,
+    agent_column(primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("at", UtcTime, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("source", String, nullable=False),
+    Column("offer_id", String),
+    Column("target", Integer),
+    Column("event", LargeBinary),
+    Column("story", LargeBinary),
+    Index("ix_ledger_offer", "agent_id", "offer_id", "seq"),
+    Index("ix_ledger_target", "agent_id", "target", "seq"),
+)
+
+bodies = Table(
+    "bodies",
+    metadata,
+    agent_column(primary_key=True),
+    Column("seq", Integer, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    agent_column(primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("at", UtcTime, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
+_encode = msgspec.json.encode
+_body = msgspec.json.Decoder(Body).decode
+_event = msgspec.json.Decoder(Event).decode
+_story = msgspec.json.Decoder(Story).decode
+_HEAD = select(bodies.c.seq, bodies.c.body).where(bodies.c.agent_id == bindparam("agent_id"))
+_c = ledger.c
+
+
+def head(tx: Connection, agent_id: str) -> tuple[int, Body] | None:
+    """The last entry's number, and the body after it."""
+    row = tx.execute(_HEAD, {"agent_id": agent_id}).first()
+    return (row.seq, _body(row.body)) if row else None
+
+
+def append(tx: Connection, agent_id: str, entry: Entry) -> None:
+    encoded = {
+        name: _encode(value) if (value := getattr(entry, name)) else None for name in ("event", "story")
+    }
+    tx.execute(insert(ledger), vars(entry) | encoded | {"agent_id": agent_id})
+
+
+def save_head(tx: Connection, agent_id: str, seq: int, body: Body) -> None:
+    values = {"seq": seq, "body": _encode(body)}
+    row = upsert(tx, bodies).values(agent_id=agent_id, **values)
+    tx.execute(row.on_conflict_do_update(index_elements=["agent_id"], set_=values))
+
+
+def save_checkpoint(tx: Connection, agent_id: str, seq: int, body: Body) -> None:
+    tx.execute(insert(checkpoints).values(agent_id=agent_id, seq=seq, at=body.at, body=_encode(body)))
+
+
+def drop_checkpoints(tx: Connection, agent_id: str, from_seq: int) -> None:
+    tx.execute(delete(checkpoints).where(checkpoints.c.agent_id == agent_id, checkpoints.c.seq >= from_seq))
+
+
+def last_checkpoint(tx: Connection, agent_id: str, before: datetime | None = None) -> tuple[int, Body] | None:
+    c = checkpoints.c
+    query = select(c.seq, c.body).where(c.agent_id == agent_id).order_by(c.seq.desc()).limit(1)
+    row = tx.execute(query.where(c.at < before) if before else query).first()
+    return (row.seq, _body(row.body)) if row else None
+
+
+def after(tx: Connection, agent_id: str, seq: int) -> list[Entry]:
+    return _entries(tx, _of(agent_id).where(_c.seq > seq).order_by(_c.seq))
+
+
+def newest(
+    tx: Connection, agent_id: str, kinds: tuple[Kind, ...], limit: int, before: int | None = None
+) -> list[Entry]:
+    query = _of(agent_id).where(_c.kind.in_(kinds)).order_by(_c.seq.desc()).limit(limit)
+    return _entries(tx, query if before is None else query.where(_c.seq < before))
+
+
+def numbered(tx: Connection, agent_id: str, seq: int) -> Entry | None:
+    return next(iter(_entries(tx, _of(agent_id).where(_c.seq == seq))), None)
+
+
+def of_cup(tx: Connection, agent_id: str, offer_id: str) -> list[Entry]:
+    return _entries(tx, _of(agent_id).where(_c.offer_id == offer_id).order_by(_c.seq))
+
+
+def withdrawn(tx: Connection, agent_id: str, seqs: list[int]) -> set[int]:
+    """Those of these entries whose latest verdict withdrew them."""
+    query = select(_c.seq, _c.target, _c.kind).where(_c.agent_id == agent_id, _c.target.in_(seqs))
+    verdicts = {target: kind for _seq, target, kind in sorted(tx.execute(query))}
+    return {seq for seq, kind in verdicts.items() if kind == "withdrawn"}
+
+
+def _of(agent_id: str) -> Select[Any]:
+    return select(ledger).where(_c.agent_id == agent_id)
+
+
+def _entries(tx: Connection, query: Select[Any]) -> list[Entry]:
+    return [
+        Entry(*row[1:-2], _event(row.event) if row.event else None, _story(row.story) if row.story else None)
+        for row in tx.execute(query)
+    ]

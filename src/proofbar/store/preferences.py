@@ -1,0 +1,25 @@
+"""Single values that belong to the whole installation."""
+
+from sqlalchemy import Column, Connection, String, Table, bindparam, select
+
+from proofbar.store.database import upsert
+from proofbar.store.schema import metadata
+
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("value", String, nullable=False),
+)
+
+_GET = select(preferences.c.value).where(preferences.c.name == bindparam("name"))
+
+
+def get(tx: Connection, name: str) -> str | None:
+    value: str | None = tx.scalar(_GET, {"name": name})
+    return value
+
+
+def put(tx: Connection, name: str, value: str) -> None:
+    row = upsert(tx, preferences).values(name=name, value=value)
+    tx.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
