@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import get_args
 
 from proofbar.body.cup import LARGEST_CUP_ML
 from proofbar.packs.model import Pack, fold
 from proofbar.packs.problems import Key, Mistake, unknown
-from proofbar.taste.figures import TASTES, Method, Stage
 from proofbar.taste.glass import MOST_LAYERS, layers_of
 
 _ID = re.compile(r"[\w-]{1,40}")
@@ -15,8 +13,10 @@ _COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})?")
 
 
-def mistakes_in(pack: Pack) -> Iterator[Mistake]:
-    for check in (_ids, _ingredients, _drinks, _taste, _languages):
+def mistakes_in(pack: Pack, builtin: Pack) -> Iterator[Mistake]:
+    # A base drink that a pack took off the menu is no mistake: mixes just inherit nothing from it.
+    yield from _ingredients(pack, {*pack.drinks, *builtin.drinks})
+    for check in (_ids, _drinks, _taste, _languages):
         yield from check(pack)
 
 
@@ -36,7 +36,7 @@ def _ids(pack: Pack) -> Iterator[Mistake]:
                     yield Mistake(at, f"{other} already has this name.", f"{other} 已经叫这个名字了。")
 
 
-def _ingredients(pack: Pack) -> Iterator[Mistake]:
+def _ingredients(pack: Pack, drinks: Collection[str]) -> Iterator[Mistake]:
     categories = {category for words in pack.words.values() for category in words.taste.categories}
     for id_, each in pack.ingredients.items():
         at = ("ingredients", id_)
@@ -45,7 +45,7 @@ def _ingredients(pack: Pack) -> Iterator[Mistake]:
         yield from _colour((*at, "colour"), each.colour)
         if each.category not in categories:
             yield unknown((*at, "category"), each.category, categories, "category", "分类")
-        if each.base_drink is not None and each.base_drink not in pack.drinks:
+        if each.base_drink is not None and each.base_drink not in drinks:
             yield unknown((*at, "base_drink"), each.base_drink, pack.drinks, "drink", "饮品")
 
 
@@ -66,9 +66,6 @@ def _drinks(pack: Pack) -> Iterator[Mistake]:
 
 def _taste(pack: Pack) -> Iterator[Mistake]:
     figures = pack.taste
-    yield from _complete(("taste", "senses"), figures.senses, TASTES)
-    yield from _complete(("taste", "methods"), figures.methods, get_args(Method))
-    yield from _complete(("taste", "read_at"), figures.read_at, get_args(Stage))
     beliefs = ["alcohol", *pack.compounds]
     yield from _keys_among(("taste", "expected"), figures.expected, beliefs, "compound", "活性成分")
     for taste, sense in figures.senses.items():

@@ -3,19 +3,30 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
+from itertools import chain, islice
 from pathlib import Path
 
 from proofbar.packs.checks import mistakes_in
 from proofbar.packs.files import Source, Table, read_sources
 from proofbar.packs.merging import Layer, file_of, join, overlay
 from proofbar.packs.model import DEFAULT, Pack, in_language
-from proofbar.packs.problems import BrokenPack, Mistake, Problem, unknown
+from proofbar.packs.problems import MOST_MISTAKES, BrokenPack, Mistake, Problem, unknown
 from proofbar.packs.schema import validate
 from proofbar.packs.wording import wording_mistakes
 
 BUILTIN = Path(__file__).parent / "builtin"
 CHARACTERS = Path(__file__).parent / "characters"
 LONGEST_CHAIN = 8
+MOST_LANGUAGES = 40
+
+_CIRCLE = Mistake(
+    ("extends",),
+    f"Packs may not extend one another in a circle, or more than {LONGEST_CHAIN} deep.",
+    f"内容包不能循环继承，也不能超过 {LONGEST_CHAIN} 层。",
+)
+_BABEL = Mistake(
+    ("words",), f"A pack may have {MOST_LANGUAGES} languages at most.", f"最多 {MOST_LANGUAGES} 种语言。"
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class Loaded:
 
 @cache
 def builtin_pack() -> Pack:
-    return _settle([_builtin_layer()], lambda _: [])
+    return _typed([_builtin_layer()])
 
 
 def load_pack(folder: Path, packs: Path | None = None) -> Pack:
@@ -64,18 +75,18 @@ def load(folder: Path, packs: Path | None = None, visit: Callable[[str], None] =
     """Follow `extends` among the pack's neighbours, `packs` and the shipped ones. `visit` hears each name."""
     folder = folder.absolute()
     known = folders_by_name(*filter(None, [packs]), folder.parent)
-    chain: list[Path] = []
+    passed: list[Path] = []
     sources: list[list[Source]] = []
     layers: list[Layer] = []
     while folder != BUILTIN:
-        chain.append(folder)
+        passed.append(folder)
         sources.insert(0, read_sources(folder))
         layers.insert(0, join(sources[0]))
         name = str(layers[0].table.get("extends", DEFAULT))
         visit(name)
         # A pack that takes a shipped pack's name may still build on that one.
         parent = folders_by_name().get(name) if name == folder.name else known.get(name)
-        if parent is None or parent in chain or len(chain) > LONGEST_CHAIN:
+        if parent is None or parent in passed or (parent != BUILTIN and len(passed) == LONGEST_CHAIN):
             mistake = _CIRCLE if name in known else unknown(("extends",), name, known, "pack", "内容包")
             raise BrokenPack([Problem(file_of(("extends",), layers[:1]), mistake)])
         folder = parent
@@ -86,41 +97,39 @@ def rebuild(sources: Sequence[Sequence[Source]]) -> Pack:
     return _build([join(each) for each in sources])
 
 
-_CIRCLE = Mistake(
-    ("extends",),
-    f"Packs may not extend one another in a circle, or more than {LONGEST_CHAIN} deep.",
-    f"内容包不能循环继承，也不能超过 {LONGEST_CHAIN} 层。",
-)
-
-
 @cache
 def _builtin_layer() -> Layer:
     return join(read_sources(BUILTIN))
 
 
 def _build(layers: Sequence[Layer]) -> Pack:
-    return _settle(
-        [_builtin_layer(), *layers],
-        lambda pack: [*mistakes_in(pack), *wording_mistakes(pack, builtin_pack())],
-    )
-
-
-def _settle(layers: Sequence[Layer], check: Callable[[Pack], list[Mistake]]) -> Pack:
-    table = reduce(overlay, (layer.table for layer in layers))
-    table = {key: value for key, value in table.items() if key != "extends"}
-    pack = validate(_with_whole_languages(table))
-    mistakes = check(pack) if isinstance(pack, Pack) else pack
-    if mistakes or not isinstance(pack, Pack):
-        raise BrokenPack([Problem(file_of(each.at, layers), each) for each in dict.fromkeys(mistakes)])
+    layers = [_builtin_layer(), *layers]
+    pack = _typed(layers)
+    found = chain(mistakes_in(pack, builtin_pack()), wording_mistakes(pack, builtin_pack()))
+    if mistakes := list(islice(found, MOST_MISTAKES)):
+        raise _traced(mistakes, layers)
     return pack
 
 
-def _with_whole_languages(table: Table) -> Table:
+def _typed(layers: Sequence[Layer]) -> Pack:
+    table = {**reduce(overlay, (layer.table for layer in layers)), "about": layers[-1].table.get("about", {})}
+    table.pop("extends", None)
+    if isinstance(words := table["words"], dict):
+        if len(words) > MOST_LANGUAGES:
+            raise _traced([_BABEL], layers)
+        table["words"] = _completed(words)
+    pack = validate(table)
+    if not isinstance(pack, Pack):
+        raise _traced(pack, layers)
+    return pack
+
+
+def _completed(words: Table) -> Table:
     """A new language starts from the built-in one nearest to it, so it can be written a part at a time."""
-    words = table.get("words")
-    if not isinstance(words, dict):
-        return table
     whole = {language: words[language] for language in _builtin_layer().table["words"] if language in words}
-    for language in [each for each in words if whole and each not in whole]:
-        words = overlay({**words, language: in_language(whole, language)}, {language: words[language]})
-    return {**table, "words": words}
+    bases = {language: in_language(whole, language) for language in words if whole and language not in whole}
+    return whole | overlay(bases, words, ("words",))
+
+
+def _traced(mistakes: Sequence[Mistake], layers: Sequence[Layer]) -> BrokenPack:
+    return BrokenPack([Problem(file_of(each.at, layers), each) for each in dict.fromkeys(mistakes)])

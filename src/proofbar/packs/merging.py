@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from proofbar.packs.files import Source, Table, parse
 from proofbar.packs.problems import BrokenPack, Key, Mistake, Problem
-from proofbar.taste.cues import ANY
+from proofbar.taste.cues import ANY, CUES
 
 DEEPEST_KEY = 12
+
+# The engine can do without any entry of these. It counts on every other key.
+_CATALOGUES = {("drinks",), ("ingredients",), ("apps", "side_prompts"), ("apps", "wrappers")}
 
 
 @dataclass(frozen=True)
@@ -34,16 +37,14 @@ def join(sources: Sequence[Source]) -> Layer:
     return layer
 
 
-def overlay(under: Table, over: Table) -> Table:
-    """Tables merge key by key, other values replace, and `false` in place of a table removes it."""
+def overlay(under: Table, over: Table, at: Key = ()) -> Table:
+    """Tables merge key by key and other values replace. `false` takes an entry out of a catalogue."""
     merged = dict(under)
     for key, value in over.items():
-        if not isinstance(under.get(key), dict):
-            merged[key] = value
-        elif value is False:
+        if value is False and at in _CATALOGUES and key in under:
             del merged[key]
-        elif isinstance(value, dict) and not _stands_alone(key, value):
-            merged[key] = overlay(under[key], value)
+        elif isinstance(value, dict) and isinstance(under.get(key), dict) and not _whole((*at, key), value):
+            merged[key] = overlay(under[key], value, (*at, key))
         else:
             merged[key] = value
     return merged
@@ -55,9 +56,14 @@ def file_of(key: Key, layers: Sequence[Layer]) -> str:
     return next(layer.origins[at] for at in prefixes for layer in reversed(layers) if at in layer.origins)
 
 
-def _stands_alone(key: str, table: Table) -> bool:
-    """A recipe, or a table of wordings with its own fallback, would be spoilt by inherited entries."""
-    return key == "recipe" or ANY in table
+def _whole(at: Key, table: Table) -> bool:
+    """Inherited entries would spoil a recipe, or a table of wordings that brings its own fallback."""
+    match at:
+        case ("drinks", _, "recipe"):
+            return True
+        case ("words", _, "taste", name):
+            return name in CUES and ANY in table
+    return False
 
 
 def _add(new: Table, into: Table, at: Key, file: str, origins: dict[Key, str]) -> Iterator[Mistake]:

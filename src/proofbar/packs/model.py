@@ -16,6 +16,7 @@ from proofbar.taste.glass import Glass, mix
 from proofbar.taste.ingredient import Ingredient, Name
 from proofbar.taste.words import TasteWords
 from proofbar.views.body_words import BodyWords
+from proofbar.views.person_words import PersonWords
 from proofbar.views.tool_words import ToolWords
 from proofbar.views.voice_words import VoiceWords
 
@@ -25,6 +26,7 @@ DEFAULT = "default"
 """The name of the built-in pack."""
 
 T = TypeVar("T")
+Intro = Annotated[str, MaxLen(200)]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Drink:
     """Millilitres by ingredient id. It replaces an inherited recipe whole."""
     method: Method = "build"
     """How it is made."""
-    intro: dict[str, Annotated[str, MaxLen(200)]] = field(default_factory=lambda: {"en": ""})
+    intro: Annotated[dict[str, Intro], MinLen(1)] = field(default_factory=lambda: {"en": ""})
     """A line for the menu, by language. The agent reads it too."""
     aliases: dict[str, tuple[Name, ...]] = field(default_factory=dict)
     """Other names that it is ordered by, by language."""
@@ -59,6 +61,8 @@ class Words:
     """Taste and look."""
     history: HistoryWords
     """Notes, gaps and what comes back after a blackout."""
+    person: PersonWords
+    """What the agent is told of its person."""
     voice: VoiceWords
     """The inner voice."""
     tools: ToolWords
@@ -83,7 +87,7 @@ class Pack:
     """All wording, by language."""
     apps: Apps
     """How to recognise text that an app writes in the human's place."""
-    about: dict[str, Annotated[str, MaxLen(200)]] = field(default_factory=dict)
+    about: dict[str, Intro] = field(default_factory=dict)
     """A line on what the pack is for, by language."""
 
     def words_in(self, language: str) -> Words:

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 
 from proofbar.refusal import Refusal
 
+MOST_MISTAKES = 50
+"""How many are told at once."""
+
 Key = tuple[str | int, ...]
 
 
@@ -44,8 +47,8 @@ class Problem:
 
 class BrokenPack(Refusal):
     def __init__(self, problems: Sequence[Problem]) -> None:
-        self.problems = tuple(problems)
-        en, zh = ("\n".join(problem.line(language) for problem in problems) for language in ("en", "zh"))
+        self.problems = tuple(problems[:MOST_MISTAKES])
+        en, zh = ("\n".join(problem.line(language) for problem in self.problems) for language in ("en", "zh"))
         super().__init__("invalid", en, zh, field="pack")
 
 

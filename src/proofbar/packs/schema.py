@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 from proofbar.body.figures import Push
 from proofbar.packs.files import Table
 from proofbar.packs.model import Pack
-from proofbar.packs.problems import Key, Mistake, nearest_to
+from proofbar.packs.problems import MOST_MISTAKES, Key, Mistake, nearest_to
 
 _NUMBER = ("This must be a number, such as 1.5.", "这里要写数字，比如 1.5。")
 _WHOLE = ("This must be a whole number.", "这里要写整数。")
@@ -66,10 +66,11 @@ def _adapter() -> TypeAdapter[tuple[Pack]]:
 
 
 def _mistakes(error: ValidationError) -> Iterator[Mistake]:
-    found = [_mistake(each) for each in error.errors()]
+    errors = error.errors()[:MOST_MISTAKES]
+    found = [_mistake(each) for each in errors]
     # A misspelt key is also a missing one, and a list that lost a bad item is also too short. Say it once.
     explained = {(*each.at[:-1], each.nearest) for each in found} | {each.at[:-1] for each in found}
-    repeats = (each["type"] in ("missing", "too_short") for each in error.errors())
+    repeats = (each["type"] in ("missing", "too_short") for each in errors)
     return (
         each for each, repeat in zip(found, repeats, strict=True) if not (repeat and each.at in explained)
     )

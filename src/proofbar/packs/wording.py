@@ -86,5 +86,3 @@ def _cue_mistakes(words: TasteWords, at: Key) -> Iterator[Mistake]:
         for key in getattr(words, table):
             strangers = [cue for cue in key.split() if cue not in cues and key != ANY]
             yield from (unknown((*at, table, key), cue, cues, "cue", "线索") for cue in strangers)
-        if ANY not in getattr(words, table):
-            yield Mistake((*at, table, ANY), "This is required.", "缺少这一项。")

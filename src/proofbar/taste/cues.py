@@ -13,7 +13,7 @@ ANY = "any"
 _WARMTH_FROM = {"hot": 50, "warm": 30, "room": 15, "cool": 9, "cold": 3, "icy": -273}
 _TEXTURE_FROM: dict[str, tuple[Texture, float]] = {
     "fizzy": ("fizz", 0.3),
-    "creamy": ("cream", 0.5),
+    "creamy": ("cream", 0.3),
     "foamy": ("foam", 0.35),
     "thick": ("body", 0.6),
 }

@@ -92,7 +92,7 @@ class Naming:
     source_share: Share
     """The share of a glass's loudness that an ingredient needs to stand out."""
     muddle_from: Annotated[float, Interval(ge=2, le=50)]
-    """How many equally loud ingredients make a muddle."""
+    """How many flavoured ingredients, equal in volume or in loudness, make a muddle."""
     muddle_share: Share
     """The share that an ingredient needs to stand out of a muddle."""
 

@@ -126,12 +126,11 @@ def _perceived(amount: float, sense: Sense, amounts: Mapping[str, float], cold: 
 
 
 def _scents(parts: Parts, figures: TasteFigures) -> tuple[tuple[Scent, ...], bool]:
-    sources = [(each, share, share * sum(each.notes.values())) for each, share in parts]
+    sources = [(each, share, share * sum(each.notes.values())) for each, share in parts if each.notes]
     whole = sum(voice for _, _, voice in sources)
     if not whole:
         return (), False
-    # The inverse Simpson index: how many equally loud ingredients would be this crowded.
-    crowd = 1 / sum((voice / whole) ** 2 for _, _, voice in sources)
+    crowd = max(_crowd([share for _, share, _ in sources]), _crowd([voice for _, _, voice in sources]))
     muddled = crowd >= figures.naming.muddle_from
     needed = figures.naming.muddle_share if muddled else figures.naming.source_share
 
@@ -147,6 +146,11 @@ def _scents(parts: Parts, figures: TasteFigures) -> tuple[tuple[Scent, ...], boo
         for note, value in loudness.items()
     ]
     return tuple(sorted(scents, key=lambda scent: (-scent.loudness, scent.layers))), muddled
+
+
+def _crowd(sizes: Sequence[float]) -> float:
+    """The inverse Simpson index: how many equal parts would be as crowded as these."""
+    return sum(sizes) ** 2 / sum(size**2 for size in sizes)
 
 
 def layers_of(note: str, figures: TasteFigures) -> tuple[str, ...]:

@@ -1,18 +1,23 @@
 """One taster's mouthful of one glass, in figures and in prose."""
 
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass
 
 from proofbar.taste.cues import capitalised, glass_cues, grade_of, holding, one_of, wording
 from proofbar.taste.curves import reading_at
 from proofbar.taste.figures import Levels, Stage, Taste, TasteFigures, Tastes
 from proofbar.taste.glass import Glass
-from proofbar.taste.notes import recognise
+from proofbar.taste.notes import Recognised, recognise
 from proofbar.taste.taster import Taster, noticed, sensitivity_to
 from proofbar.taste.words import TasteWords
 
 # A second taste is worth a mention from this share of the first.
 _SECOND_FROM = 0.55
+# A note outlasts the others only if it had this share of the loudest.
+_LASTS_FROM = 0.4
+_DRAFTS = 3
+# A word, or one character of a script that has no spaces.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
 @dataclass(frozen=True)
@@ -27,14 +32,21 @@ class Tasting:
     """Holds no figures, so an agent may read it."""
 
 
+@dataclass(frozen=True)
+class _Impression:
+    """What there is to say, before any wording is chosen."""
+
+    glass: set[str]
+    opening: set[str]
+    finish: set[str]
+    heard: Recognised
+    fragrant: bool
+
+
 def taste_of(glass: Glass, taster: Taster, figures: TasteFigures, words: TasteWords) -> Tasting:
     levels = figures.levels
     tastes = noticed(glass, taster, figures)
     readings = {stage: reading_at(second, glass, tastes) for stage, second in figures.read_at.items()}
-    keenness = sensitivity_to("aroma", taster, figures)
-    heard = recognise(glass, keenness, figures.naming, words.notes)
-
-    cues = glass_cues(glass, tastes["heat"], levels)
     first = _leading(readings["opening"], tastes, levels.faint)
     # Most drinks are gone before the finish. Then it tells of what stayed longest.
     lasting = (
@@ -42,47 +54,28 @@ def taste_of(glass: Glass, taster: Taster, figures: TasteFigures, words: TasteWo
         or _leading(readings["middle"], tastes, levels.full)
         or first
     )
-    opening_cues = cues | _stage_cues(first, tastes, glass, levels)
-    # No amount enters the seed, so a few ml more or less do not reshuffle the wording.
-    seed = " ".join(sorted(opening_cues | {scent.layers[0] for scent in glass.scents}))
-
-    last = next((scent for scent in heard.named[1:] if scent.lingers), None)
-    finish_cues = cues | _stage_cues(lasting, tastes, glass, levels) | holding(last=last)
-    finish = wording(words.finish, finish_cues, seed)
-    named = [scent for scent in heard.named if scent is not last or "{last}" not in finish]
-
-    notes = [words.notes[scent.layers[0]] for scent in named]
-    slots = dict(zip(("note", "second", "third"), (note.name for note in notes), strict=False))
-    if notes and notes[0].vivid and named[0].loudness * keenness >= figures.naming.vivid_from:
-        slots["vivid"] = one_of(notes[0].vivid, seed)
-    if heard.family:
-        slots["family"] = words.notes[heard.family].name
-
-    clauses = {
-        "feel": wording(words.feel, cues, seed),
-        "opening": wording(words.opening, opening_cues, seed),
-        "middle": wording(words.middle, cues | {*slots} | holding(muddle=glass.muddled), seed).format(
-            **slots
-        ),
-        "finish": finish.format(last=last and words.notes[last.layers[0]].name),
-    }
-    fragrant = "vivid" in slots and tastes["aroma"] >= max(tastes.values())
-    shape = cues | holding(feel=clauses["feel"], middle=slots, fragrant=fragrant)
-    return Tasting(
-        tastes,
-        readings,
-        opening=_sentence(clauses, "opening", words),
-        middle=_sentence(clauses, "middle", words),
-        finish=_sentence(clauses, "finish", words),
-        text=capitalised(wording(words.text, shape, seed).format(**clauses)),
+    impression = _Impression(
+        glass=glass_cues(glass, tastes["heat"], levels) | holding(muddle=glass.muddled),
+        opening=_stage_cues(first, tastes, glass, levels),
+        finish=_stage_cues(lasting, tastes, glass, levels),
+        heard=recognise(glass, sensitivity_to("aroma", taster, figures), figures.naming, words.notes),
+        fragrant=tastes["aroma"] >= max(tastes.values()),
     )
+    # No amount enters the seed, so a few ml more or less do not reshuffle the wording.
+    seed = " ".join(sorted(impression.glass | impression.opening | {each.layers[0] for each in glass.scents}))
+    # Clauses are written apart and may echo each other. As a writer would, keep the draft that echoes least.
+    drafts = (_draft(impression, words, f"{number} {seed}") for number in range(_DRAFTS))
+    return Tasting(tastes, readings, **min(drafts, key=lambda draft: _echoes(draft["text"])))
 
 
 def _leading(reading: Tastes, peaks: Tastes, least: float) -> list[Taste]:
-    """The strongest taste at one moment, and a close second. Aroma is left to the notes."""
+    """The strongest taste at one moment, then the strongest of the rest. Aroma is left to the notes."""
     present = [taste for taste in reading if taste != "aroma" and reading[taste] and peaks[taste] >= least]
-    ranked = sorted(present, key=reading.__getitem__, reverse=True)[:2]
-    return [taste for taste in ranked if reading[taste] >= reading[ranked[0]] * _SECOND_FROM]
+    if not present:
+        return []
+    lead = max(present, key=reading.__getitem__)
+    close = [taste for taste in present if taste != lead and peaks[taste] >= peaks[lead] * _SECOND_FROM]
+    return [lead, *sorted(close, key=peaks.__getitem__)[-1:]]
 
 
 def _stage_cues(leading: list[Taste], peaks: Tastes, glass: Glass, levels: Levels) -> set[str]:
@@ -93,5 +86,33 @@ def _stage_cues(leading: list[Taste], peaks: Tastes, glass: Glass, levels: Level
     return {lead, grade, *(f"+{taste}" for taste in second if grade != "faint")}
 
 
-def _sentence(clauses: Mapping[str, str], stage: Stage, words: TasteWords) -> str:
-    return capitalised(words.sentence.format(clause=clauses[stage]))
+def _draft(impression: _Impression, words: TasteWords, seed: str) -> dict[str, str]:
+    cues, heard = impression.glass, impression.heard
+    strong = (each for each in heard.named[1:] if each.loudness >= heard.named[0].loudness * _LASTS_FROM)
+    last = next((words.notes[each.layers[0]] for each in strong if each.lingers), None)
+    finish = wording(words.finish, cues | impression.finish | holding(last=last), seed)
+
+    notes = [words.notes[each.layers[0]] for each in heard.named]
+    names = (note.name for note in notes if note is not last or "{last}" not in finish)
+    slots = dict(zip(("note", "second", "third"), names, strict=False))
+    if heard.vivid and notes[0].vivid:
+        slots["vivid"] = one_of(notes[0].vivid, seed)
+    if heard.family:
+        slots["family"] = words.notes[heard.family].name
+
+    feel = wording(words.feel, cues, seed)
+    stages = {
+        "opening": wording(words.opening, cues | impression.opening, seed),
+        "middle": wording(words.middle, cues | {*slots}, seed).format(**slots),
+        "finish": finish.format(last=last and last.name),
+    }
+    shape = cues | holding(feel=feel, middle=slots, fragrant=impression.fragrant and "vivid" in slots)
+    sentences = {stage: words.sentence.format(clause=clause) for stage, clause in stages.items()}
+    sentences["text"] = wording(words.text, shape, seed).format(feel=feel, **stages)
+    return {part: capitalised(sentence) for part, sentence in sentences.items()}
+
+
+def _echoes(text: str) -> float:
+    """The share of a text, by length, that repeats a word."""
+    every = _WORD.findall(text.lower())
+    return 1 - len("".join(set(every))) / max(1, len("".join(every)))

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from annotated_types import MinLen
+from annotated_types import Len, MaxLen
 
 from proofbar.taste.figures import Method, Taste
 
-Lines = dict[str, Annotated[tuple[str, ...], MinLen(1)]]
+Clause = Annotated[str, MaxLen(300)]
+Lines = Annotated[dict[str, Annotated[tuple[Clause, ...], Len(1, 40)]], MaxLen(500)]
 """Wordings, keyed by the cues that must all hold. The key with most cues wins, and of equals the first."""
 
 
@@ -15,9 +16,9 @@ Lines = dict[str, Annotated[tuple[str, ...], MinLen(1)]]
 class NoteWords:
     """How a note or a family is spoken of."""
 
-    name: str
+    name: Clause
     """A noun that can stand anywhere in a sentence."""
-    vivid: tuple[str, ...] = ()
+    vivid: Annotated[tuple[Clause, ...], MaxLen(40)] = ()
     """Clauses for when it leads the drink. They must name no other note."""
 
 
@@ -27,7 +28,7 @@ class TasteWords:
 
     text: Lines
     """Puts the clauses together as two or three sentences."""
-    sentence: str
+    sentence: Clause
     """Turns one `{clause}` into a sentence."""
     feel: Lines
     """A clause on temperature and texture."""

@@ -1,0 +1,42 @@
+"""Making the folder of a new pack."""
+
+import json
+import re
+from pathlib import Path
+
+from proofbar.packs.loading import folders_by_name
+from proofbar.packs.model import DEFAULT
+from proofbar.packs.problems import BrokenPack, Problem, unknown
+from proofbar.refusal import Refusal
+
+_STARTER = Path(__file__).parent / "starter.toml.txt"
+_NAME = re.compile(r"[^\W_][\w-]{0,39}")
+
+
+def start_pack(folder: Path, extends: str, packs: Path) -> Path:
+    """Write a pack that changes nothing yet, and return its file."""
+    if not _NAME.fullmatch(folder.name) or folder.name == DEFAULT:
+        raise Refusal(
+            "invalid",
+            f'A pack\'s name is up to 40 letters, digits, hyphens and underscores, and not "{DEFAULT}".',
+            f"内容包的名字只能用文字、数字、连字符和下划线，最多 40 个字符，也不能叫 {DEFAULT}。",
+        )
+    if folder.is_dir() and any(folder.iterdir()):
+        raise Refusal(
+            "conflict",
+            f"{folder} is there already. Edit it, or choose another name.",
+            f"{folder} 已经存在。可以直接修改它，或者换个名字。",
+        )
+    if extends not in (known := folders_by_name(packs, folder.parent)):
+        raise BrokenPack([Problem("--extends", unknown((), extends, known, "pack", "内容包"))])
+    text = _STARTER.read_text(encoding="utf-8").replace('"EXTENDS"', json.dumps(extends, ensure_ascii=False))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "pack.toml").write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise Refusal(
+            "unavailable",
+            f"Cannot write to {folder} ({error.strerror}).",
+            f"无法写入 {folder}（{error.strerror}）。",
+        ) from error
+    return folder / "pack.toml"
