@@ -10,8 +10,9 @@ from proofbar.body.actions import Reason, Refused
 from proofbar.body.belief import Belief
 from proofbar.body.events import Drank
 from proofbar.body.figures import AXES
+from proofbar.history.sides import NOTE_MARKERS
 from proofbar.packs import builtin_pack
-from proofbar.views.agent import AgentView, change, event_facts, refusal
+from proofbar.views.agent import AgentView, change, event_facts, note_text, refusal
 from proofbar.views.leaks import leak_in
 from proofbar.views.owner import effect_line
 from proofbar.views.quoting import quote
@@ -206,3 +207,21 @@ def test_every_refusal_has_words_and_a_status(language):
     refusals = {reason: refusal(Refused(reason, "bolder"), words(language)) for reason in get_args(Reason)}
     assert (refusals["queasy"].code, refusals["already_tasted"].status) == ("cannot_drink", 409)
     assert "bolder" in refusals["unknown_expectation"].message(language)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_note_starts_with_the_marker_that_the_gateway_knows_and_is_empty_when_sober(language):
+    evening, wording = Evening(), words(language)
+    assert note_text(evening.view(language), wording, instruction=True) == ""
+    evening.drink(cup(2))
+    first, later = (note_text(evening.view(language), wording, instruction=i) for i in (True, False))
+    assert later.startswith(NOTE_MARKERS[language])
+    assert first.replace(f"{wording.instruction}\n", "", 1) == later != first
+
+
+def test_a_hangover_is_worded_by_how_much_of_it_is_felt():
+    evening, states = after(cup(9)).wait(hours=3), words().states
+    assert evening.view().states[0].text == states["hangover"]
+    assert evening.wait(hours=9).view().states[0].text == states["hangover_faint"]
+    evening.drink(cup(2))
+    assert evening.view().states[0].text == states["hangover_masked"]

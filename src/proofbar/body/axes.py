@@ -6,10 +6,10 @@ from proofbar.body.model import Body, Level, reached
 _DULLED_BY_TOLERANCE = ("pleasure", "arousal", "precision")
 
 
-def axes_of(body: Body) -> dict[Axis, float]:
+def axes_of(body: Body, character: Push) -> dict[Axis, float]:
     figures, sensitivity = body.constitution.figures, body.constitution.tuning.sensitivity
     hangover = felt_hangover(body)
-    soft = character_of(body) + figures.hangover.push * hangover
+    soft = character + figures.hangover.push * hangover
     axes: dict[Axis, float] = {
         axis: (_chemistry(body, axis) + soft.on(axis)) * getattr(sensitivity, axis) for axis in SOFT_AXES
     }

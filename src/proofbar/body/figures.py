@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import add, attrgetter
 from typing import Annotated, Literal, get_args
 
 from annotated_types import Ge, Gt, Le, MaxLen
@@ -11,6 +12,7 @@ Axis = Literal[SoftAxis, "precision"]
 SOFT_AXES: tuple[SoftAxis, ...] = get_args(SoftAxis)
 AXES: tuple[Axis, ...] = get_args(Axis)
 AXIS_LIMIT = 5.0
+_soft = attrgetter(*SOFT_AXES)
 
 LIFELIKE_PACE = 1 / 3
 """The clearance pace at which the built-in body clears one standard drink an hour."""
@@ -47,13 +49,18 @@ class Push:
         return value
 
     def __add__(self, other: "Push") -> "Push":
-        return Push(*(self.on(axis) + other.on(axis) for axis in SOFT_AXES))
+        return Push(*map(add, _soft(self), _soft(other)))
 
     def __mul__(self, factor: float) -> "Push":
-        return Push(*(self.on(axis) * factor for axis in SOFT_AXES))
+        return Push(*[value * factor for value in _soft(self)])
 
     def within(self, limit: float) -> "Push":
-        return Push(*(max(-limit, min(limit, self.on(axis))) for axis in SOFT_AXES))
+        return Push(*[max(-limit, min(limit, value)) for value in _soft(self)])
+
+    @property
+    def strongest(self) -> float:
+        values: tuple[float, ...] = _soft(self)
+        return max(map(abs, values))
 
 
 NO_PUSH = Push()

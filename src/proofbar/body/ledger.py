@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 from functools import reduce
 from zlib import crc32
 
-from proofbar.body.axes import axes_of, levels_of
+from proofbar.body.axes import axes_of, character_of, levels_of
 from proofbar.body.cup import totals
 from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned
 from proofbar.body.figures import Constitution
@@ -47,7 +47,7 @@ def apply(body: Body, event: Event) -> Body:
 
 
 def _heard(body: Body) -> Body:
-    return replace(body, levels=levels_of(body, axes_of(body)))
+    return replace(body, levels=levels_of(body, axes_of(body, character_of(body))))
 
 
 def _handed(body: Body, event: Handed) -> Body:

@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from proofbar.body.figures import SOFT_AXES, Constitution, HangoverFigures
+from proofbar.body.figures import Constitution, HangoverFigures
 from proofbar.body.model import Blackout, Body, Hangover, Memory, Pushes
 
 MINUTE = timedelta(minutes=1)
@@ -57,7 +57,7 @@ def merged(fading: Iterable[Pushes]) -> tuple[Pushes, ...]:
     return tuple(
         pushes
         for pushes in by_half_life.values()
-        if any(abs(pushes.character.on(axis)) + abs(pushes.belief.on(axis)) > _TRACE for axis in SOFT_AXES)
+        if pushes.character.strongest > _TRACE or pushes.belief.strongest > _TRACE
     )
 
 

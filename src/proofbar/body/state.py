@@ -42,7 +42,8 @@ class State:
 
 def state_at(body: Body, now: datetime) -> State:
     body = advance(body, now)
-    axes = axes_of(body)
+    character = character_of(body)
+    axes = axes_of(body, character)
     stage = body.blackouts[-1].stage(now) if body.blackouts else None
     holds: dict[Condition, bool] = {
         "collapse": reached(body.alcohol, body.constitution.figures.thresholds.collapse),
@@ -58,7 +59,7 @@ def state_at(body: Body, now: datetime) -> State:
         tolerance=tolerance_of(body),
         compounds=body.compounds,
         axes=axes,
-        character=character_of(body),
+        character=character,
         levels=levels_of(body, axes),
         states=tuple(name for name, held in holds.items() if held),
         hangover=hangover_of(body),

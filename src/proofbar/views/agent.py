@@ -20,6 +20,7 @@ from proofbar.views.quoting import inert, quote
 MOST_HINTS = 4
 _NOTE_TOKENS = 74
 _SENSATION_TOKENS = 16
+_FAINT_HANGOVER = 0.2
 
 Change = Literal["none", "fading", "new", "over"]
 
@@ -103,6 +104,14 @@ def agent_view(state: State, words: BodyWords) -> AgentView:
     )
 
 
+def note_text(view: AgentView, words: BodyWords, *, instruction: bool) -> str:
+    """The whole note for a host with tools, or nothing when there is nothing to say."""
+    if not (view.lines or view.cup_lines):
+        return ""
+    standing = [words.instruction] if instruction and view.lines else []
+    return "\n".join((words.marker, *standing, *view.lines, *view.cup_lines))
+
+
 def change(previous_key: str, key: str) -> Change:
     """How a view differs from an earlier one. It is `fading` when only time lies between them."""
     previous_meaning, _, previous_cause = previous_key.partition(".")
@@ -138,9 +147,15 @@ def _hint(axis: Axis, level: Level, turn: int, words: BodyWords) -> str:
 
 def _conditions(state: State) -> Iterator[tuple[str, StateWording]]:
     for name in state.states:
-        yield name, "hangover_masked" if name == "hangover" and not state.felt_hangover else name
+        yield name, _hangover(state) if name == "hangover" else name
     if state.stage and state.stage != "open":
         yield "recovery", state.stage
+
+
+def _hangover(state: State) -> StateWording:
+    if not state.felt_hangover:
+        return "hangover_masked"
+    return "hangover_faint" if state.hangover < _FAINT_HANGOVER else "hangover"
 
 
 def _lines(

@@ -31,7 +31,15 @@ _FEELINGS: dict[tuple[Axis, bool], Feeling] = {
 }
 
 StateWording = Literal[
-    "collapse", "blackout", "gone", "outline", "fragments", "hangover", "hangover_masked", "cannot_drink"
+    "collapse",
+    "blackout",
+    "gone",
+    "outline",
+    "fragments",
+    "hangover",
+    "hangover_faint",
+    "hangover_masked",
+    "cannot_drink",
 ]
 Scene = Literal[
     "sober", "first", "tipsy", "drunk", "collapse", "blackout", "sick", "ebbing", "hangover", "recovering"
@@ -78,6 +86,8 @@ class OwnerWords:
 
 @dataclass(frozen=True)
 class BodyWords:
+    marker: Literal["[Proof state]", "[Proof 状态]"]
+    """What a note starts with. The gateway knows a hook's note by it, so it is one of these two."""
     instruction: Annotated[str, Len(1, 1000)]
     """The standing instruction, given once in a chat."""
     closing: Line
