@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from standardwebhooks import Webhook
+from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
 from proofbar.voice.batch import Batch
 
@@ -74,7 +74,7 @@ async def post(receiver: Receiver, batch_id: str, body: str) -> Attempt:
         return Attempt("retry", "timeout")
     except aiohttp.ClientSSLError:
         return Attempt("retry", "certificate")
-    except (ValueError, aiohttp.NonHttpUrlClientError):
+    except (ValueError, EmptyWebhookSecretError, aiohttp.NonHttpUrlClientError):
         return Attempt("refused", "bad_settings")
     except (aiohttp.ClientError, OSError):
         return Attempt("retry", "unreachable")
