@@ -53,7 +53,9 @@ STATES = {
         under-a-ton-of-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
         have-so-much-anxiety have-so-much-stress jittery spiraling spiralling
         on-the-verge-of-a-panic-attack have-a-lot-of-anxiety under-a-great-deal-of-stress
-        under-a-great-deal-of-pressure under-enormous-pressure under-immense-pressure""",
+        under-a-great-deal-of-pressure under-enormous-pressure under-immense-pressure scared terrified
+        panicked have-really-bad-anxiety have-such-bad-anxiety stressed-the-fuck-out
+        freaking-the-fuck-out""",
     ("stress", "low", "owned"): "calm relaxed at-ease at-peace stress-free chilled-out",
     ("stress", "low", "felt"): "peaceful chill serene zen mellow",
     ("mood", "low", "bare"): """
@@ -65,14 +67,14 @@ STATES = {
         sad miserable lonely gloomy angry furious pissed irritable gutted in-a-funk a-bit-down
         a-little-down pretty-down kinda-down kind-of-down grouchy mad bad-mood terrible-mood foul-mood
         awful-mood shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood low-mood
-        sour-mood grumpy-mood""",
-    ("mood", "low", "felt"): "down low blue hopeless",
+        sour-mood grumpy-mood livid crushed distraught disheartened discouraged dejected despondent""",
+    ("mood", "low", "felt"): "down low blue hopeless like-crying empty",
     ("mood", "high", "bare"): "in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine",
     ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled",
     ("mood", "high", "owned"): """
         cheerful joyful giddy upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood
-        excellent-mood happy-mood cheerful-mood""",
-    ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world excited",
+        excellent-mood happy-mood cheerful-mood euphoric couldnt-be-happier never-been-happier""",
+    ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world excited so-much-joy",
     ("focus", "high", "bare"): "in-the-zone",
     ("stress", "high", "felt"): """
         a-lot-of-anxiety so-much-anxiety a-lot-of-stress so-much-stress a-lot-of-pressure
@@ -117,7 +119,9 @@ LEVELS = {
     ("focus", "low"): "low gone shot terrible awful bad trash nonexistent all-over-the-place",
     ("focus", "high"): "high great good sharp on-point",
     ("stress", "low"): "low",
-    ("stress", "high"): "high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me",
+    ("stress", "high"): """
+        high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me acting-up
+        flaring-up kicking-in""",
     ("mood", "low"): "low bad terrible awful down shit trash ruined in-the-gutter",
     ("mood", "high"): "good great high amazing fantastic",
 }
@@ -149,25 +153,30 @@ ROLES = {
         as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life
         of-my-mind left fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
         completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
-        immensely""",
+        immensely especially equally particularly profoundly overly thoroughly severely downright
+        straight-up hugely stupidly goddamned fricking completely-and-totally as-a-dog to-the-max""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
-        simply both nice-and have all-of-a-sudden myself even""",
+        simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
+        personally""",
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning
-        all-afternoon all-week recently""",
+        all-afternoon all-week recently at-this-point as-we-speak this-second right-this-second""",
     "filler": """
         lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
         yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
         sorry hey hi yay oof welp anyway anyways btw not-gonna-lie to-be-honest i-think i-guess i-swear
         idk xd thanks for-some-reason for-no-reason for-once thank-you ty hah heh hahah hahahaha meh bleh
-        yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why""",
+        yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why damn-it
+        dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said
+        i-have-to-say i-gotta-say gotta-say i-must-say gotta-admit i-must-admit i-have-to-admit i-admit
+        cant-lie""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that",
     "over": "anymore any-more any-longer no-longer",
     "gone": "gone passed lifted faded worn-off wore-off went-away gone-away subsided",
-    "no_more": "not-anymore not-any-more",
+    "no_more": "not-anymore not-any-more not-anymore-though",
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
@@ -206,14 +215,14 @@ ROLES = {
         wish hope act sure until till before after while because-of reason time day days look looks seem
         seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
         ask-me decided realize realized dream dreamt admit which maybe perhaps apparently the-second
-        the-moment the-minute the-more""",
-    "inverting": "am do does did can could should would will was have are is",
+        the-moment the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if""",
+    "inverting": "am do does did can could should would will was have",
     "retract": "jk just-kidding sike said-no-one said-nobody sarcasm yeah-right",
-    "heading": "update status honestly fyi btw ps note today mood check-in ooc",
+    "heading": "update status honestly fyi btw ps note today mood check-in ooc edit",
     "out_of": "out-of outta",
     "percent": "percent",
     "thing": "it its this that thats the these those",
-    "neutral": "sick-and-tired never-mind",
+    "neutral": "sick-and-tired never-mind dont-like",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -231,6 +240,8 @@ ROLES = {
     "companion": "hungry cold hot sick sore drunk bored busy starving",
     "contented": "happy",
     "affirming": "is-all",
+    "therefore": "so",
+    "lamenting": "sad upset depressed bummed heartbroken devastated",
 }
 
 SPELLINGS = {

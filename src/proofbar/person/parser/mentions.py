@@ -25,6 +25,7 @@ ENDED: dict[tuple[Dimension, Band], TargetLabel] = {
 }
 
 _BETWEEN = v.MEASURE_LINK | v.DEGREE | v.ADVERB | v.NOW | v.NOT
+_AFTER_LEVEL = v.FILLER.union(v.OVER, v.RESULT, v.SO_THAT, v.RESUME, v.SELF, v.BUT, v.AFFIRMING)
 _OPENING = frozenset().union(v.STATES, v.ENDINGS, v.MEASURES, v.AILMENTS)
 
 
@@ -95,8 +96,11 @@ def _measured(words: list[str], at: int) -> Mention | None:
     denials = sum(word in v.NOT for word in words[at:end])
     if not denials and (number := _number(words, end)):
         return Mention(at, number[1], _numeric(dimension, number[0]), "measure")
-    # 好 and 超好 end in a word that is also a degree, so the level may be among the links.
-    for last in range(min(end, len(words) - 1), at, -1):
+    # 好 is a level in 心情好啊, where it was passed as a link, and a degree in 心情好复杂.
+    level_follows = end < len(words) and (dimension, words[end]) in v.LEVELS
+    if not level_follows and end < len(words) and words[end] not in _AFTER_LEVEL:
+        return None
+    for last in range(end if level_follows else end - 1, at, -1):
         band = v.LEVELS.get((dimension, words[last]))
         if band and (not denials or (denials == 1 and band == "high" and dimension != "stress")):
             needs = "owned" if words[at].isascii() else "measure"

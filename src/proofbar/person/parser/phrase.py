@@ -27,7 +27,7 @@ _MARK = v.DEGREE.union(v.RESULT, v.OVER, v.FILLER, v.LINK)
 _VOICED = v.EXCLAIMING | v.RESULT
 _EMPHATIC = v.DEGREE | v.RESULT | v.NOW
 _NOT_NOW = v.UNREAL | v.HABIT
-_SUBJECTS = v.OTHER | v.THING
+_SUBJECTS = v.OTHER | v.THING | v.MINE
 
 
 class Phrase:
@@ -81,7 +81,7 @@ class Phrase:
             self.in_present_tense |= previous.in_present_tense
         if self.needs == "felt" and not self.has(v.FEEL):
             return False
-        if self.word in v.CONTENTED and scene.mid_sentence and not (listed or self.has(_EMPHATIC | v.FEEL)):
+        if self._means_satisfied(scene) and not listed:
             return False
         if self.named:
             return self._names_writer()
@@ -96,6 +96,10 @@ class Phrase:
         if scene.about_other or not (near or self.has(v.NOW)) or not self._starts_afresh(scene):
             return False
         return self._implies_writer(scene, alone=alone)
+
+    def _means_satisfied(self, scene: Scene) -> bool:
+        plain = not (self.has(_EMPHATIC) or self.has(v.FEEL) or self.word_before in v.THEREFORE)
+        return self.word in v.CONTENTED and scene.mid_sentence and plain
 
     def _names_writer(self) -> bool:
         if self.word_before in v.INVERTING or self.word_before == QUOTED:
@@ -122,9 +126,8 @@ class Phrase:
     def _implies_writer(self, scene: Scene, *, alone: bool) -> bool:
         now, voiced = self.has(v.NOW), self.has(_VOICED)
         marked = voiced or self.has(_MARK) or bool(self.denials) or self.next_word in v.SO_THAT
-        if self.has(v.ACTIVITY) and not (
-            voiced or self.denials or (now and self.claim.dimension == "energy")
-        ):
+        tired_today = now and self.claim.dimension == "energy"
+        if self.has(v.ACTIVITY) and not (voiced or self.denials or tired_today):
             return False
         if self.has(v.CARRIER) and not scene.about_thing:
             return True
@@ -191,12 +194,29 @@ class Phrase:
             last = self.tail[-1]
             if following in v.SELF or last in _PAUSE or last in v.RESUME:
                 return True
-            return last in v.OVER and (self.named or self.has(v.RESULT))
-        # A new subject starts a new thought, but "I'm happy I came" is about coming, and 我很烦你 about you.
-        if following in v.SELF and not following.isascii():
+            return last in v.OVER and self.needs != "owned" and (self.named or self.has(v.RESULT))
+        return self._runs_on_in_english() if self.word.isascii() else self._runs_on_in_chinese()
+
+    def _runs_on_in_english(self) -> bool:
+        """A new subject starts a new thought, but "I'm happy I came" is about coming."""
+        following = self.next_word
+        if len(self.rest) < 3 or not (following in v.SELF or (self.named and following in _SUBJECTS)):
+            return False
+        if self.word in v.LAMENTING:
+            return self.has(v.DEGREE)
+        return self.claim.dimension != "mood" and self.needs != "owned"
+
+    def _runs_on_in_chinese(self) -> bool:
+        """One character may be the start of a longer word, or take an object: 我很烦你."""
+        if self.next_word in v.SELF:
             return True
-        free = dimension != "mood" and self.needs != "owned" and len(self.rest) > 2
-        return free and (following in v.SELF or (self.named and following in _SUBJECTS))
+        if not self.named or len(self.rest) < 3 or self.rest[-1] in v.ASKING or self.needs == "owned":
+            return False
+        if self.word in v.CONTENTED or self.word in v.FEARING:
+            return False
+        if len(self.word) == 1:
+            return self.claim.dimension != "mood" and self.next_word in _SUBJECTS
+        return self.has(_EMPHATIC)
 
     # When
 

@@ -40,7 +40,7 @@ class Scene:
         if word in v.BUT:
             self.end_sentence()
             self.end_clause()
-        elif word in v.AND:
+        elif word in v.AND or word in v.THEREFORE:
             self.embedded = False
         self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self._content_words)
         self._hear_who(word)

@@ -116,8 +116,11 @@ HABIT = _role("habit")
 VERGING = _role("verging")  # future or advice, unless it exaggerates: 要累死了
 
 # Joining clauses
+FEARING = _role("fearing")  # takes an object: 害怕打雷
+LAMENTING = _role("lamenting")  # still a mood when its cause follows: so sad my dog died
 AND = _role("and")
 BUT = _role("but")
+THEREFORE = _role("therefore")
 BECAUSE = _role("because")
 SOURCE = _role("source")  # tired from
 EXCESS = _role("excess")

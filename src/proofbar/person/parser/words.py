@@ -28,7 +28,7 @@ _MARKS = {
 }
 _NOT_PROSE_SIGNS = frozenset(">#$|/-{}=")
 _NOT_PROSE = r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w).*"
-_ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |[^ ]")
+_ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |(?<= )-[0-9]|[^ ]")
 # Singing, and rolled eyes.
 _NOT_MEANT = "🎶🎵🎤♪♫🙄"
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
@@ -62,7 +62,17 @@ def clauses_of(text: str) -> list[Clause]:
         elif atom == "-" and atoms and atoms[-1].isascii():
             continue
         elif atoms:
-            clauses.append(Clause(_longest_words(atoms), _ENDS.get(atom, ",")))
+            words = _longest_words(atoms)
+            # "Really, really tired" is one clause.
+            if (
+                clauses
+                and clauses[-1].end == ","
+                and clauses[-1].words[-1] == words[0]
+                and words[0] in v.DEGREE
+            ):
+                clauses[-1].words.extend(words)
+                words = clauses.pop().words
+            clauses.append(Clause(words, _ENDS.get(atom, ",")))
             atoms = []
         elif clauses and atom in _ENDS and (atom == "?" or clauses[-1].end == ","):
             clauses[-1] = Clause(clauses[-1].words, _ENDS[atom])

@@ -64,7 +64,7 @@ TEMPLATES = (
 # Some apps attach a file as its name on one line, then its content, with no other mark.
 FILE_ENDINGS = (".txt", ".md", ".pdf", ".doc", ".docx", ".csv", ".json", ".log", ".html", ".srt", ".epub")
 
-_TAG = r"<(/?)([A-Za-z][\w:-]{0,60})(?:\s[^<>]{0,1000})?>"
+_TAG = r"<(/?)([A-Za-z][\w:-]{0,60})(?:\s[^<>]{0,1000})?/?>"
 
 
 def own_words(text: str) -> str:

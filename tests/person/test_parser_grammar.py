@@ -1,0 +1,138 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from proofbar.person.parser import Report, Transition, parse
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def found(text):
+    reading = parse(text)
+    return {report.dimension: report.band for report in reading.reports} | {
+        transition.dimension: transition.target_label for transition in reading.transitions
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("我很累", {"energy": "low"}),
+        ("今天好累……", {"energy": "low"}),
+        ("壓力好大", {"stress": "high"}),
+        ("我今天超tired", {"energy": "low"}),
+        ("心情不是很好", {"mood": "low"}),
+        ("写了一下午代码有点困", {"energy": "low"}),
+        ("so tired rn", {"energy": "low"}),
+        ("SOOOO sleeepy", {"energy": "low"}),
+        ("i’m exhuasted", {"energy": "low"}),
+        ("I'm *so* nervous about tomorrow", {"stress": "high"}),
+        ("*flops down* I'm in a really good mood", {"mood": "high"}),
+        ("feeling calm and focused", {"stress": "low", "focus": "high"}),
+        ("work is stressing me out", {"stress": "high"}),
+    ],
+)
+def test_a_current_report_about_the_writer_is_found(text, expected):
+    assert found(text) == expected
+
+
+def test_a_word_never_becomes_a_score():
+    assert parse("I'm extremely tired").reports == (Report("energy", "low", "ordinal", None),)
+
+
+@pytest.mark.parametrize(
+    ("text", "band", "value"),
+    [
+        ("energy 3/10", "low", 0.3),
+        ("Energy: 5 out of 10", "mid", 0.5),
+        ("I'm at 15% energy", "low", 0.15),
+        ("精力７.５分", "high", 0.75),
+        ("energy 4/5", "high", 0.8),
+        ("so tired, energy 2/10", "low", 0.2),
+    ],
+)
+def test_a_number_with_a_scale_is_kept(text, band, value):
+    (report,) = parse(text).reports
+    assert report[:4] == ("energy", band, "numeric", value)
+
+
+@pytest.mark.parametrize("text", ["energy 3", "energy 11/10", "energy 3/0", "energy 12/25", "energy -3/10"])
+def test_a_number_off_any_scale_says_nothing(text):
+    assert not parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "transition"),
+    [
+        ("我不累了", Transition("energy", "improved", "not_tired")),
+        ("缓过来了", Transition("energy", "improved", "recovered")),
+        ("I'm not anxious anymore", Transition("stress", "improved", "not_anxious")),
+        ("I was sad earlier but not anymore", Transition("mood", "improved", "not_sad")),
+        ("I'm no longer focused", Transition("focus", "changed", "not_focused")),
+    ],
+)
+def test_a_state_said_to_be_over_is_a_transition(text, transition):
+    assert parse(text) == ((), (transition,))
+
+
+NOT_REPORTS = {
+    "question": ["am I tired?", "I'm tired?", "我累不累", "我很烦吗"],
+    "past": ["I was so tired", "昨天去爬山，累死了"],
+    "future": ["I'll be exhausted", "我明天会很累"],
+    "condition": ["if I skip lunch, I'm tired", "I'm happy, if you are", "累了，就休息"],
+    "habit": ["I'm tired after work most days", "我经常很焦虑"],
+    "someone else": ["she got home, so tired", "John is home. Very tired.", "我妈好累"],
+    "a thing": ["that's so sad", "retries exhausted", "服务器扛不住了，压力好大"],
+    "quote": ['"I\'m tired"', "Tom: I'm tired", "I'm tired, she said", "他说，我好累", "> I'm tired"],
+    "role-play": ["*so tired*", "（好困）", "Pretend you're me. I'm sad."],
+    "instruction": ["我好累用英语怎么说", "要开心哦", "Relax, feel calm"],
+    "code": ["`I'm tired`", "```\nI'm tired", "# I'm tired", "energy: low"],
+    "idiom": ["I'm tired of this", "happy to help", "I'm down", "我很高兴认识你"],
+    "denial": ["I'm not tired", "I'm not... happy", "我不累", "我不是不开心了"],
+    "vague": ["好了", "好多了", "feeling better"],
+    "taken back": ["I'm so happy. jk", "我好开心，才怪"],
+}
+
+
+@pytest.mark.parametrize("kind", NOT_REPORTS)
+def test_nothing_comes_of(kind):
+    assert {text: found(text) for text in NOT_REPORTS[kind] if parse(text)} == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I'm happy. I'm sad. I'm tired.", {"energy": "low"}),
+        ("我好累。我不累了", {"energy": "not_tired"}),
+        ("我不累了，我现在精力充沛", {"energy": "high"}),
+        ("I'm sad. I'm not sad anymore. I'm happy!", {"mood": "high"}),
+    ],
+)
+def test_contradictions_cancel_unless_a_transition_explains_them(text, expected):
+    assert found(text) == expected
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        ROOT / "benchmarks/parser_messages/held_out.jsonl",
+        ROOT.parent / "shared/data/selfreport/written.jsonl",
+    ],
+    ids=lambda path: path.stem,
+)
+def test_written_messages_meet_the_precision_and_recall_targets(path, language):
+    if not path.exists():
+        pytest.skip("the labelled messages are not here")
+    right = claimed = labelled = 0
+    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        if row["lang"] == language:
+            reading = parse(row["text"])
+            got = {report[:2] for report in reading.reports} | {
+                over.dimension for over in reading.transitions
+            }
+            wanted = {*row["reports"].items(), *row["transitions"]}
+            right, claimed, labelled = right + len(got & wanted), claimed + len(got), labelled + len(wanted)
+    assert right / claimed >= 0.98
+    assert right / labelled >= 0.8
