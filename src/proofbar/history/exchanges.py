@@ -1,0 +1,95 @@
+"""Exchanges: a request's history, split wherever the human speaks after the model.
+
+An exchange is usually one turn. It holds several when a reply between them failed or was deleted.
+"""
+
+from collections.abc import Collection, Container, Sequence
+
+from msgspec import Struct
+
+from proofbar.history.pieces import Cutter, Piece
+from proofbar.history.prints import Printer, mix, spoken, squeezed
+from proofbar.wire.requests import Item
+
+
+class Exchange(Struct, gc=False):
+    asked: list[int]
+    """The items in the user role that open it."""
+    answered: list[int]
+    """All that follows: replies, tool results, and what the app adds between them."""
+    replies: list[int]
+    calls: list[int]
+    message: int = 0
+    """The print of all that was asked."""
+    before: int = 0
+    """The print of the last reply before it."""
+    whole: int = 0
+    chain: int = 0
+    """The print of the history up to its message."""
+
+
+def whole_print(before: int, message: int, replies: Sequence[int], calls: Sequence[int]) -> int:
+    return mix(mix(before, message), sum(replies) + sum(calls))
+
+
+def reply_print(printer: Printer, texts: Sequence[str]) -> int:
+    data = squeezed(spoken("".join(texts)))
+    return printer.of(data) if data else 0
+
+
+def is_apps(piece: Piece, moving: Container[int]) -> bool:
+    return piece.kind == "instruction" or piece.print in moving
+
+
+def split(cutter: Cutter, moving: Collection[int], before: int) -> list[Exchange]:
+    exchanges = _group(cutter, moving)
+    # An instruction that trails the chat opens no turn.
+    while len(exchanges) > 1 and _only_apps(cutter.pieces(*exchanges[-1].asked), moving):
+        trailing = exchanges.pop()
+        exchanges[-1].answered += trailing.asked + trailing.answered
+    chain = 0
+    for exchange in exchanges:
+        _take_prints(exchange, cutter.items, cutter.printer)
+        exchange.before = before
+        exchange.whole = whole_print(before, exchange.message, exchange.replies, exchange.calls)
+        exchange.chain = mix(chain, exchange.message)
+        chain = mix(chain, exchange.whole)
+        before = (exchange.replies or exchange.calls or [exchange.message])[-1]
+    return exchanges
+
+
+def _group(cutter: Cutter, moving: Container[int]) -> list[Exchange]:
+    exchanges: list[Exchange] = []
+    in_loop = False
+    for index, item in enumerate(cutter.items):
+        if item.role == "system":
+            continue
+        is_human = item.role == "user" and not (in_loop and _joins_loop(cutter.pieces(index), moving))
+        if not exchanges or (is_human and exchanges[-1].answered):
+            exchanges.append(Exchange([], [], [], []))
+        (exchanges[-1].asked if is_human else exchanges[-1].answered).append(index)
+        in_loop = item.role == "tool" or (in_loop and item.role == "user" and not is_human)
+    return exchanges
+
+
+def _joins_loop(pieces: list[Piece], moving: Container[int]) -> bool:
+    """Hosts follow a tool result with reminders and screenshots, in the user role."""
+    return all(piece.kind != "words" or piece.print in moving for piece in pieces)
+
+
+def _only_apps(pieces: list[Piece], moving: Container[int]) -> bool:
+    return bool(pieces) and all(is_apps(piece, moving) for piece in pieces)
+
+
+def _take_prints(exchange: Exchange, items: list[Item], printer: Printer) -> None:
+    asked = []
+    for index in exchange.asked:
+        asked += [*map(squeezed, items[index].texts), *items[index].files]
+    exchange.message = printer.of(b"".join(asked)) if asked else 0
+    for index in exchange.answered:
+        item = items[index]
+        if item.role == "assistant":
+            if reply := reply_print(printer, item.texts):
+                exchange.replies.append(reply)
+            if item.calls:
+                exchange.calls += map(printer.of_text, item.calls)

@@ -1,0 +1,84 @@
+"""From a request's items to its turns: who owns each part, and what its end is."""
+
+from dataclasses import dataclass, field, replace
+
+from proofbar.history.clues import Clue
+from proofbar.history.exchanges import Exchange, split
+from proofbar.history.matching import CERTAIN, Match, Search, match
+from proofbar.history.moving import learn_moving, note_strays
+from proofbar.history.opening import Moment, Opening, carried_on, opened, opening_clues
+from proofbar.history.owners import Owned, share_out
+from proofbar.history.takes import Take, bounded
+
+_MOST_REFILED = 8
+
+
+@dataclass
+class Chat:
+    exchanges: list[Owned]
+    opening: Opening
+    filings: list[tuple[Take, list[int]]] = field(default_factory=list)
+    """New clues to known takes, so that the next request finds them at once."""
+    changed: list[Take] = field(default_factory=list)
+
+
+def recognise(search: Search, moment: Moment, *, held: Take | None = None, before: int = 0) -> Chat | None:
+    """`held` and `before` stand for the history that a provider holds. None: the request has no turn."""
+    exchanges = split(search.cutter, search.memory.moving, before)
+    if not exchanges:
+        return None
+    matches, chat = _match(search, exchanges)
+    changed = [owned for owned, found in zip(chat, matches, strict=True) if not (found and found.exact)]
+    if learn_moving(search, changed):
+        exchanges = split(search.cutter, search.memory.moving, before)
+        matches, chat = _match(search, exchanges)
+    opening = carried_on(search, chat[-1], matches[-1])
+    if opening is None:
+        matches[-1], chat[-1].take = None, None
+    present = {found.take.turn for found in matches if found}
+    result = Chat(chat, opening or Opening("new"))
+    _settle(search, result, matches, present, len(chat) - (opening is None))
+    parent = max(chat[-2].takes(), key=lambda take: take.turn, default=None) if len(chat) > 1 else held
+    if opening:
+        result.opening = replace(opening, parent=parent)
+    else:
+        present.update(take.turn for owned in chat[-3:-1] for take in owned.takes())
+        result.opening = opened(
+            search, chat[-1], parent, present, moment, depth=len(chat) - 1 + 2 * bool(before)
+        )
+    return result
+
+
+def _match(search: Search, exchanges: list[Exchange]) -> tuple[list[Match | None], list[Owned]]:
+    # One query serves a chat that has only grown.
+    search.find([*(each.whole for each in exchanges), *opening_clues(search, Owned(exchanges[-1], None))])
+    matches = match(search, exchanges)
+    return matches, [
+        Owned(each, found.take if found else None) for each, found in zip(exchanges, matches, strict=True)
+    ]
+
+
+def _settle(search: Search, chat: Chat, matches: list[Match | None], present: set[int], count: int) -> None:
+    strangers = next((at for at, found in enumerate(matches) if found), count)
+    for at in range(count):
+        owned, found = chat.exchanges[at], matches[at]
+        if (0 < at < strangers) or (found and found.exact and at and found.take.window not in search.windows):
+            continue
+        later = chat.exchanges[at + 1].take if at + 1 < count else None
+        share_out(search, owned, present, first=at == 0, next_take=later)
+        added = note_strays(search, owned, first=at == 0)
+        if found and added:
+            found.take.added = bounded((*found.take.added, *added))
+            chat.changed.append(found.take)
+            chat.filings.append((found.take, Clue.SAID.each(added)))
+    if strangers:
+        last = chat.exchanges[strangers - 1].exchange
+        search.memory.strangers[last.whole + last.chain] = None
+    refiled = [
+        (found.take, [owned.exchange.whole, *Clue.HEARD.each(owned.exchange.replies[-1:])])
+        for owned, found in zip(chat.exchanges[:-1], matches, strict=False)
+        if found and not found.exact and (found.score >= CERTAIN or owned is chat.exchanges[-2])
+        if len(owned.takes()) == 1
+        and found.take not in search.find([owned.exchange.whole]).get(owned.exchange.whole, ())
+    ]
+    chat.filings += refiled[-_MOST_REFILED:]

@@ -1,0 +1,19 @@
+"""A chat request's way through the gateway: `prepare` before it is forwarded, `finish` after the reply."""
+
+from proofbar.service.turns.finishing import Ticket, finish
+from proofbar.service.turns.preparing import Prepared, prepare, unseen
+from proofbar.service.turns.reports import SentNote, notes_sent, traffic
+from proofbar.store.traffic import RequestShape, Traffic
+
+__all__ = [
+    "Prepared",
+    "RequestShape",
+    "SentNote",
+    "Ticket",
+    "Traffic",
+    "finish",
+    "notes_sent",
+    "prepare",
+    "traffic",
+    "unseen",
+]

@@ -1,0 +1,129 @@
+"""Making a request ready for the provider."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from proofbar.history.editing import Editor
+from proofbar.history.notes import estimate_tokens
+from proofbar.history.recognising import Chat
+from proofbar.history.sides import is_flattened, is_side_request
+from proofbar.refusal import Refusal
+from proofbar.service.context import Context
+from proofbar.service.turns.finishing import Ticket
+from proofbar.service.turns.reading import Reading, read
+from proofbar.service.turns.recording import record
+from proofbar.store import agents, traffic
+from proofbar.store.agents import Agent
+from proofbar.store.traffic import RequestShape, SoftBecause
+from proofbar.wire.protocol import Protocol
+from proofbar.wire.requests import read_request, write_request
+from proofbar.wire.tags import Showing
+
+
+@dataclass(frozen=True)
+class Prepared:
+    body: bytes
+    """The very object that came in, when there was nothing to change."""
+    ticket: Ticket | None
+    tags: Showing | None
+    stream: bool
+
+
+def prepare(
+    ctx: Context,
+    agent: Agent,
+    protocol: Protocol,
+    body: bytes,
+    headers: Mapping[str, str],
+    *,
+    quiet: bool = False,
+    records: bool = True,
+) -> Prepared:
+    """The note and the hidden mark are committed before this returns. `headers` have lower-case names."""
+    request, pack = read_request(protocol, body), ctx.packs.get(agent.pack)
+    if not records:
+        with ctx.store.read() as tx:
+            editor = _look(read(ctx, tx, agent, pack, request, headers))
+        return Prepared(
+            write_request(request, editor.edits() if editor else {}, {}), None, None, request.stream
+        )
+    is_side, take = quiet or is_side_request(request, headers, pack.apps), None
+    with ctx.store.write(flush=False) as tx:
+        if agents.lock(tx, agent.id) is None:
+            raise Refusal("unauthorized", "This agent has been removed.", "这个 Agent 已被删除。")
+        reading = read(ctx, tx, agent, pack, request, headers)
+        if not is_side and (chat := reading.recognise(reading.scene.gaps)):
+            chat, take, editor = record(reading, chat)
+            learnt = (reading.memory, _shape(reading, chat, editor))
+            traffic.note_request(tx, agent.id, reading.now, learnt, count=0 if take.window else 1)
+        else:
+            editor = _look(reading)
+            traffic.note_request(tx, agent.id, reading.now, None)
+    if take and take.window:
+        # A hidden mark must outlast a power cut too. This flushed commit takes the one above with it.
+        with ctx.store.write() as tx:
+            traffic.note_request(tx, agent.id, reading.now, None)
+    tokens = estimate_tokens(editor.added) if editor else 0
+    return Prepared(
+        write_request(
+            request, editor.edits() if editor else {}, agent.upstream.extra_body if agent.upstream else {}
+        ),
+        Ticket(
+            agent.id, reading.printer, take.id if take else 0, tokens, may_be_held=protocol == "responses"
+        ),
+        _showing(reading, editor, is_side=take is None),
+        request.stream,
+    )
+
+
+def unseen(
+    ctx: Context, agent: Agent, protocol: Protocol, body: bytes, headers: Mapping[str, str] | None = None
+) -> list[int]:
+    """Which of a request's messages the model could not see if another turn followed them now."""
+    request = read_request(protocol, body)
+    with ctx.store.read() as tx:
+        editor = _look(read(ctx, tx, agent, ctx.packs.get(agent.pack), request, headers or {}), closed=True)
+    return sorted({request.items[index].at for index in editor.hidden_items}) if editor else []
+
+
+def _look(reading: Reading, *, closed: bool = False) -> Editor | None:
+    """Old notes and the blackout, for a request that is no turn of the agent's."""
+    if (chat := reading.recognise(reading.scene.gaps)) is None:
+        return None
+    chat, gaps = (chat, reading.scene.gaps) if closed else reading.frozen(chat)
+    opening, last = chat.opening, chat.exchanges[-1]
+    if opening.kind == "regenerate":
+        last.take = opening.earlier
+    # A turn that ends in its reply is over, and must not find its way into a summary.
+    is_open = not closed and opening.kind != "continuation"
+    editor = reading.edit_history(chat, gaps, last.take.turn if last.take and is_open else 0)
+    editor.answer(last)
+    editor.close_gap()
+    return editor
+
+
+def _showing(reading: Reading, editor: Editor | None, *, is_side: bool) -> Showing | None:
+    agent = reading.agent
+    # A side request writes an aside only if it was shown the prompt for one.
+    if not reading.as_agent or (
+        is_side and not (editor and any(note.told.voice for note in editor.notes.values()))
+    ):
+        return None
+    return reading.words.voice.showing(
+        agent.voice, agent.voice_label, cup_in_reach=reading.scene.cup_in_reach and not is_side
+    )
+
+
+def _shape(reading: Reading, chat: Chat, editor: Editor) -> RequestShape:
+    notes = sum(bool(note.text) for note in editor.notes.values())
+    return RequestShape(
+        reading.request.protocol, len(chat.exchanges), notes, len(editor.hidden_turns), _soft_because(reading)
+    )
+
+
+def _soft_because(reading: Reading) -> SoftBecause | None:
+    if reading.agent.blackout != "hard":
+        return "setting"
+    if reading.request.held:
+        return "provider_history"
+    return "flattened" if is_flattened(reading.request) else None

@@ -1,0 +1,53 @@
+"""Anthropic Messages."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Raw, Struct
+
+from proofbar.wire.requests import content
+from proofbar.wire.requests.content import Block, Content
+from proofbar.wire.requests.document import raw, read_fields
+from proofbar.wire.requests.model import Edit, Item, Role
+
+HISTORY = "messages"
+TEXT_TYPE = "text"
+
+_ROLES: dict[str | None, Role] = {"system": "system", "user": "user"}
+
+
+class _Message(Struct, gc=False):
+    role: str | None = None
+    content: Content = None
+
+
+_read_messages = msgspec.json.Decoder(list[_Message]).decode
+
+
+def read(history: Raw) -> list[Item]:
+    items = []
+    for at, message in enumerate(_read_messages(history)):
+        blocks = message.content
+        if isinstance(blocks, list):
+            results = [
+                b.tool_use_id or "" for b in blocks if isinstance(b, Block) and b.type == "tool_result"
+            ]
+            if results:
+                items.append(Item(at, "tool", calls=results))
+                if len(results) == len(blocks):
+                    continue
+        items.append(content.fill(Item(at, _ROLES.get(message.role, "assistant")), blocks))
+    return items
+
+
+def rewrite(message: Raw, edits: Sequence[tuple[Item, Edit]]) -> Raw | None:
+    """Tool results share a message with what the human wrote next, and either may go alone."""
+    fields = read_fields(message)
+    for item, edit in edits:
+        if edit.drop and item.role == "tool":
+            content.keep_blocks(fields, lambda kind: kind != "result")
+        elif edit.drop:
+            content.keep_blocks(fields, lambda kind: kind == "result")
+        elif not content.rewrite(fields, edit, TEXT_TYPE):
+            return None
+    return raw(fields)
