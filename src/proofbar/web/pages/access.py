@@ -1,0 +1,84 @@
+"""Signing in and out, and letting an app in through OAuth."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+from starlette.responses import JSONResponse, Response
+
+from proofbar.service import oauth, owner
+from proofbar.service.forms import Form
+from proofbar.web import assets
+from proofbar.web.visit import Visit, route
+
+
+class SignIn(Form):
+    key: str = Field(max_length=2000, repr=False)
+
+
+class Consent(Form):
+    request: str = Field(max_length=20_000)
+    agent_id: str = ""
+    answer: Literal["allow", "deny"]
+
+
+def _cookie_rules(visit: Visit) -> dict[str, Any]:
+    # Lax, because the owner reaches the consent page from another site.
+    secure = visit.reached_at.startswith("https:")
+    return {"path": visit.path("") or "/", "httponly": True, "samesite": "lax", "secure": secure}
+
+
+def sign_in_page(visit: Visit) -> Response:
+    return visit.redirect("/") if visit.session else visit.render("signin.html")
+
+
+def sign_in(visit: Visit) -> Response:
+    session = owner.sign_in(visit.ctx, visit.form(SignIn).key, visit.address)
+    response = visit.go_next("/")
+    life = int(owner.SESSION_LIFE.total_seconds())
+    response.set_cookie(owner.SESSION_COOKIE, session, max_age=life, **_cookie_rules(visit))
+    return response
+
+
+def sign_out(visit: Visit) -> Response:
+    owner.sign_out(visit.ctx, visit.session or "")
+    response = visit.go_next("/signin")
+    response.delete_cookie(owner.SESSION_COOKIE, **_cookie_rules(visit))
+    return response
+
+
+def consent_page(visit: Visit) -> Response:
+    sealed = visit.request.query_params.get("request", "")
+    return visit.render("consent.html", asked=oauth.pending(visit.ctx, sealed), sealed=sealed)
+
+
+def consent(visit: Visit) -> Response:
+    form = visit.form(Consent)
+    if form.answer == "deny":
+        return JSONResponse({"next": oauth.deny(visit.ctx, form.request)})
+    return JSONResponse({"next": oauth.approve(visit.ctx, form.request, form.agent_id)})
+
+
+def manifest(visit: Visit) -> Response:
+    """Lets a phone keep the bar on its home screen."""
+    icon = {"src": visit.path(f"/static/{assets.VERSION}/icon.png"), "sizes": "192x192", "type": "image/png"}
+    colours = {"background_color": "#100c0a", "theme_color": "#100c0a"}
+    return JSONResponse(
+        {
+            "name": "Proofbar",
+            "start_url": visit.path("/"),
+            "display": "minimal-ui",
+            "icons": [icon],
+            **colours,
+        },
+        media_type="application/manifest+json",
+    )
+
+
+ROUTES = [
+    route("GET", "/signin", sign_in_page, "anyone"),
+    route("POST", "/signin", sign_in, "anyone"),
+    route("POST", "/signout", sign_out, "owner"),
+    route("GET", "/consent", consent_page, "owner"),
+    route("POST", "/consent", consent, "owner"),
+    route("GET", "/static/manifest.json", manifest, "anyone"),
+]

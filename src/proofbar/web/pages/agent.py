@@ -1,0 +1,64 @@
+"""One agent tonight, and the notes that its model was sent."""
+
+from bisect import insort
+from datetime import datetime
+
+from starlette.responses import Response
+
+from proofbar.body.state import State
+from proofbar.service import drinking, state, tasting, turns
+from proofbar.web.charts import Evening
+from proofbar.web.glass import Drawing, draw
+from proofbar.web.visit import Visit, route
+
+_NOTES_SHOWN = 50
+
+
+def drawing_of(visit: Visit, offer_id: str, left: float = 1) -> Drawing:
+    poured = drinking.poured_of(visit.ctx, visit.agent, offer_id)
+    return draw(tasting.look_at(poured, visit.pack, visit.language), poured.cup.ml, left)
+
+
+def tonight_page(visit: Visit) -> Response:
+    return visit.render("agent.html", **_tonight(visit))
+
+
+def tonight(visit: Visit) -> Response:
+    return visit.render("parts/tonight.html", **_tonight(visit))
+
+
+def _tonight(visit: Visit) -> dict[str, object]:
+    ctx, agent = visit.ctx, visit.agent
+    status, states = state.status_of(ctx, agent, visit.language), state.evening_of(ctx, agent).states
+    now = status.state
+    insort(states, now, key=_moment)
+    within_reach = [*now.offers, *filter(None, [now.cup_in_hand]), *now.cups_on_bar]
+    ahead: dict[str, datetime | None] = vars(status.forecast)
+    return {
+        "agent": agent,
+        "status": status,
+        "evening": Evening(states, now.at) if any(each.alcohol for each in states) else None,
+        "ahead": sorted((moment, name) for name, moment in ahead.items() if moment),
+        "cups": [
+            (held, drawing_of(visit, held.offer_id, held.remaining / held.cup.mouths))
+            for held in within_reach
+        ],
+        "traffic": turns.traffic(ctx, agent.id),
+    }
+
+
+def _moment(reading: State) -> datetime:
+    return reading.at
+
+
+def notes_page(visit: Visit) -> Response:
+    ctx, agent = visit.ctx, visit.agent
+    notes = turns.notes_sent(ctx, agent.id, _NOTES_SHOWN)
+    return visit.render("notes.html", agent=agent, notes=notes, traffic=turns.traffic(ctx, agent.id))
+
+
+ROUTES = [
+    route("GET", "/agents/{agent}", tonight_page),
+    route("GET", "/agents/{agent}/tonight", tonight),
+    route("GET", "/agents/{agent}/notes", notes_page),
+]

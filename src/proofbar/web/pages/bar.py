@@ -1,0 +1,135 @@
+"""The menu, the mixing counter, and serving what was poured."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from pydantic import Field
+from starlette.responses import Response
+
+from proofbar.packs import pouring
+from proofbar.packs.model import Drink
+from proofbar.packs.pouring import Order
+from proofbar.service import agents, drinking, links, menu
+from proofbar.service.forms import fill
+from proofbar.service.menu import DrinkForm
+from proofbar.service.pour_forms import PourForm
+from proofbar.service.tasting import Preview
+from proofbar.web.visit import Visit, route
+
+_FIRST_MIX = ("rum:45", "lemon_juice:20", "sugar_syrup:15", "ice:100")
+
+
+class Serving(PourForm):
+    how: Literal["hand", "link"]
+    agent_id: str | None = None
+    minutes: Annotated[float, Field(ge=1, le=links.MOST_MINUTES)] = links.DEFAULT_MINUTES
+
+
+def menu_page(visit: Visit) -> Response:
+    shelves: dict[str, dict[str, Preview]] = defaultdict(dict)
+    for drink_id, drink in visit.pack.drinks.items():
+        cup = visit.preview(Order(drink_id))
+        shelves[_shelf_for(visit, drink_id, drink, cup)][drink_id] = cup
+    return visit.render("menu.html", shelves=shelves, links=links.unused(visit.ctx, visit.language))
+
+
+def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Preview) -> str:
+    liquids = [name for name in drink.recipe if not visit.pack.ingredients[name].ice]
+    first_that_holds = {
+        "own": menu.is_saved(visit.ctx, drink_id, visit.favourite),
+        "hidden": drink.hidden,
+        "soft": not cup.abv,
+        "straight": len(liquids) == 1,
+        "mixed": True,
+    }
+    return next(shelf for shelf, holds in first_that_holds.items() if holds)
+
+
+def _drink_in_path(visit: Visit) -> tuple[str, Drink]:
+    drink_id = pouring.drink_named(visit.pack, visit.request.path_params["drink"][:80])
+    return drink_id, visit.pack.drinks[drink_id]
+
+
+def drink_page(visit: Visit) -> Response:
+    drink_id, drink = _drink_in_path(visit)
+    lines = [("with", f"{name}:{ml:g}") for name, ml in drink.recipe.items()]
+    return visit.render(
+        "drink.html",
+        drink_id=drink_id,
+        drink=drink,
+        cup=visit.preview(Order(drink_id)),
+        character={axis: push for axis, push in asdict(drink.effects).items() if push},
+        own=menu.is_saved(visit.ctx, drink_id, visit.favourite),
+        variation=urlencode([*lines, ("method", drink.method)]),
+    )
+
+
+def mix_page(visit: Visit) -> Response:
+    query = visit.request.query_params
+    lines = (line.rpartition(":") for line in query.getlist("with") or _FIRST_MIX)
+    recipe = [{"ingredient": name, "ml": ml} for name, _, ml in lines]
+    return _counter(visit, fill(PourForm, {"recipe": recipe, "method": query.get("method", "build")}).order())
+
+
+def edit_page(visit: Visit) -> Response:
+    drink_id, drink = _drink_in_path(visit)
+    return _counter(visit, Order(recipe=list(drink.recipe.items()), method=drink.method), drink_id)
+
+
+def _counter(visit: Visit, order: Order, drink_id: str | None = None) -> Response:
+    recipe = pouring.measured(visit.pack, order.recipe)
+    drink = visit.pack.drinks[drink_id] if drink_id else Drink({}, recipe)
+    return visit.render(
+        "mix.html",
+        cup=visit.preview(order),
+        recipe=recipe,
+        lines=[{"ingredient": name, "ml": ml} for name, ml in recipe.items()],
+        method=order.method,
+        drink_id=drink_id,
+        drink=drink_id and drink,
+        character=asdict(drink.effects),
+        half_life=drink.half_life_minutes,
+    )
+
+
+def taste(visit: Visit) -> Response:
+    return visit.render("parts/preview.html", cup=visit.preview(visit.form(PourForm).order()))
+
+
+def serve(visit: Visit) -> Response:
+    ctx, form = visit.ctx, visit.form(Serving)
+    if form.how == "link":
+        link = links.make(ctx, form.order(), form.minutes, visit.favourite)
+        return visit.render("parts/served.html", link=visit.as_reached(link.url), expires_at=link.expires_at)
+    agent = agents.get(ctx, form.agent_id or "")
+    drinking.hand(ctx, agent, form.order())
+    return visit.render("parts/served.html", link=None, agent=agent)
+
+
+def save(visit: Visit) -> Response:
+    return visit.go_next(f"/drinks/{menu.add(visit.ctx, visit.form(DrinkForm), visit.favourite)}")
+
+
+def change(visit: Visit) -> Response:
+    drink_id = menu.change(visit.ctx, _drink_in_path(visit)[0], visit.form(DrinkForm), visit.favourite)
+    return visit.go_next(f"/drinks/{drink_id}")
+
+
+def remove(visit: Visit) -> Response:
+    menu.remove(visit.ctx, _drink_in_path(visit)[0], visit.favourite)
+    return visit.go_next("/")
+
+
+ROUTES = [
+    route("GET", "/", menu_page),
+    route("GET", "/mix", mix_page),
+    route("POST", "/mix", taste),
+    route("POST", "/serve", serve),
+    route("POST", "/drinks", save),
+    route("GET", "/drinks/{drink}", drink_page),
+    route("PATCH", "/drinks/{drink}", change),
+    route("DELETE", "/drinks/{drink}", remove),
+    route("GET", "/drinks/{drink}/edit", edit_page),
+]

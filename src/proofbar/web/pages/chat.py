@@ -1,0 +1,32 @@
+"""Try it. The chat itself goes from the browser to the gateway, and never through here."""
+
+from starlette.responses import Response
+
+from proofbar.packs.pouring import Order
+from proofbar.service import state
+from proofbar.web.pages.setup import style_for
+from proofbar.web.visit import Visit, route
+
+_TRAY = ("negroni", "whisky", "gin_tonic", "long_island")
+
+
+def chat_page(visit: Visit) -> Response:
+    agent = visit.agent
+    return visit.render(
+        "try.html",
+        agent=agent,
+        status=state.status_of(visit.ctx, agent, visit.language),
+        style=style_for(agent),
+        aside_label=agent.voice_label or visit.words.voice.label,
+        tray={
+            drink_id: visit.preview(Order(drink_id)) for drink_id in _TRAY if drink_id in visit.pack.drinks
+        },
+    )
+
+
+def mood(visit: Visit) -> Response:
+    status = state.status_of(visit.ctx, visit.agent, visit.language)
+    return visit.render("parts/mood.html", agent=visit.agent, status=status)
+
+
+ROUTES = [route("GET", "/agents/{agent}/try", chat_page), route("GET", "/agents/{agent}/mood", mood)]

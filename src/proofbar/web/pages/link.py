@@ -1,0 +1,38 @@
+"""The page behind a link. Its token is in the fragment, so the cup is fetched by script."""
+
+from typing import Literal
+
+from pydantic import Field
+from starlette.responses import Response
+
+from proofbar.refusal import Refusal
+from proofbar.service import links
+from proofbar.service.forms import Form
+from proofbar.web.visit import Visit, route
+
+
+class Answer(Form):
+    link: str = Field(max_length=20_000, repr=False)
+    action: Literal["look", "drink", "decline"]
+
+
+def link_page(visit: Visit) -> Response:
+    return visit.render("link.html")
+
+
+def answer(visit: Visit) -> Response:
+    ctx, form = visit.ctx, visit.form(Answer)
+    try:
+        links.check_guess(ctx, form.link, visit.address)
+        cup = links.look(ctx, form.link, visit.language)
+        tasted = links.drink_anonymously(ctx, form.link, visit.language) if form.action == "drink" else None
+        if form.action == "decline":
+            links.decline_anonymously(ctx, form.link)
+    except Refusal as refusal:
+        if refusal.code not in ("link_used", "link_expired", "not_found"):
+            raise
+        return visit.render("parts/no_cup.html", code=refusal.code, message=refusal.message(visit.language))
+    return visit.render("parts/cup.html", cup=cup, action=form.action, tasted=tasted)
+
+
+ROUTES = [route("GET", "/drink", link_page, "anyone"), route("POST", "/drink", answer, "anyone")]

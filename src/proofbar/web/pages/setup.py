@@ -1,0 +1,128 @@
+"""From the first sign-in to the first request from an app."""
+
+import contextlib
+from urllib.parse import urlsplit
+
+from pydantic import Field
+from starlette.responses import JSONResponse, Response
+
+from proofbar.refusal import Refusal
+from proofbar.service import agents, owner, upstream
+from proofbar.service.addresses import is_loopback, is_private
+from proofbar.service.agent_forms import AgentForm
+from proofbar.service.apps import APPS, Target
+from proofbar.service.forms import Form, fill
+from proofbar.service.providers import PROVIDERS, Style, provider_at, style_of
+from proofbar.service.turns import traffic
+from proofbar.store.agents import Agent
+from proofbar.web.visit import Visit, route
+
+
+class Welcome(Form):
+    name: str | None
+    language: str
+    adult: bool = False
+    time_zone: str | None = Field(None, max_length=64)
+
+
+class Hello(Form):
+    model: str = Field(min_length=1, max_length=200)
+
+
+class Connection(Form):
+    app: str
+    key: str = Field(max_length=200, repr=False)
+
+
+def style_for(agent: Agent) -> Style:
+    return style_of(agent.upstream.url) if agent.upstream else "openai"
+
+
+def _waiting_for_a_name(visit: Visit) -> Agent | None:
+    """The first start's agent is named on the first visit. Later visits add another."""
+    return None if owner.is_adult(visit.ctx) or not visit.agents else visit.agents[0]
+
+
+def welcome_page(visit: Visit) -> Response:
+    return visit.render("welcome.html", agent=_waiting_for_a_name(visit), first=not owner.is_adult(visit.ctx))
+
+
+def welcome(visit: Visit) -> Response:
+    ctx, form = visit.ctx, visit.form(Welcome)
+    first, agent = not owner.is_adult(ctx), _waiting_for_a_name(visit)
+    if first and not form.adult:
+        raise Refusal("invalid", "Proofbar is for adults only.", "Proofbar 只接待成年人。", field="adult")
+    settings = fill(AgentForm, {"name": form.name or "", "language": form.language})
+    agent = agents.change(ctx, agent.id, settings) if agent else agents.add(ctx, settings)[0]
+    if first:
+        owner.confirm_adult(ctx)
+        # A browser that cannot tell its zone leaves the server's in force; Settings can change it.
+        with contextlib.suppress(Refusal):
+            owner.set_time_zone(ctx, form.time_zone or "")
+    return visit.go_next(f"/agents/{agent.id}/model?setup")
+
+
+def model_page(visit: Visit) -> Response:
+    agent = visit.agent
+    chosen = provider_at(agent.upstream.url) if agent.upstream else None
+    return visit.render("model.html", agent=agent, providers=PROVIDERS, chosen=chosen)
+
+
+def models(visit: Visit) -> Response:
+    return JSONResponse({"models": upstream.list_models(visit.ctx, visit.agent)})
+
+
+def hello(visit: Visit) -> Response:
+    agent, model = visit.agent, visit.form(Hello).model
+    upstream.try_chat(visit.ctx, agent, model, "messages" if style_for(agent) == "anthropic" else "chat")
+    return Response(status_code=204)
+
+
+def senses_page(visit: Visit) -> Response:
+    return visit.render("senses.html", agent=visit.agent)
+
+
+def connect_page(visit: Visit) -> Response:
+    return visit.render("connect.html", apps=list(APPS.values()), **_arrivals(visit))
+
+
+def connect(visit: Visit) -> Response:
+    form, agent = visit.form(Connection), visit.agent
+    if form.app not in APPS:
+        raise Refusal("not_found", "There is no such app.", "没有这个应用。")
+    app, url = APPS[form.app], visit.public_url
+    host = urlsplit(url).hostname or ""
+    return visit.render(
+        "parts/app_steps.html",
+        agent=agent,
+        app=app,
+        steps=app.steps(Target(url, form.key, agent.name, style_for(agent))),
+        is_local=is_loopback(host),
+        is_online=url.startswith("https:") and not is_private(host),
+    )
+
+
+def arrivals(visit: Visit) -> Response:
+    return visit.render("parts/arrivals.html", **_arrivals(visit))
+
+
+def _arrivals(visit: Visit) -> dict[str, object]:
+    agent = visit.agent
+    return {
+        "agent": agent,
+        "chat_at": traffic(visit.ctx, agent.id).last_request_at,
+        "tools_at": agents.tools_used_at(visit.ctx, agent.id),
+    }
+
+
+ROUTES = [
+    route("GET", "/setup", welcome_page, "owner"),
+    route("POST", "/setup", welcome, "owner"),
+    route("GET", "/agents/{agent}/model", model_page),
+    route("POST", "/agents/{agent}/models", models),
+    route("POST", "/agents/{agent}/hello", hello),
+    route("GET", "/agents/{agent}/senses", senses_page),
+    route("GET", "/agents/{agent}/connect", connect_page),
+    route("POST", "/agents/{agent}/connect", connect),
+    route("GET", "/agents/{agent}/arrivals", arrivals),
+]

@@ -1,0 +1,32 @@
+// Reads the gateway's two ways of showing an aside. Whatever the model wrote stays text.
+
+const ENTITIES = { "&lt;": "<", "&gt;": ">", "&#91;": "[", "&amp;": "&" };
+const unescape = (text) => text.replace(/&(?:lt|gt|#91|amp);/g, (entity) => ENTITIES[entity]);
+
+// Either may be unfinished while the reply streams.
+const FOLDS = {
+  details: {
+    shown: /<details>\s*<summary>[^<]*<\/summary>\s*<p><i>([^]*?)(?:<\/i><\/p>\s*<\/details>|$)/,
+    words: (body) => body.replaceAll("<br>", "\n"),
+  },
+  quote: {
+    shown: /(?:^|\n\n)(> \*.*(?:\n>.*)*)/,
+    words: (body) => body.replace(/^> ?\*?|\\(.)|\*$/gm, "$1"),
+  },
+};
+
+/** A reply as a list of `{aside, text}`. A quote is an aside only while that is how the voice is shown. */
+export function partsOf(reply, voice) {
+  const fold = voice === "quote" && !FOLDS.details.shown.test(reply) ? FOLDS.quote : FOLDS.details;
+  return reply
+    .split(fold.shown)
+    .map((text, index) => (index % 2 ? { aside: true, text: unescape(fold.words(text)) } : { text: text.trim() }))
+    .filter((part) => part.text);
+}
+
+/** Text as nodes, with *actions* in italics. */
+export function styled(text) {
+  return text.split(/\*{1,2}([^*\s][^*\n]*)\*{1,2}/).map((piece, index) => {
+    return index % 2 ? Object.assign(document.createElement("em"), { textContent: piece }) : piece;
+  });
+}

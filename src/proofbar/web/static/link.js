@@ -1,0 +1,26 @@
+// The page behind a link. Looking uses nothing up; only the two buttons do.
+
+import { attempt, confirmed } from "./forms.js";
+import { call, show } from "./server.js";
+
+const form = document.querySelector("#cup");
+const place = form.querySelector("[data-answer]");
+
+async function answer(action) {
+  show(place, await call("POST", "/drink", { action, link: location.hash }));
+  const address = place.querySelector(".paste pre");
+  if (address) address.textContent = location.href;
+  if (action === "look") return;
+  place.querySelector("h1").focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+const look = () => attempt(form, () => answer("look"));
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { value, dataset } = event.submitter;
+  if (!dataset.confirm || (await confirmed(dataset.confirm))) attempt(form, () => answer(value));
+});
+addEventListener("hashchange", look);
+look();

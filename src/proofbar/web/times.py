@@ -1,0 +1,48 @@
+"""Moments and spans, as the owner would say them."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_skeleton, format_timedelta
+
+from proofbar.web.language import catalogue
+
+
+@dataclass(frozen=True)
+class Times:
+    now: datetime
+    zone: ZoneInfo
+    language: str
+
+    def clock(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.zone):%H:%M}"
+
+    def day(self, moment: datetime) -> str:
+        _ = catalogue(self.language).gettext
+        date, today = moment.astimezone(self.zone).date(), self.now.astimezone(self.zone).date()
+        near = {-1: _("Yesterday"), 0: _("Today"), 1: _("Tomorrow")}
+        skeleton = "MMMEd" if date.year == today.year else "yMMMd"
+        return near.get((date - today).days) or format_skeleton(skeleton, date, locale=self.language)
+
+    def at(self, moment: datetime) -> str:
+        """The time of day, after the day unless that is today."""
+        day = self.day(moment)
+        return self.clock(moment) if day == self.day(self.now) else f"{day} {self.clock(moment)}"
+
+    def until(self, moment: datetime) -> str:
+        _ = catalogue(self.language).gettext
+        hours, minutes = divmod(max(1, math.ceil((moment - self.now) / timedelta(minutes=1))), 60)
+        if hours >= 48:
+            return _("%(days)d days") % {"days": round(hours / 24)}
+        if hours >= 10 or (hours and not minutes):
+            return _("%(hours)d h") % {"hours": round(hours + minutes / 60)}
+        wording = _("%(hours)d h %(minutes)d min") if hours else _("%(minutes)d min")
+        return wording % {"hours": hours, "minutes": minutes}
+
+    def ago(self, moment: datetime) -> str:
+        _ = catalogue(self.language).gettext
+        if self.now - moment < timedelta(minutes=1):
+            return _("just now")
+        return format_timedelta(moment - self.now, add_direction=True, threshold=1, locale=self.language)

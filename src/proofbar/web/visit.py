@@ -1,0 +1,173 @@
+"""One request to a page: who asks, in which language, and how to answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from proofbar.packs.model import Pack, Words
+from proofbar.packs.pouring import Order, pour
+from proofbar.refusal import Refusal
+from proofbar.service import agents, menu, owner, tasting
+from proofbar.service.addresses import is_exposed
+from proofbar.service.context import Context
+from proofbar.service.forms import F, fill
+from proofbar.service.tasting import Preview
+from proofbar.store.agents import Agent
+from proofbar.taste.taster import Taster
+from proofbar.web.language import language_of
+from proofbar.web.templating import templates
+from proofbar.web.times import Times
+
+Who = Literal["anyone", "owner", "adult"]
+
+
+@dataclass(frozen=True)
+class Visit:
+    ctx: Context
+    request: Request
+    body: bytes = b""
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.request)
+
+    @cached_property
+    def session(self) -> str | None:
+        cookie = self.request.cookies.get(owner.SESSION_COOKIE)
+        return cookie if cookie and owner.is_session(self.ctx, cookie) else None
+
+    @cached_property
+    def csrf_token(self) -> str:
+        return owner.csrf_token(self.ctx, self.session) if self.session else ""
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        return agents.every(self.ctx)
+
+    @cached_property
+    def agent(self) -> Agent:
+        """The one that the path names."""
+        return agents.get(self.ctx, self.request.path_params["agent"])
+
+    @cached_property
+    def favourite(self) -> Agent | None:
+        """The agent on this page, else the last one visited, else the oldest."""
+        wanted = self.request.path_params.get("agent") or self.request.cookies.get("proofbar_agent")
+        return min(self.agents, key=lambda agent: agent.id != wanted, default=None)
+
+    @cached_property
+    def pack(self) -> Pack:
+        """The favourite's pack, with the owner's own drinks."""
+        return menu.pack_of(self.ctx, self.favourite)
+
+    @property
+    def words(self) -> Words:
+        return self.pack.words_in(self.language)
+
+    def preview(self, order: Order) -> Preview:
+        return tasting.described(pour(self.pack, order), self.pack, self.language, Taster())
+
+    @cached_property
+    def times(self) -> Times:
+        return Times(self.ctx.now(), owner.time_zone(self.ctx), self.language)
+
+    @property
+    def address(self) -> str:
+        return self.request.client.host if self.request.client else ""
+
+    @cached_property
+    def reached_at(self) -> str:
+        """The URL in the browser's bar. A proxy that ends TLS need not say so."""
+        url, public = self.request.url, self.ctx.settings.url
+        through_proxy = public.startswith(f"https://{url.hostname}")
+        return public if through_proxy else f"{url.scheme}://{url.netloc}{self.ctx.settings.base_path}"
+
+    @property
+    def public_url(self) -> str:
+        """With none configured, the address that got this browser here beats the one listened on."""
+        return self.ctx.settings.public_url or self.reached_at
+
+    def as_reached(self, link: str) -> str:
+        return self.public_url + link.removeprefix(self.ctx.settings.url)
+
+    @property
+    def is_exposed(self) -> bool:
+        return is_exposed(self.reached_at)
+
+    def json(self) -> Any:
+        # A form on another site cannot send this type, which guards the routes that need no session.
+        if self.request.headers.get("content-type", "").startswith("application/json"):
+            try:
+                return msgspec.json.decode(self.body)
+            except (ValueError, RecursionError):
+                pass
+        raise Refusal(
+            "bad_request",
+            "That was not sent as JSON. These pages need JavaScript switched on.",
+            "请求不是 JSON 格式。这些页面需要开启 JavaScript。",
+        )
+
+    def form(self, kind: type[F]) -> F:
+        return fill(kind, self.json())
+
+    def path(self, path: str) -> str:
+        return self.ctx.settings.base_path + path
+
+    def redirect(self, path: str) -> Response:
+        return RedirectResponse(self.path(path), 303)
+
+    def go_next(self, path: str) -> Response:
+        return JSONResponse({"next": self.path(path)})
+
+    def render(self, template: str, status: int = 200, /, **values: Any) -> Response:
+        page = templates(self.language).get_template(template)
+        return HTMLResponse(page.render(values, visit=self, base=self.ctx.settings.base_path), status)
+
+    def refuse(self, refusal: Refusal) -> Response:
+        message = refusal.message(self.language)
+        if "text/html" in self.request.headers.get("accept", ""):
+            # The store may be what failed, so this page asks it nothing.
+            return self.render("error.html", refusal.status, code=refusal.code, message=message)
+        error = {"code": refusal.code, "message": message, "field": refusal.field}
+        return JSONResponse({"error": error}, refusal.status)
+
+
+Page = Callable[[Visit], Response]
+
+
+def route(method: str, path: str, page: Page, who: Who = "adult") -> Route:
+    async def endpoint(request: Request) -> Response:
+        return await run_in_threadpool(
+            _answer, Visit(request.app.state.ctx, request, await request.body()), page, who
+        )
+
+    return Route(path, endpoint, methods=[method])
+
+
+def _answer(visit: Visit, page: Page, who: Who) -> Response:
+    try:
+        return page(visit) if who == "anyone" else _answer_owner(visit, page, who)
+    except Refusal as refusal:
+        return visit.refuse(refusal)
+
+
+def _answer_owner(visit: Visit, page: Page, who: Who) -> Response:
+    headers = visit.request.headers
+    reads = visit.request.method in ("GET", "HEAD")
+    if visit.session is None:
+        if reads and "application/json" not in headers.get("accept", ""):
+            # In place, not by redirect: signing in then reloads whatever was asked for.
+            return visit.render("signin.html")
+        raise Refusal("unauthorized", "You are signed out. Reload the page.", "登录已失效，请刷新页面。")
+    if not reads:
+        owner.check_csrf(visit.ctx, visit.session, headers.get("x-csrf-token", ""))
+    if who == "adult" and not owner.is_adult(visit.ctx):
+        return visit.redirect("/setup")
+    return page(visit)

@@ -1,0 +1,83 @@
+"""Chromium, and a person at it."""
+
+import contextlib
+import os
+import shutil
+
+from playwright.sync_api import sync_playwright
+
+from proofbar.service import owner
+from proofbar.web.language import catalogue
+
+SCREENS = {
+    "phone": {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+}
+_LOCALES = {"en": "en-GB", "zh": "zh-CN"}
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@contextlib.contextmanager
+def chromium():
+    """The browser in PROOF_TEST_CHROMIUM or on PATH, else Playwright's own."""
+    path = os.environ.get("PROOF_TEST_CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+
+
+class Patron:
+    """One browser profile. It finds things by the words that a reader of its language sees."""
+
+    def __init__(self, browser, bar, language="en", screen="phone", **options):
+        self.bar, self.language, self.url = bar, language, bar.ctx.settings.url
+        options = {"locale": _LOCALES[language], "timezone_id": "Asia/Shanghai"} | SCREENS[screen] | options
+        self.context = browser.new_context(**options)
+        self.page = self.context.new_page()
+        self.errors, self.requests = [], []
+        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request))
+
+    def reads(self, english, /, **values):
+        return catalogue(self.language).gettext(english) % values
+
+    def open(self, path):
+        self.page.goto(self.url + path)
+
+    def sign_in(self):
+        self.page.goto(owner.make_sign_in_link(self.bar.ctx).url)
+        self.page.wait_for_url(lambda url: "/signin" not in url)
+
+    def press(self, english, /, **values):
+        name = self.reads(english, **values)
+        button, link = (self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
+        button.or_(link).first.click()
+
+    def unfold(self, english):
+        self.page.locator("summary").get_by_text(self.reads(english), exact=True).click()
+
+    def field(self, english):
+        return self.page.get_by_label(self.reads(english)).filter(visible=True).first
+
+    def text(self, english, /, **values):
+        return self.page.get_by_text(self.reads(english, **values)).filter(visible=True).first
+
+    def hand(self, drink_id):
+        """From the tray in Try it."""
+        self.page.locator(f"#tray [value={drink_id}]").click()
+        self.settle()
+
+    def say(self, message):
+        self.page.locator("#composer textarea").fill(message)
+        self.press("Send")
+        self.settle()
+
+    def settle(self):
+        self.page.locator("form[aria-busy=true]").wait_for(state="detached")
