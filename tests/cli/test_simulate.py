@@ -32,8 +32,8 @@ def drunk(items):
 
 def test_an_evening_runs_offline_until_it_has_worn_off(run, tmp_path):
     lines = run("negroni", "whisky").output.splitlines()
-    assert lines[0].startswith("20:00    ▸ Negroni (")
-    assert any(line.startswith("20:20    ▸ Whisky (") for line in lines)
+    assert lines[0].startswith("20:00     ▸ Negroni (")
+    assert any(line.startswith("20:20     ▸ Whisky (") for line in lines)
     assert "worn off" in lines[-1]
     assert not (tmp_path / "home").exists()
 
@@ -48,9 +48,9 @@ def test_steps_take_times_waits_counts_and_mouthfuls(simulate):
     items = simulate("11:30 pm gin=45 tonic=120 mouths=1 name=Long One", "+45m sip", "00:30 whisky x2")
     assert drunk(items) == [
         ("23:30", "Long One", 1),
-        ("00:15+1", "Long One", 3),
-        ("00:30+1", "Whisky", 2),
-        ("00:30+1", "Whisky", 2),
+        ("00:15+1d", "Long One", 3),
+        ("00:30+1d", "Whisky", 2),
+        ("00:30+1d", "Whisky", 2),
     ]
 
 

@@ -119,10 +119,10 @@ def _told(moment: Moment, words: BodyWords) -> list[str]:
 
 def _as_text(moment: Moment, words: BodyWords) -> Iterator[str]:
     drinks = f"{moment.state.alcohol:.1f}"
-    yield f"{clock_face(moment.minute):<8} {_heading(moment)}" + pick(
+    yield f"{clock_face(moment.minute):<9} {_heading(moment)}" + pick(
         f"({drinks} SD)", f"（{drinks} 标准杯）"
     )
-    yield from (f"{'':<8} {text}" for text in _told(moment, words))
+    yield from (f"{'':<9} {text}" for text in _told(moment, words))
 
 
 def _heading(moment: Moment) -> str:

@@ -175,7 +175,7 @@ def _cup_line(line: str, cup: CupView, words: BodyWords) -> str:
 
 def _tokens(text: str) -> float:
     """About four Latin letters or one Chinese character, in today's tokenizers."""
-    return sum(0.25 if character.isascii() else 0.9 for character in text)
+    return sum(0.25 if character.isascii() else 1 for character in text)
 
 
 def _clipped(text: str) -> str:

@@ -96,7 +96,7 @@ def _hours(start: datetime, span: float, across: Scale) -> Iterator[str]:
 def clock_face(minute: int) -> str:
     """The time of day, and how many midnights have passed."""
     days, hours = divmod(minute // 60, 24)
-    return f"{hours:02}:{minute % 60:02}" + (f"+{days}" if days else "")
+    return f"{hours:02}:{minute % 60:02}" + (f"+{days}d" if days else "")
 
 
 def _legend(labels: Mapping[str, str]) -> Iterator[str]:

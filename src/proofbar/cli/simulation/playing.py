@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from random import Random
 
 from proofbar.body import actions
+from proofbar.body.axes import tolerance_of
 from proofbar.body.belief import taken_for
 from proofbar.body.cup import Likeness
 from proofbar.body.events import Drank, Event, Reset
@@ -58,8 +59,9 @@ def play(
                 glasses[offer_id] = step.what
             with on_line(step.line):
                 outcome = _attempt(step, body, offer_id, words, dice)
+            taste = _taste(outcome, glasses, body, pack, words) if isinstance(outcome, Drank) else ""
             body = body if isinstance(outcome, Refusal) else apply(body, outcome)
-            moment = _moment(minute, body, outcome, glasses, pack, words)
+            moment = _moment(minute, body, outcome, taste, words)
             told, told_at = moment.view.key, minute
             yield moment
         if minute - told_at >= _FADING_MINUTES:
@@ -96,19 +98,19 @@ def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) 
     return Reset(now)
 
 
-def _moment(
-    minute: int, body: Body, outcome: Event | Refusal, glasses: dict[str, Poured], pack: Pack, words: Words
-) -> Moment:
+def _taste(drank: Drank, glasses: dict[str, Poured], body: Body, pack: Pack, words: Words) -> str:
+    believed = tuple(
+        Expectation(pack.expected_taste(about.drink_id if isinstance(about, Likeness) else about), sure)
+        for about, sure in taken_for(drank.beliefs)
+    )
+    taster = Taster(tolerance=tolerance_of(body), believed=believed)
+    return taste_of(glasses[drank.offer_id].glass, taster, pack.taste, words.taste).text
+
+
+def _moment(minute: int, body: Body, outcome: Event | Refusal, taste: str, words: Words) -> Moment:
     state = state_at(body, time_of(minute))
     view = agent_view(state, words.body)
     if isinstance(outcome, Refusal):
         return Moment(minute, state, view, refused=outcome)
-    if not isinstance(outcome, Drank):
-        return Moment(minute, state, view, outcome)
-    believed = tuple(
-        Expectation(pack.expected_taste(about.drink_id if isinstance(about, Likeness) else about), sure)
-        for about, sure in taken_for(outcome.beliefs)
-    )
-    taster = Taster(tolerance=state.tolerance, believed=believed)
-    taste = taste_of(glasses[outcome.offer_id].glass, taster, pack.taste, words.taste).text
-    return Moment(minute, state, view, outcome, taste, event_facts(outcome, words.body))
+    facts = event_facts(outcome, words.body) if isinstance(outcome, Drank) else ()
+    return Moment(minute, state, view, outcome, taste, facts)
