@@ -104,6 +104,7 @@ def test_nothing_comes_of(kind):
     ("text", "expected"),
     [
         ("I'm happy. I'm sad. I'm tired.", {"energy": "low"}),
+        ("考完了不焦虑了, energy 3/10", {"stress": "not_anxious", "energy": "low"}),
         ("我好累。我不累了", {"energy": "not_tired"}),
         ("我不累了，我现在精力充沛", {"energy": "high"}),
         ("I'm sad. I'm not sad anymore. I'm happy!", {"mood": "high"}),

@@ -151,7 +151,7 @@ ROLES = {
         rly lowkey low-key highkey beyond deeply genuinely truly seriously ridiculously unbelievably
         terribly mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell
         as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life
-        of-my-mind left fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
+        of-my-mind fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
         completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
         immensely especially equally particularly profoundly overly thoroughly severely downright
         straight-up hugely stupidly goddamned fricking completely-and-totally as-a-dog to-the-max""",
@@ -230,7 +230,8 @@ ROLES = {
     "commanding": "feel",
     "habit": """
         every everytime always usually often sometimes normally never generally typically some-days
-        most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends""",
+        most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends
+        other-times othertimes at-times""",
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
         nothing went ran made drank ate done off out up good morning wait please can""",
@@ -242,6 +243,8 @@ ROLES = {
     "affirming": "is-all",
     "therefore": "so",
     "lamenting": "sad upset depressed bummed heartbroken devastated",
+    "result": "left",
+    "sequence": "after",
 }
 
 SPELLINGS = {

@@ -87,7 +87,7 @@ class Phrase:
             return self._names_writer()
         if previous and listed:
             # "Not tired and sad" denies both or one; nobody can tell.
-            return bool(self.lead) or not previous.denials
+            return bool(self.lead) or not previous.denials or previous.has(v.OVER)
         if self.follows_mention:
             return False
         if self.word_before in v.AND and scene.lists_writer:
@@ -177,6 +177,9 @@ class Phrase:
             return self.named and self.needs == "bare"
         if (self.word, following) in v.COMPLEMENTS:
             return self.claim.dimension != "focus" or v.MACHINE.isdisjoint(self.rest)
+        if self.has(v.COMMANDING) and following in v.SEQUENCE:
+            # "I feel rested after a nap" is what always happens; "I'm feeling" would be now.
+            return self.has(v.DEGREE)
         return following in v.SOURCE and isinstance(self.claim, Report)
 
     def _runs_on(self) -> bool:
