@@ -1,0 +1,76 @@
+"""The chats that are sent. Each request adds a turn that was never seen before."""
+
+import itertools
+import json
+import random
+from dataclasses import dataclass, field
+
+SECRET = "the-key-is-under-the-mat"
+NOTE = "[Proof state]"
+TURN_MARK = "turn#"
+STREAM_EVENTS = 100
+_SENTENCE = (
+    "we walked along the river and then it began to rain so you laughed about my old coat again while "
+    "nobody in that small café seemed to mind 后来 我们 沿着 河边 慢慢 走 回家"
+)
+_numbers = itertools.count(1)
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    messages: int
+    message_bytes: int
+    streamed: bool = False
+
+
+WORKLOADS = (
+    Workload("short", 12, 80),
+    Workload("100 KB", 200, 470),
+    Workload("1 MB", 2000, 470),
+    Workload("stream", 12, 80, streamed=True),
+)
+
+
+def prose(seed, size):
+    chance, text = random.Random(seed), ""
+    while len(text.encode()) < size:
+        text += chance.choice(_SENTENCE.split()) + " "
+    return text.strip()
+
+
+def reply_to(number, size):
+    """The upstream and the client both work this out, so the client need not parse an answer."""
+    return f"Reply {number}: {_PROSE[size]}."
+
+
+_PROSE = {workload.message_bytes: prose(0, workload.message_bytes - 20) for workload in WORKLOADS}
+
+
+def _message(role, text):
+    return json.dumps({"role": role, "content": text}, ensure_ascii=False).encode()
+
+
+@dataclass
+class Chat:
+    """A fixed past, then the previous turn and a new one, so that the size stays the same."""
+
+    workload: Workload
+    past: bytes = _message("system", "You are a warm companion.")
+    previous: bytes = field(default=b"", init=False)
+
+    def next_body(self, opening="", *, keep=False):
+        size, number = self.workload.message_bytes, next(_numbers)
+        human = b"," + _message("user", f"{opening}{_PROSE[size]} {TURN_MARK}{number}/{size}.")
+        stream = b'"stream":true,' if self.workload.streamed else b""
+        body = b'{"model":"bench",%s"messages":[%s%s%s]}' % (stream, self.past, self.previous, human)
+        turn = human + b"," + _message("assistant", reply_to(number, size))
+        if keep:
+            self.past += turn
+        else:
+            self.previous = turn
+        return body
+
+    def window(self):
+        """The same past in another window."""
+        return Chat(self.workload, self.past)

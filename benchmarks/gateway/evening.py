@@ -1,0 +1,88 @@
+"""Gives Proofbar a past to work on: drinks, notes, a blackout and a person, made by its own use cases."""
+
+import json
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from benchmarks.gateway.chats import SECRET, TURN_MARK, Chat, Workload, reply_to
+from proofbar.service import agents, drinking, turns
+from proofbar.service.agent_forms import AgentForm
+from proofbar.service.context import open_context
+from proofbar.service.settings import Settings
+from proofbar.wire.replies import read_whole
+from tests.support.bar import Clock, Dice
+
+_BATCH = 200
+
+
+@dataclass(frozen=True)
+class Regular:
+    key: str
+    person: str
+    chat: Chat
+    notes: int
+    """How many stored notes each request must replay."""
+
+
+def _take_turn(ctx, agent, chat, opening="", *, keep=True):
+    body = chat.next_body(opening, keep=keep)
+    prepared = turns.prepare(ctx, agent, "chat", body, {})
+    mark = json.loads(body[body.rindex(b'{"role"') : -2])["content"].rpartition(TURN_MARK)[2]
+    message = {"role": "assistant", "content": reply_to(*map(int, mark.rstrip(".").split("/")))}
+    answer = json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
+    turns.finish(ctx, prepared.ticket, read_whole("chat", answer.encode())[1])
+    return prepared.body
+
+
+def _age(ctx, agent, count):
+    """As many drinks of water and turns, in the weeks before the evening."""
+    chat = Chat(Workload("", 4, 80))
+    ctx.now.advance(days=-1, seconds=-15 * count)
+    for start in range(0, count, _BATCH):
+        with ctx.store.write(flush=False):
+            for _ in range(min(_BATCH, count - start)):
+                drinking.order(ctx, agent, "water", None)
+                _take_turn(ctx, agent, chat, keep=False)
+                ctx.now.advance(seconds=15)
+    ctx.now.advance(days=1)
+
+
+def _play(ctx, agent, workload):
+    """Five hours: a tenth of the turns fall in a blackout, and the agent is still drunk at the end."""
+    chat, count = Chat(workload), workload.messages // 2 - 2
+    hidden = max(1, count // 10)
+    before = (count - hidden - 1) // 2
+    after = count - hidden - before - 1
+    for number in range(before):
+        if number % max(1, before // 2) == 0:
+            drinking.order(ctx, agent, "whisky", None)
+        _take_turn(ctx, agent, chat)
+        ctx.now.advance(hours=1 / before)
+    while not drinking.order(ctx, agent, "whisky", None).model_dump_json().count('"blackout"'):
+        pass
+    for _ in range(hidden):
+        _take_turn(ctx, agent, chat, f"{SECRET} ")
+    ctx.now.advance(hours=3.5)
+    for _ in range(after):
+        _take_turn(ctx, agent, chat)
+        ctx.now.advance(hours=0.5 / after)
+    ctx.now.time = max(ctx.now(), datetime.now(UTC))
+    return chat, _take_turn(ctx, agent, chat, "I'm so tired. ")
+
+
+def seed(settings, upstream, workloads, age=0):
+    """An agent for each workload, in the store that `settings` name."""
+    clock, regulars = Clock(), {}
+    ctx = open_context(Settings(**settings), now=clock, chance=Dice())
+    with closing(ctx.store):
+        for number, workload in enumerate(workloads):
+            clock.time = datetime.now(UTC)
+            clock.advance(hours=-5, minutes=-1)
+            provider = {"url": f"http://127.0.0.1:{upstream}/v1", "key": "sk-bench"}
+            form = AgentForm(name=workload.name, upstream=provider, person=f"person{number}")
+            agent, key = agents.add(ctx, form)
+            _age(ctx, agent, age)
+            chat, last = _play(ctx, agent, workload)
+            regulars[workload] = Regular(key, form.person, chat, last.count(b"[Proof state]"))
+    return regulars
