@@ -38,9 +38,8 @@ def new(name: str, extends: str, as_json: bool) -> None:
       proofbar pack new mine
     """
     packs = _packs_folder()
-    name = name.strip()
-    folder = packs / name if Path(name).name == name else Path(name).expanduser().absolute()
-    file = start_pack(folder, extends.strip(), packs)
+    file = start_pack(name.strip(), extends.strip(), packs)
+    folder = file.parent
     if as_json:
         print_json({"name": folder.name, "file": str(file)})
         return

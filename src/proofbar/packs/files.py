@@ -56,8 +56,8 @@ def parse(source: Source) -> Table:
     except (ValueError, RecursionError) as error:
         raise broken(
             source.name,
-            f"This is not valid TOML: {error}. Quotation marks, commas and brackets must be the plain kind.",
-            f"不是合法的 TOML：{error}。引号、逗号、等号和括号都要用英文半角的。",
+            f"This is not valid TOML: {error}. Spaces, quotes and brackets must be the plain kind.",
+            f"不是合法的 TOML：{error}。空格、引号、逗号和括号都要用英文半角的。",
         ) from error
 
 

@@ -1,6 +1,7 @@
 """From folders to a checked pack."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import chain, islice
@@ -9,13 +10,14 @@ from pathlib import Path
 from proofbar.packs.checks import mistakes_in
 from proofbar.packs.files import Source, Table, read_sources
 from proofbar.packs.merging import Layer, file_of, join, overlay
-from proofbar.packs.model import DEFAULT, Pack, in_language
+from proofbar.packs.model import DEFAULT, Pack, fold, in_language
 from proofbar.packs.problems import MOST_MISTAKES, BrokenPack, Mistake, Problem, unknown
 from proofbar.packs.schema import validate
 from proofbar.packs.wording import wording_mistakes
 
 BUILTIN = Path(__file__).parent / "builtin"
 CHARACTERS = Path(__file__).parent / "characters"
+PACK_NAME = re.compile(r"[^\W_][\w-]{0,39}")
 LONGEST_CHAIN = 8
 MOST_LANGUAGES = 40
 
@@ -52,11 +54,11 @@ def open_pack(name_or_path: str, packs: Path) -> Pack:
 
 def locate(name_or_path: str, packs: Path) -> Path:
     known = folders_by_name(packs)
-    if name_or_path in known:
-        return known[name_or_path]
+    if Path(name_or_path).name == name_or_path and (name := _as_known(name_or_path, known)) in known:
+        return known[name]
     path = Path(name_or_path).expanduser()
     if path.exists():
-        return path.absolute() if path.is_dir() else path.absolute().parent
+        return path.resolve() if path.is_dir() else path.resolve().parent
     raise BrokenPack([Problem("", unknown((), name_or_path, known, "pack or folder", "内容包或文件夹"))])
 
 
@@ -82,8 +84,9 @@ def load(folder: Path, packs: Path | None = None, visit: Callable[[str], None] =
         passed.append(folder)
         sources.insert(0, read_sources(folder))
         layers.insert(0, join(sources[0]))
-        name = str(layers[0].table.get("extends", DEFAULT))
-        visit(name)
+        name = _as_known(str(layers[0].table.get("extends", DEFAULT)), known)
+        if name in known or PACK_NAME.fullmatch(name):
+            visit(name)
         # A pack that takes a shipped pack's name may still build on that one.
         parent = folders_by_name().get(name) if name == folder.name else known.get(name)
         if parent is None or parent in passed or (parent != BUILTIN and len(passed) == LONGEST_CHAIN):
@@ -95,6 +98,10 @@ def load(folder: Path, packs: Path | None = None, visit: Callable[[str], None] =
 
 def rebuild(sources: Sequence[Sequence[Source]]) -> Pack:
     return _build([join(each) for each in sources])
+
+
+def _as_known(typed: str, known: Collection[str]) -> str:
+    return typed if typed in known else next((name for name in known if fold(name) == fold(typed)), typed)
 
 
 @cache

@@ -1,21 +1,21 @@
 """Making the folder of a new pack."""
 
 import json
-import re
 from pathlib import Path
 
-from proofbar.packs.loading import folders_by_name
+from proofbar.packs.loading import PACK_NAME, folders_by_name
 from proofbar.packs.model import DEFAULT
 from proofbar.packs.problems import BrokenPack, Problem, unknown
 from proofbar.refusal import Refusal
 
 _STARTER = Path(__file__).parent / "starter.toml.txt"
-_NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
 
-def start_pack(folder: Path, extends: str, packs: Path) -> Path:
+def start_pack(name_or_path: str, extends: str, packs: Path) -> Path:
     """Write a pack that changes nothing yet, and return its file."""
-    if not _NAME.fullmatch(folder.name) or folder.name == DEFAULT:
+    name = Path(name_or_path).name
+    folder = packs / name if name == name_or_path else Path(name_or_path).expanduser().absolute()
+    if not PACK_NAME.fullmatch(name) or name == DEFAULT:
         raise Refusal(
             "invalid",
             f'A pack\'s name is up to 40 letters, digits, hyphens and underscores, and not "{DEFAULT}".',

@@ -17,14 +17,12 @@ _BRACES = re.compile(r"\{[^{}]{0,40}\}|[{}]")
 
 def wording_mistakes(pack: Pack, builtin: Pack) -> Iterator[Mistake]:
     offered = placeholders_of(builtin)
-    known_good = {each for words in builtin.words.values() for each in _texts(words)}
     for language, words in pack.words.items():
         yield from _cue_mistakes(words.taste, ("words", language, "taste"))
         for at, text in _texts(words):
-            if (at, text) not in known_good:
-                yield from _unfillable(("words", language, *at), text, _allowed(at, offered))
-                if at[:2] not in _OWNERS_ONLY:
-                    yield from _leaks(("words", language, *at), text)
+            yield from _unfillable(("words", language, *at), text, _allowed(at, offered))
+            if at[:2] not in _OWNERS_ONLY:
+                yield from _leaks(("words", language, *at), text)
     for id_, drink in pack.drinks.items():
         for language, intro in drink.intro.items():
             yield from _leaks(("drinks", id_, "intro", language), intro)

@@ -12,7 +12,7 @@ ANY = "any"
 
 _WARMTH_FROM = {"hot": 50, "warm": 30, "room": 15, "cool": 9, "cold": 3, "icy": -273}
 _TEXTURE_FROM: dict[str, tuple[Texture, float]] = {
-    "fizzy": ("fizz", 0.3),
+    "fizzy": ("fizz", 0.22),
     "creamy": ("cream", 0.3),
     "foamy": ("foam", 0.35),
     "thick": ("body", 0.6),
@@ -21,7 +21,7 @@ _METHODS = {"stir": "stirred", "shake": "shaken", "build": "built"}
 _LEADS = ("heat", "spice", "sweet", "sour", "bitter", "astringency")
 _GRADES = ("intense", "full", "mild", "faint")
 
-_GLASS = (*_WARMTH_FROM, *_TEXTURE_FROM, *_METHODS.values(), "ice", "boozy")
+_GLASS = (*_WARMTH_FROM, *_TEXTURE_FROM, *_METHODS.values(), "ice", "kick", "boozy")
 _STAGE = (*_LEADS, *(f"+{lead}" for lead in _LEADS), *_GRADES, *_GLASS)
 
 CUES: dict[str, tuple[str, ...]] = {
@@ -52,8 +52,9 @@ SLOTS: dict[str, tuple[str, ...]] = {
 def glass_cues(glass: Glass, heat: float, levels: Levels) -> set[str]:
     warmth = next(cue for cue, celsius in _WARMTH_FROM.items() if glass.temperature >= celsius)
     textures = {cue for cue, (texture, least) in _TEXTURE_FROM.items() if glass.texture[texture] >= least}
-    boozy = heat >= levels.full and not glass.spicy
-    return {warmth, _METHODS[glass.method], *textures, *holding(ice=glass.ice, boozy=boozy)}
+    spirit = 0 if glass.spicy else heat
+    others = holding(ice=glass.ice, kick=spirit >= levels.mild, boozy=spirit >= levels.full)
+    return {warmth, _METHODS[glass.method], *textures, *others}
 
 
 def grade_of(strength: float, levels: Levels) -> str:

@@ -34,6 +34,9 @@ class Scent:
     """The note, then ever broader families: juniper, herbal, aromatic."""
     loudness: float
     stands_out: bool
+    """An ingredient that carries it is loud enough to be told from the rest."""
+    signature: bool
+    """It is the loudest note of such an ingredient."""
     lingers: bool
 
 
@@ -136,13 +139,21 @@ def _scents(parts: Parts, figures: TasteFigures) -> tuple[tuple[Scent, ...], boo
 
     loudness: dict[str, float] = defaultdict(float)
     standing_out: set[str] = set()
+    signatures: set[str] = set()
     for each, share, voice in sources:
         for note, value in each.notes.items():
             loudness[note] += value * share
         if voice / whole >= needed:
             standing_out.update(each.notes)
+            signatures.add(max(each.notes, key=each.notes.__getitem__))
     scents = [
-        Scent(layers_of(note, figures), round(value, 3), note in standing_out, figures.notes[note].lingers)
+        Scent(
+            layers_of(note, figures),
+            round(value, 3),
+            stands_out=note in standing_out,
+            signature=note in signatures,
+            lingers=figures.notes[note].lingers,
+        )
         for note, value in loudness.items()
     ]
     return tuple(sorted(scents, key=lambda scent: (-scent.loudness, scent.layers))), muddled

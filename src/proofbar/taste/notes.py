@@ -17,7 +17,7 @@ _SHARED_FROM = 0.3
 @dataclass(frozen=True)
 class Recognised:
     named: tuple[Scent, ...]
-    """Loudest first."""
+    """The loudest, then one for each ingredient, then the rest."""
     vivid: bool
     """The first of them is loud enough to dwell on."""
     family: str | None
@@ -27,16 +27,17 @@ class Recognised:
 def recognise(glass: Glass, keenness: float, naming: Naming, words: Mapping[str, NoteWords]) -> Recognised:
     loudest = glass.scents[0].loudness if glass.scents else 0
     audible = [scent for scent in glass.scents if scent.loudness >= loudest * _DROWNED_BELOW]
-    named = tuple(
+    named = [
         scent
         for scent in audible
         if scent.stands_out and scent.loudness * keenness >= naming.note_from and scent.layers[0] in words
-    )
+    ]
+    named[1:] = sorted(named[1:], key=lambda scent: not scent.signature)
     spoken_for = {family for scent in named for family in scent.layers[:2]}
     rest = [scent for scent in audible if spoken_for.isdisjoint(scent.layers[:2])]
     noticed = sum(scent.loudness for scent in rest) * keenness >= naming.family_from
     vivid = bool(named) and named[0].loudness * keenness >= naming.vivid_from
-    return Recognised(named, vivid, _shared_family(rest, words) if noticed else None)
+    return Recognised(tuple(named), vivid, _shared_family(rest, words) if noticed else None)
 
 
 def _shared_family(scents: Sequence[Scent], words: Mapping[str, NoteWords]) -> str | None:

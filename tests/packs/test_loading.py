@@ -1,0 +1,98 @@
+"""A pack states only what differs."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from proofbar.packs import builtin_pack
+from proofbar.packs.loading import load_pack
+from proofbar.taste.taster import Taster
+from proofbar.taste.tasting import taste_of
+
+
+@pytest.fixture
+def pack(tmp_path):
+    def written(text, name="mine"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "pack.toml").write_bytes(text.encode())
+        return load_pack(tmp_path / name)
+
+    return written
+
+
+def told(pack, language, taster=None, **recipe):
+    return taste_of(pack.glass(recipe), taster or Taster(), pack.taste, pack.words_in(language).taste)
+
+
+def test_a_pack_keeps_all_that_it_does_not_state(pack):
+    pack("ingredients.gin.abv = 47\ningredients.rum.abv = 50", "base")
+    mine = pack('extends = "base"\ningredients.rum.abv = 60')
+    assert (mine.ingredients["gin"].abv, mine.ingredients["rum"].abv) == (47, 60)
+    assert mine.ingredients["gin"].notes == builtin_pack().ingredients["gin"].notes
+    assert builtin_pack().ingredients["gin"].abv == 43
+
+
+def test_a_pack_may_build_on_the_shipped_one_whose_name_it_takes(pack):
+    assert pack('extends = "sleepy"', "sleepy").body != builtin_pack().body
+
+
+def test_a_recipe_replaces_the_inherited_one_whole(pack):
+    assert pack("drinks.negroni.recipe = { mezcal = 30 }").drinks["negroni"].recipe == {"mezcal": 30}
+
+
+def test_false_takes_a_drink_off_the_menu(pack):
+    assert pack("drinks.whisky = false").find_drink("威士忌") is None
+
+
+def test_a_file_saved_on_windows_loads_like_a_clean_one(pack):
+    text = 'about.zh = "困"\n[words.en.voice]\nby_tag = """\nOne line.\nAnother."""\n'
+    assert pack("\ufeff" + text.replace("\n", "\r\n"), "windows") == pack(text)
+
+
+def test_the_owners_own_wording_may_hold_figures(pack):
+    lines = pack('words.en.body.owner.scenes.sober = ["0 drinks."]').words["en"].body.owner.scenes["sober"]
+    assert lines == ("0 drinks.",)
+
+
+def test_a_new_language_takes_no_python_and_starts_from_the_nearest(pack):
+    mine = pack("""
+        words.zh-TW.voice.label = "心裡話"
+        [words.fr.taste]
+        opening = { heat = ["ça brûle"], any = ["presque rien"] }
+        finish = { any = ["puis ça s'en va"] }
+    """)
+    assert told(mine, "fr", vodka=45).text == "Ça brûle. Puis ça s'en va."
+    assert mine.words["fr"].body == mine.words["en"].body
+    assert mine.words["zh-TW"].body == mine.words["zh"].body
+    assert mine.words["zh-TW"].voice.label == "心裡話"
+
+
+def test_a_new_note_goes_by_its_family_where_it_has_no_word(pack):
+    mine = pack("""
+        taste.notes.yuzu.family = "citrus"
+        words.en.taste.notes.yuzu.name = "yuzu"
+        ingredients.yuzu = { name.en = "Yuzu", category = "juice", notes.yuzu = 9 }
+    """)
+    assert "yuzu" in told(mine, "en", yuzu=30).text
+    assert "柑橘" in told(mine, "zh", yuzu=30).text
+
+
+def test_an_agents_sensitivity_comes_before_the_packs(pack):
+    mine = pack("taste.sensitivity.bitter = 2")
+    plain = told(builtin_pack(), "en", beer=330).tastes["bitter"]
+    assert told(mine, "en", beer=330).tastes["bitter"] == pytest.approx(2 * plain, abs=0.02)
+    assert told(mine, "en", Taster({"bitter": 1}), beer=330).tastes["bitter"] == plain
+
+
+@pytest.mark.parametrize("typed", ["Sleepy", " sleepy ", "ｓｌｅｅｐｙ"])
+def test_the_pack_to_extend_is_found_as_people_type_it(pack, typed):
+    assert pack(f'extends = "{typed}"').body == pack('extends = "sleepy"', "clean").body
+
+
+def test_every_example_in_the_guide_loads(pack):
+    guide = (Path(__file__).parents[2] / "docs" / "packs.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
+    assert examples
+    for number, example in enumerate(examples):
+        assert pack(example, f"example{number}").words != builtin_pack().words
