@@ -1,0 +1,191 @@
+"""People: the owner's view of them, and the routes that hooks, plugins and log readers call."""
+
+from asyncio import to_thread
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.security import HTTPBearer
+from pydantic import Field
+
+from proofbar.api.routing import CallingAgent, Ctx, address_of, open_router, owner_router
+from proofbar.person.evidence import expiry
+from proofbar.person.parser import Band, Dimension, TargetLabel, ValueKind
+from proofbar.refusal import Refusal
+from proofbar.service import agents, person, person_evidence, person_hosts, person_owner
+from proofbar.service.addresses import is_loopback
+from proofbar.service.forms import Folded, Form, Shape
+from proofbar.service.person_evidence import EvidenceSent, EvidenceTaken
+from proofbar.store.agents import Agent
+
+_FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-connecting-ip", "true-client-ip")
+
+_owners = owner_router("people")
+_sources = open_router("people")
+
+
+class People(Shape):
+    items: list[str]
+
+
+class KnownShown(Shape):
+    band: Band | None
+    value_kind: ValueKind | None
+    value: float | None
+    label: str | None
+    derived_from: Dimension | None
+    observed_at: datetime
+    expires_at: datetime
+
+
+class PersonShown(Shape):
+    energy: KnownShown | None = None
+    focus: KnownShown | None = None
+    stress: KnownShown | None = None
+    mood: KnownShown | None = None
+
+
+class EvidenceShown(Shape):
+    dimension: Dimension
+    band: Band | None
+    value_kind: ValueKind | None
+    value: float | None
+    target_label: TargetLabel | None
+    source: str
+    observed_at: datetime
+    expires_at: datetime
+
+
+class EvidenceList(Shape):
+    items: list[EvidenceShown]
+
+
+class Correction(Form):
+    band: Annotated[Literal["low", "high"], Folded]
+
+
+class Erased(Shape):
+    erased: int
+
+
+class Source(Shape):
+    agent_id: str
+    agent_name: str
+    blackout: str
+    has_upstream: bool
+    person: str | None
+    source_key: str | None
+
+
+class NoteAsked(Form):
+    told: Annotated[str, Field(max_length=8192)] = ""
+    lost: bool = False
+
+
+class Note(Shape):
+    text: str
+    told: str
+
+
+@_owners.get("/people")
+def list_people(ctx: Ctx) -> People:
+    return People(items=person_owner.people(ctx))
+
+
+@_owners.get("/people/{name}/state")
+def show_person(ctx: Ctx, name: str) -> PersonShown:
+    """Each dimension is null while it is unknown."""
+    return PersonShown.model_validate(person_owner.state(ctx, name))
+
+
+@_owners.put("/people/{name}/state/{dimension}")
+def correct_person(ctx: Ctx, name: str, dimension: Dimension, correction: Correction) -> PersonShown:
+    """Counts like a report made now."""
+    return PersonShown.model_validate(person_owner.correct(ctx, name, dimension, correction.band))
+
+
+@_owners.delete("/people/{name}/state/{dimension}")
+def clear_dimension(ctx: Ctx, name: str, dimension: Dimension) -> PersonShown:
+    """Makes one dimension unknown, like a transition."""
+    return PersonShown.model_validate(person_owner.correct(ctx, name, dimension, None))
+
+
+@_owners.get("/people/{name}/evidence")
+def list_evidence(ctx: Ctx, name: str, limit: Annotated[int, Query(ge=1, le=100_000)] = 100) -> EvidenceList:
+    """Newest first. An item with no band is a transition."""
+    items = [vars(each) | {"expires_at": expiry(each)} for each in person_owner.history(ctx, name, limit)]
+    return EvidenceList.model_validate({"items": items})
+
+
+@_owners.delete("/people/{name}/evidence")
+def erase_evidence(ctx: Ctx, name: str) -> Erased:
+    """Also removes the person's part of stored notes, and refuses from now on what was observed before."""
+    return Erased(erased=person_owner.erase(ctx, name))
+
+
+@_sources.get("/person/source")
+def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
+    """What a host needs to know of the calling agent: its person, and the key for `source_ref`."""
+    return Source(
+        agent_id=agent.id,
+        agent_name=agent.name,
+        blackout=agent.blackout,
+        has_upstream=agent.upstream is not None,
+        person=agent.person,
+        source_key=agent.person and person.source_key(ctx, agent.person),
+    )
+
+
+@_sources.post("/person/note")
+def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
+    """The note for a chat's next turn, empty when it has no news.
+
+    Send back the last answer's `told`, with `lost` if earlier notes have since left the chat.
+    """
+    return Note.model_validate(person_hosts.note_for_chat(ctx, agent, asked.told, lost=asked.lost))
+
+
+def _is_local(request: Request) -> bool:
+    # A proxy that adds no header still shows itself: nginx, left as it comes, speaks HTTP/1.0.
+    forwarded = request.scope["http_version"] == "1.0" or any(
+        name.startswith(_FORWARDING) for name in request.headers
+    )
+    return not forwarded and is_loopback(address_of(request)) and is_loopback(request.url.hostname or "")
+
+
+def _sender(
+    request: Request, ctx: Ctx, _scheme: Annotated[Any, Depends(HTTPBearer(auto_error=False))]
+) -> Agent:
+    if not (ctx.settings.remote_evidence or _is_local(request)):
+        raise Refusal(
+            "forbidden",
+            "Evidence is taken only from the server's own machine. To allow more, set PROOF_REMOTE_EVIDENCE=1.",
+            "只接收来自服务器本机的记录。要允许其他机器，请设置 PROOF_REMOTE_EVIDENCE=1。",
+        )
+    key = agents.key_in(request.headers)
+    if not (key and (agent := agents.by_key(ctx, key))):
+        raise Refusal("forbidden", "That is not an agent's key.", "这不是 Agent 的密钥。")
+    request.state.language = agent.language
+    return agent
+
+
+def _evidence_body() -> dict[str, Any]:
+    schema = EvidenceSent.model_json_schema()
+    items = schema.pop("$defs")
+    schema["properties"]["reports"]["items"] = items["ReportSent"]
+    schema["properties"]["transitions"]["items"] = items["TransitionSent"]
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+
+
+# The body is read by hand, so that the caller and the size are judged before the JSON is.
+@_sources.post("/person/evidence", openapi_extra=_evidence_body())
+async def take_evidence(
+    request: Request, ctx: Ctx, agent: Annotated[Agent, Depends(_sender)]
+) -> EvidenceTaken:
+    """What one message said, without its text. `event_ref` makes a repeat harmless."""
+    return await to_thread(person_evidence.take, ctx, agent, await request.body())
+
+
+router = APIRouter()
+router.include_router(_owners)
+router.include_router(_sources)

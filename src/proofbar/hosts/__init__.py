@@ -1,0 +1,1 @@
+"""Agent hosts: their hooks and plugin, readers of their logs, and connecting them."""

@@ -1,0 +1,1 @@
+"""Writing Proofbar into a host's settings, and taking it out again."""

@@ -1,0 +1,131 @@
+"""Each host that `proofbar connect` sets up, and what goes into its files."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import proofbar
+from proofbar.hosts.connecting.changes import Plan
+from proofbar.hosts.connecting.settings import Setting
+from proofbar.hosts.link import Link, folder_of
+from proofbar.service.apps import Text
+
+_PLUGIN_SOURCES = (
+    "hosts/__init__.py",
+    "hosts/courier.py",
+    "hosts/hermes_plugin.py",
+    "hosts/link.py",
+    "hosts/turn.py",
+    "person/__init__.py",
+    "person/reference.py",
+    "person/parser/*.py",
+)
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    folder: Callable[[], Path]
+    plan: Callable[[Path, Link, bool], Plan]
+    """From the host's folder, the link, and whether its chats are to go through the gateway."""
+    next_step: Text
+
+
+def _bearer(link: Link) -> dict[str, str]:
+    return {"Authorization": f"Bearer {link.key}"}
+
+
+def _hooks(host: str) -> list[Setting]:
+    # -P keeps the folder that the host works in, which may be anyone's code, off the import path.
+    words = [Path(sys.executable).as_posix(), "-P", "-m", "proofbar", "hook", host]
+    line = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    run = {"hooks": [{"type": "command", "command": line, "timeout": 5}]}
+    sign = f"proofbar hook {host}"
+    return [
+        Setting(("hooks", "UserPromptSubmit"), run, listed=True, sign=sign),
+        # A compaction drops earlier notes, so the next turn must be told afresh.
+        Setting(("hooks", "SessionStart"), {"matcher": "compact"} | run, listed=True, sign=sign),
+    ]
+
+
+def _claude_code(folder: Path, link: Link, gateway: bool) -> Plan:
+    beside = folder if os.environ.get("CLAUDE_CONFIG_DIR", "").strip() else folder.parent
+    server = {"type": "http", "url": f"{link.url}/mcp", "headers": _bearer(link)}
+    routing = [
+        Setting(("env", "ANTHROPIC_BASE_URL"), link.url),
+        Setting(("env", "ANTHROPIC_AUTH_TOKEN"), link.key),
+    ]
+    return Plan(
+        {
+            folder / "settings.json": _hooks("claude-code") + routing * gateway,
+            beside / ".claude.json": [Setting(("mcpServers", "proofbar"), server)],
+        }
+    )
+
+
+def _codex(folder: Path, link: Link, gateway: bool) -> Plan:
+    server = Setting(("mcp_servers", "proofbar"), {"url": f"{link.url}/mcp", "http_headers": _bearer(link)})
+    provider = {"name": "Proofbar", "base_url": f"{link.url}/v1", "experimental_bearer_token": link.key}
+    routing = [Setting(("model_provider",), "proofbar"), Setting(("model_providers", "proofbar"), provider)]
+    return Plan(
+        {folder / "hooks.json": _hooks("codex"), folder / "config.toml": [server, *routing * gateway]}
+    )
+
+
+def _hermes(folder: Path, link: Link, gateway: bool) -> Plan:
+    model = {"provider": "custom", "base_url": f"{link.url}/v1", "api_key": link.key}
+    settings = [
+        Setting(("plugins", "enabled"), "proofbar", listed=True),
+        Setting(("mcp_servers", "proofbar"), {"url": f"{link.url}/mcp", "headers": _bearer(link)}),
+        *(Setting(("model", name), value) for name, value in model.items() if gateway),
+    ]
+    return Plan({folder / "config.yaml": settings}, {folder / "plugins" / "proofbar": _plugin()})
+
+
+def _plugin() -> dict[str, bytes]:
+    """The copy keeps the package's layout, so the same relative imports work in both places."""
+    package = Path(proofbar.__file__).parent
+    sources = (source for pattern in _PLUGIN_SOURCES for source in package.glob(pattern))
+    manifest = (
+        f'name: proofbar\nversion: "{version("proofbar")}"\n'
+        "description: Tells the agent the state of its body and of its person.\n"
+        "provides_hooks:\n  - pre_llm_call\n"
+    )
+    return {source.relative_to(package).as_posix(): source.read_bytes() for source in sources} | {
+        "__init__.py": b'from .hosts.hermes_plugin import register\n\n__all__ = ["register"]\n',
+        "plugin.yaml": manifest.encode(),
+    }
+
+
+HOSTS = {
+    "claude-code": Host(
+        "Claude Code",
+        partial(folder_of, "claude-code"),
+        _claude_code,
+        Text("Restart Claude Code.", "请重启 Claude Code。"),
+    ),
+    "codex": Host(
+        "Codex",
+        partial(folder_of, "codex"),
+        _codex,
+        Text(
+            "Restart Codex, type /hooks and trust Proofbar's two hooks. Codex runs no hook until you do.",
+            "请重启 Codex，输入 /hooks，信任 Proofbar 的两个钩子。信任之前 Codex 不会运行它们。",
+        ),
+    ),
+    "hermes": Host(
+        "Hermes",
+        partial(folder_of, "hermes"),
+        _hermes,
+        Text(
+            "Restart Hermes. On a messaging platform the plugin ignores everyone not named with --sender.",
+            "请重启 Hermes。在聊天平台上，插件只理会用 --sender 指定过的人。",
+        ),
+    ),
+}

@@ -1,0 +1,59 @@
+"""`proofbar hook claude-code|codex`. It runs before every prompt, so it loads nothing but the standard library."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from proofbar.hosts.courier import Message
+from proofbar.hosts.link import Link, folder_of, link_in
+from proofbar.hosts.turn import Chat, take_turn
+
+HOSTS = ("claude-code", "codex")
+MOST_BYTES = 16 << 20
+
+
+def main(argv: Sequence[str]) -> int:
+    if len(argv) != 1 or argv[0] not in HOSTS:
+        print(f"Usage: proofbar hook {'|'.join(HOSTS)}", file=sys.stderr)
+        # Not the usual 2, which a host takes as an order to block the prompt.
+        return 1
+    with suppress(Exception):
+        sent = sys.stdin.buffer.read(MOST_BYTES)
+        # A host that cannot finish writing reports a failed hook.
+        while sys.stdin.buffer.read(1 << 20):
+            sent = b""
+        if note := answer(argv[0], json.loads(sent)):
+            output = {"hookEventName": "UserPromptSubmit", "additionalContext": note}
+            print(json.dumps({"hookSpecificOutput": output}))
+    return 0
+
+
+def answer(host: str, event: dict[str, Any]) -> str:
+    # Codex runs the hook for a sub-agent's task too.
+    if event.get("agent_id"):
+        return ""
+    folder = folder_of(host)
+    chat = Chat(folder, event.get("session_id", ""))
+    if event.get("source") == "compact":
+        chat.lose_notes()
+    if "prompt" not in event or not (link := link_for(folder)):
+        return ""
+    now = datetime.now(UTC)
+    identity = event.get("prompt_id") or event.get("turn_id") or now.isoformat()
+    return take_turn(link, host, Message(event["prompt"], now, f"{event.get('session_id')} {identity}"), chat)
+
+
+def link_for(folder: Path) -> Link | None:
+    """What `connect` left there, or else PROOF_KEY with PROOF_URL or this machine's server."""
+    if (link := link_in(folder)) or not (key := os.environ.get("PROOF_KEY", "").strip()):
+        return link
+    from proofbar.service.addresses import clean_url, is_exposed
+
+    pasted = os.environ.get("PROOF_URL", "").strip() or f"127.0.0.1:{os.environ.get('PROOF_PORT') or 8791}"
+    url = clean_url(pasted)._replace(query="").geturl().rstrip("/").removesuffix("/v1").removesuffix("/mcp")
+    return None if is_exposed(url) else Link(url, key)

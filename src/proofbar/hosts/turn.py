@@ -1,0 +1,76 @@
+"""One turn in a host: report what the person said, and fetch the note if this chat has news coming.
+
+Standard library and relative imports only: this file is copied into the Hermes plugin.
+"""
+
+import hashlib
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from .courier import Courier, Message, Refused
+from .link import OWN_FOLDER, Link, keep, recall
+
+PATIENCE_SECONDS = 0.7
+_CHATS_KEPT_SECONDS = 30 * 24 * 3600
+_NOTES_WATCHED = 50
+
+
+class Chat:
+    """What one chat has been told: the server's token for it, and the notes that did the telling."""
+
+    def __init__(self, folder: Path, chat_id: str) -> None:
+        name = hashlib.sha256(chat_id.encode(errors="replace")).hexdigest()[:32]
+        self._file = folder / OWN_FOLDER / "chats" / f"{name}.json"
+        record = recall(self._file)
+        self.told: str = record.get("told", "")
+        self._notes: list[str] = record.get("notes", [])
+
+    def has_lost_notes(self, shows: Callable[[str], bool]) -> bool:
+        return bool(self.told) and not (self._notes and all(shows(note) for note in self._notes))
+
+    def lose_notes(self) -> None:
+        if self.told:
+            keep(self._file, {"told": self.told})
+
+    def remember(self, note: str, told: str, *, afresh: bool) -> None:
+        notes = [*([] if afresh else self._notes), fingerprint(note)]
+        # The first carries the standing instruction, and the last few what holds now.
+        keep(self._file, {"told": told, "notes": notes[:1] + notes[1:][-_NOTES_WATCHED:]})
+        if not self.told:
+            for other in self._file.parent.iterdir():
+                if other.stat().st_mtime < time.time() - _CHATS_KEPT_SECONDS:
+                    other.unlink()
+
+
+def fingerprint(note: str) -> str:
+    """Its length and hash, enough to find it again after its marker."""
+    return f"{len(note)}:{hashlib.sha256(note.encode(errors='replace')).hexdigest()[:16]}"
+
+
+def take_turn(
+    link: Link, source: str, message: Message, chat: Chat, shows: Callable[[str], bool] = lambda _: True
+) -> str:
+    """The note to add, or nothing. It never takes much longer than PATIENCE_SECONDS."""
+    lost = chat.has_lost_notes(shows)
+    answers: list[tuple[str, str]] = []
+
+    def errand() -> None:
+        # Nothing that goes wrong here may reach the host's chat or its logs.
+        with suppress(Exception), closing(Courier(link, PATIENCE_SECONDS)) as courier:
+            with suppress(Refused):
+                courier.report(source, message)
+            if link.notes:
+                answers.append(courier.note(chat.told, lost))
+
+    # A socket's time-out covers neither a slow name lookup nor a trickling answer.
+    runner = threading.Thread(target=errand, daemon=True)
+    runner.start()
+    runner.join(PATIENCE_SECONDS)
+    note, told = answers[0] if answers else ("", "")
+    if note:
+        with suppress(OSError):
+            chat.remember(note, told, afresh=lost)
+    return note

@@ -1,0 +1,74 @@
+"""The owner sees, corrects and erases what is known of a person."""
+
+import unicodedata
+from datetime import timedelta
+
+from proofbar.person.evidence import CLOCK_SKEW, Evidence
+from proofbar.person.parser import Band, Dimension
+from proofbar.person.state import PersonState
+from proofbar.refusal import Refusal
+from proofbar.service import person
+from proofbar.service.context import Context
+from proofbar.service.vault import new_id
+from proofbar.store import agents, evidence, turns
+
+_AN_INSTANT = timedelta(microseconds=1)
+
+
+def people(ctx: Context) -> list[str]:
+    """Everyone who is linked to an agent, or of whom something is still stored."""
+    with ctx.store.read() as tx:
+        linked = {agent.person for agent in agents.every(tx) if agent.person}
+        return sorted(linked.union(evidence.people(tx)))
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def named(ctx: Context, name: str) -> str:
+    if folded(name) not in people(ctx):
+        raise Refusal(
+            "not_found",
+            "No agent senses a person of that name. Link one first: proofbar agent set --person me",
+            "没有哪个 Agent 在感知这个人。请先关联：proofbar agent set --person me",
+        )
+    return folded(name)
+
+
+def state(ctx: Context, name: str) -> PersonState:
+    return person.state_of(ctx, named(ctx, name))
+
+
+def history(ctx: Context, name: str, limit: int = 50) -> list[Evidence]:
+    """Newest first. A message that several sources saw is listed once."""
+    with ctx.store.read() as tx:
+        return evidence.recent(tx, named(ctx, name), limit)
+
+
+def correct(ctx: Context, name: str, dimension: Dimension, band: Band | None) -> PersonState:
+    """Set a dimension as of now, or with no band make it unknown."""
+    with ctx.store.write() as tx:
+        name, now = named(ctx, name), ctx.now()
+        person.lock(tx, name)
+        # It must also beat what a source with a fast clock dated a little ahead.
+        known = evidence.deciding(tx, name, now + CLOCK_SKEW)
+        at = min(max([now, *(each.observed_at + _AN_INSTANT for each in known)]), now + CLOCK_SKEW)
+        correction = Evidence(dimension, at, "owner", new_id(), band, "ordinal" if band else None)
+        person.record(ctx, name, f"owner:{correction.source_ref}", [correction])
+        return person.state_of(ctx, name)
+
+
+def erase(ctx: Context, name: str) -> int:
+    """Delete all evidence and the person's part of stored notes. Gives the number of items."""
+    with ctx.store.write() as tx:
+        name = named(ctx, name)
+        # An agent that is no longer linked may still hold notes on them; one linked to another keeps its own.
+        holders = [agent.id for agent in agents.every(tx) if agent.person in (name, None)]
+        # Agents before the person, the order in which a chat request takes them.
+        for agent_id in holders:
+            agents.lock(tx, agent_id)
+        person.lock(tx, name)
+        for agent_id in holders:
+            turns.erase_person_notes(tx, agent_id)
+        return evidence.erase(tx, name, ctx.now())

@@ -1,0 +1,156 @@
+"""What each person reported. No row holds a word of a message."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime, timedelta
+
+import msgspec
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Connection,
+    Index,
+    LargeBinary,
+    Select,
+    String,
+    Table,
+    bindparam,
+    delete,
+    false,
+    func,
+    insert,
+    literal_column,
+    select,
+    union_all,
+    update,
+)
+
+from proofbar.person.evidence import Evidence
+from proofbar.person.parser import DIMENSIONS
+from proofbar.store.database import upsert
+from proofbar.store.schema import UtcTime, metadata
+
+KEPT_FOR = timedelta(days=90)
+
+evidence = Table(
+    "evidence",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("person", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("source_ref", String, nullable=False, index=True),
+    Column("observed_at", UtcTime, nullable=False),
+    # Another source saw the same message first. The row stays, so that a third can be matched to it.
+    Column("echo", Boolean, nullable=False),
+    Column("item", LargeBinary, nullable=False),
+    Index(None, "person", "kind", "echo", "observed_at"),
+    Index(None, "person", "observed_at"),
+)
+
+# Keyed hashes alone. They outlast an erasure, so that a regenerate cannot bring the evidence back.
+evidence_events = Table(
+    "evidence_events",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("forget_at", UtcTime, nullable=False, index=True),
+)
+
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("person", String, primary_key=True),
+    Column("erased_at", UtcTime, nullable=False),
+)
+
+_decode = msgspec.json.Decoder(Evidence).decode
+
+
+def _kind(dimension: str, is_transition: bool) -> str:
+    return f"{dimension} {'transition' if is_transition else 'report'}"
+
+
+def _latest_of_each_kind() -> Iterator[Select[bytes]]:
+    for kind in (_kind(each, is_transition) for each in DIMENSIONS for is_transition in (False, True)):
+        of_kind = (
+            evidence.c.person == bindparam("person"),
+            evidence.c.kind == literal_column(f"'{kind}'"),
+            evidence.c.echo == false(),
+        )
+        last = select(func.max(evidence.c.observed_at)).where(
+            *of_kind, evidence.c.observed_at <= bindparam("until")
+        )
+        yield select(evidence.c.item).where(
+            *of_kind, evidence.c.observed_at == last.correlate(None).scalar_subquery()
+        )
+
+
+_DECIDING = union_all(*_latest_of_each_kind())
+
+
+def deciding(tx: Connection, person: str, until: datetime) -> list[Evidence]:
+    """Each dimension's latest report and transition: a few index seeks, however long the history."""
+    return [_decode(item) for item in tx.scalars(_DECIDING, {"person": person, "until": until})]
+
+
+def recent(tx: Connection, person: str, limit: int) -> list[Evidence]:
+    query = select(evidence.c.item).where(evidence.c.person == person, evidence.c.echo == false())
+    ordered = query.order_by(evidence.c.observed_at.desc(), evidence.c.kind).limit(limit)
+    return [_decode(item) for item in tx.scalars(ordered)]
+
+
+def count_since(tx: Connection, person: str, since: datetime) -> int:
+    query = select(func.count()).where(evidence.c.person == person, evidence.c.observed_at >= since)
+    return tx.execute(query).scalar_one()
+
+
+def people(tx: Connection) -> list[str]:
+    return list(tx.scalars(select(evidence.c.person).distinct()))
+
+
+def claim_event(tx: Connection, digest: bytes, now: datetime) -> bool:
+    """Whether this is the first time that the event is seen."""
+    row = upsert(tx, evidence_events).values(digest=digest, forget_at=now + KEPT_FOR)
+    return tx.scalar(row.on_conflict_do_nothing().returning(evidence_events.c.digest)) is not None
+
+
+def add(tx: Connection, id_: str, person: str, item: Evidence) -> None:
+    row = {
+        "id": id_,
+        "person": person,
+        "kind": _kind(item.dimension, item.is_transition),
+        "source_ref": item.source_ref,
+        "observed_at": item.observed_at,
+        "echo": False,
+        "item": msgspec.json.encode(item),
+    }
+    tx.execute(insert(evidence), row)
+
+
+def sightings(tx: Connection, like: Evidence, since: datetime) -> dict[str, tuple[Evidence, bool]]:
+    """By id, each item of the same words and dimension, and whether it is marked as an echo."""
+    query = select(evidence.c.id, evidence.c.item, evidence.c.echo).where(
+        evidence.c.source_ref == like.source_ref, evidence.c.observed_at >= since
+    )
+    found = ((id_, _decode(item), echo) for id_, item, echo in tx.execute(query))
+    return {id_: (item, echo) for id_, item, echo in found if item.dimension == like.dimension}
+
+
+def flip_echo(tx: Connection, ids: Collection[str]) -> None:
+    if ids:
+        tx.execute(update(evidence).where(evidence.c.id.in_(ids)).values(echo=~evidence.c.echo))
+
+
+def erase(tx: Connection, person: str, now: datetime) -> int:
+    row = upsert(tx, erasures).values(person=person, erased_at=now)
+    tx.execute(row.on_conflict_do_update(index_elements=["person"], set_={"erased_at": now}))
+    gone = delete(evidence).where(evidence.c.person == person).returning(evidence.c.echo)
+    return sum(not echo for echo in tx.scalars(gone))
+
+
+def erased_at(tx: Connection, person: str) -> datetime | None:
+    at: datetime | None = tx.scalar(select(erasures.c.erased_at).where(erasures.c.person == person))
+    return at
+
+
+def prune(tx: Connection, now: datetime) -> None:
+    tx.execute(delete(evidence).where(evidence.c.observed_at <= now - KEPT_FOR))
+    tx.execute(delete(evidence_events).where(evidence_events.c.forget_at <= now))

@@ -1,0 +1,38 @@
+"""The person's part of a note: what they reported and until when. It quotes and prescribes nothing."""
+
+from collections.abc import Collection
+from datetime import tzinfo
+
+from proofbar.person.parser import DIMENSIONS, Dimension
+from proofbar.person.state import PersonState
+from proofbar.views.person_words import PersonWords
+
+
+def person_key(state: PersonState) -> str:
+    """Equal for two states when a note would say the same of both. Empty when nothing is known."""
+    return " ".join(
+        f"{dimension}:{known.band}:{known.expires_at.timestamp() // 60:.0f}"
+        for dimension, known in state.items()
+        if known.band
+    )
+
+
+def dimensions_in(key: str) -> list[Dimension]:
+    return [dimension for dimension in DIMENSIONS if f"{dimension}:" in key]
+
+
+def person_text(state: PersonState, earlier: Collection[Dimension], words: PersonWords, zone: tzinfo) -> str:
+    """`earlier` is what the agent may still believe. A derived mood is left out: nobody said it."""
+    reports = {
+        dimension: words.report.replace("{state}", getattr(getattr(words, dimension), known.band)).replace(
+            "{until}", f"{known.expires_at.astimezone(zone):%H:%M}"
+        )
+        for dimension, known in state.items()
+        if known.band
+    }
+    ended = [getattr(words, dimension).topic for dimension in earlier if dimension not in reports]
+    lines = (
+        reports and words.reported.replace("{reports}", words.comma.join(reports.values())),
+        ended and words.ended.replace("{topics}", words.comma.join(ended)),
+    )
+    return "\n".join(line for line in lines if isinstance(line, str))
