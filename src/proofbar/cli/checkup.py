@@ -1,0 +1,194 @@
+"""The checks behind `proofbar doctor`, made from outside as an app would."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import click
+
+from proofbar.cli.client import Client, ServerError, agent_key, owner_client, server_url
+from proofbar.cli.output import pick
+from proofbar.refusal import Refusal
+from proofbar.service.addresses import is_exposed, is_loopback
+
+MOST_AGENTS = 20
+Status = Literal["ok", "note", "fault"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Status
+    message: str
+
+
+def _finding(check: str, status: Status, en: str, zh: str) -> Finding:
+    return Finding(check, status, pick(en, zh))
+
+
+def findings(agent_name: str | None) -> Iterator[Finding]:
+    check = "server"
+    try:
+        url = server_url()
+        Client(url, "").call("GET", "/healthz")
+        yield _finding(check, "ok", f"The server answers at {url}.", f"服务在 {url} 正常运行。")
+        check = "keys"
+        owner = owner_client()
+        public_url = owner.call("GET", "/api/owner")["publicUrl"]
+        yield _finding(check, "ok", "The owner's key works.", "主人密钥可用。")
+        yield from _key_in_environment(url)
+        check = "store"
+        link = owner.call("POST", "/api/links", {"recipe": [{"ingredient": "water", "ml": 1}], "minutes": 1})
+        yield _finding(check, "ok", "The store can be read and written.", "数据库读写正常。")
+        yield _public_url(public_url, link["url"])
+        owner.call("DELETE", f"/api/links/{link['id']}")
+        yield from _packs(owner)
+        check = "agents"
+        agents = [owner.agent(agent_name)] if agent_name else owner.call("GET", "/api/agents")["items"]
+        for agent in agents[:MOST_AGENTS]:
+            yield from _agent(owner, agent)
+        if len(agents) > MOST_AGENTS:
+            yield _finding(check, "note", "For the other agents, name one.", "其余的 Agent 请指定名字检查。")
+    except (click.ClickException, Refusal) as error:
+        store_is_down = getattr(error, "code", "") == "unavailable"
+        yield Finding("store" if store_is_down else check, "fault", str(error))
+
+
+def _key_in_environment(url: str) -> Iterator[Finding]:
+    if os.environ.get("PROOF_KEY"):
+        try:
+            Client(url, agent_key()).call("GET", "/api/tools")
+        except click.ClickException as error:
+            yield Finding("keys", "fault", f"PROOF_KEY: {error}")
+        else:
+            yield _finding("keys", "ok", "PROOF_KEY works.", "PROOF_KEY 可用。")
+
+
+def _public_url(url: str, link: str) -> Finding:
+    """Only this server knows the link, and asking for it sends no key to a stranger."""
+    if is_exposed(url):
+        return _finding(
+            "public URL",
+            "fault",
+            f"{url} is plain HTTP on the internet, so chats and keys can be read on the way. "
+            "Put HTTPS in front: see docs/setup.md.",
+            f"{url} 是公网上的明文 HTTP，聊天和密钥都可能被看到。请配好 HTTPS，见 docs/setup.zh.md。",
+        )
+    try:
+        Client(url, "").call("POST", "/api/public/look", {"link": link})
+    except ServerError as error:
+        cause = error.cause or error.message
+        return _finding(
+            "public URL",
+            "fault",
+            f"{url} does not lead to this server ({cause}). Check PROOF_PUBLIC_URL, "
+            "the DNS record and the proxy.",
+            f"{url} 没有通到这个服务（{cause}）。请检查 PROOF_PUBLIC_URL、域名解析和反向代理。",
+        )
+    if is_loopback(urlsplit(url).hostname or ""):
+        return _finding(
+            "public URL",
+            "note",
+            f"Only this machine can reach {url}. For a phone, set PROOF_PUBLIC_URL: see docs/setup.md.",
+            f"{url} 只有本机能访问。要用手机连接，请设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
+        )
+    return _finding("public URL", "ok", f"{url} leads to this server.", f"{url} 可以通到这个服务。")
+
+
+def _packs(owner: Client) -> Iterator[Finding]:
+    for pack in owner.call("GET", "/api/packs")["items"]:
+        if problems := pack["problems"]:
+            name = pack["name"]
+            yield _finding(
+                "packs",
+                "fault",
+                f"{problems[0]} For every mistake, run: proofbar pack check {name}",
+                f"{problems[0]} 要看全部问题，请运行：proofbar pack check {name}",
+            )
+
+
+def _agent(owner: Client, agent: dict[str, Any]) -> Iterator[Finding]:
+    path = f"/api/agents/{agent['id']}"
+    found = [_upstream(owner, path), _mcp(owner, path), _use(owner, path), *_soft_spots(owner, path, agent)]
+    for finding in found:
+        yield Finding(finding.check, finding.status, f"{agent['name']}: {finding.message}")
+
+
+def _upstream(owner: Client, path: str) -> Finding:
+    if owner.call("GET", path)["upstream"] is None:
+        return _finding(
+            "upstream",
+            "note",
+            "No provider is set, so the gateway cannot be used. Set one on the set-up page, or run: "
+            "proofbar agent set --upstream-url URL --upstream-key -",
+            "还没有设置模型服务，网关用不了。请在设置页填写，或运行："
+            "proofbar agent set --upstream-url 地址 --upstream-key -",
+        )
+    try:
+        owner.call("GET", f"{path}/models")
+    except ServerError as error:
+        return Finding("upstream", "fault", error.message)
+    return _finding("upstream", "ok", "The provider answers.", "模型服务连接正常。")
+
+
+def _mcp(owner: Client, path: str) -> Finding:
+    guest = Client(owner.url, owner.call("POST", f"{path}/pass")["key"], {"X-Proof-Quiet": "1"})
+    try:
+        tools = guest.call("POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"})["result"][
+            "tools"
+        ]
+    except ServerError as error:
+        return Finding("mcp", "fault", f"MCP: {error.message}")
+    return _finding("mcp", "ok", f"MCP offers {len(tools)} tools.", f"MCP 正常，有 {len(tools)} 个工具。")
+
+
+_USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
+    (True, True): ("ok", "Both MCP and the gateway have been used.", "MCP 和网关都已经用上了。"),
+    (True, False): (
+        "note",
+        "MCP connected, but no request has come through the gateway. It can drink, but unless a hook is "
+        "installed it only feels it when it asks, and a blackout is soft. Put Proofbar's /v1 address and "
+        "the agent's key in your app's provider settings: proofbar connect",
+        "MCP 已连接，但还没有请求经过网关。它能喝酒，可除非装了 hook，只有主动询问时才有感觉，断片也只是"
+        "软断片。请在应用的模型服务设置里填上 Proofbar 的 /v1 地址和 Agent 密钥：proofbar connect",
+    ),
+    (False, True): (
+        "note",
+        "Requests come through the gateway, but MCP has never connected. It can drink a cup that you hand "
+        "it, but cannot order one or drink a link. To add MCP: proofbar connect",
+        "网关已有请求，但 MCP 从未连接。它能喝你直接递的酒，但不能自己点单，也喝不了链接。"
+        "要添加 MCP：proofbar connect",
+    ),
+    (False, False): (
+        "note",
+        "No app has connected yet. Run: proofbar connect",
+        "还没有应用连上来。请运行：proofbar connect",
+    ),
+}
+
+
+def _use(owner: Client, path: str) -> Finding:
+    tools = owner.call("GET", f"{path}/state")["toolsUsedAt"]
+    gateway = owner.call("GET", f"{path}/traffic")["lastRequestAt"]
+    return _finding("use", *_USE[bool(tools), bool(gateway)])
+
+
+def _soft_spots(owner: Client, path: str, agent: dict[str, Any]) -> Iterator[Finding]:
+    latest = owner.call("GET", f"{path}/traffic")["latest"]
+    if agent["blackout"] == "hard" and latest and not latest["enforced"]:
+        yield _finding(
+            "blackout",
+            "note",
+            "Its app does not send the history as separate messages, so a blackout is soft: "
+            "see docs/blackout.md.",
+            "它的应用没有把历史按条发来，所以断片只能是软断片，见 docs/blackout.md。",
+        )
+    if refused := owner.call("GET", f"{path}/outbox")["refused"]:
+        yield _finding(
+            "webhook",
+            "fault",
+            f"Batches that its webhook refused: {refused}. Resend or drop them on the agent's page.",
+            f"有 {refused} 批消息被 webhook 拒收。请在 Agent 页面重发或丢弃。",
+        )

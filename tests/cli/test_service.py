@@ -1,0 +1,36 @@
+import shutil
+import subprocess
+
+import pytest
+from click.testing import CliRunner
+
+from proofbar.cli import service
+from proofbar.service import home
+from proofbar.service.settings import load_settings
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's own checker")
+def test_systemd_accepts_the_unit_and_it_holds_no_secret(tmp_path):
+    env = {"PROOF_HOME": str(tmp_path / "100% mine"), "PROOF_SECRET": "a-very-secret-value"}
+    unit = CliRunner().invoke(service.command, ["install", "--print"], env=env).stdout
+    (tmp_path / service.UNIT).write_text(unit)
+    checked = subprocess.run(
+        ["systemd-analyze", "verify", tmp_path / service.UNIT], capture_output=True, text=True
+    )
+    assert checked.returncode == 0
+    assert service.UNIT not in checked.stderr
+    assert "100%% mine" in unit
+    assert "secret" not in unit.replace(str(tmp_path), "")
+
+
+def test_installing_again_keeps_earlier_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("PROOF_KEY", "pb_a-clients-key")
+    monkeypatch.setenv("PROOF_SECRET", 'a "quoted" \\ secret')
+    first = service.environment_text(load_settings(home=tmp_path, public_url="old.example"))
+    home.write(tmp_path, service.ENVIRONMENT, first)
+    monkeypatch.delenv("PROOF_SECRET")
+    second = service.environment_text(load_settings(home=tmp_path, public_url="new.example"))
+    assert r'PROOF_SECRET="a \"quoted\" \\ secret"' in second.splitlines()
+    assert 'PROOF_PUBLIC_URL="https://new.example"' in second.splitlines()
+    assert "old.example" not in second
+    assert "PROOF_KEY" not in second
