@@ -26,7 +26,7 @@ def black_out(bar, agent):
     def window():
         agent.drink(vodka=270)
         yield
-        bar.clock.advance(hours=1)
+        bar.clock.advance(minutes=90)
         assert agent.state()["blackout"] == {"stage": "gone"}
 
     return window

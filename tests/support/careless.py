@@ -1,4 +1,4 @@
-"""A seeded app that edits, swipes, branches, repeats itself and slides its window, and checks every request."""
+"""A seeded app that edits, swipes, branches, repeats itself and slides its window."""
 
 import copy
 import itertools
@@ -11,9 +11,23 @@ from tests.support.provider.chat import Chat
 
 COMMON_MESSAGES = ("okay", "嗯嗯")
 COMMON_REPLY = "Mm-hm."
-_WORDS = (
-    "rain lamp quiet harbour violin orange stairs winter postcard kettle 月亮 火锅 地铁 猫咪 晚风".split()
-)
+_WORDS = [
+    "rain",
+    "lamp",
+    "quiet",
+    "harbour",
+    "violin",
+    "orange",
+    "stairs",
+    "winter",
+    "postcard",
+    "kettle",
+    "月亮",
+    "火锅",
+    "地铁",
+    "猫咪",
+    "晚风",
+]
 
 
 @dataclass

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from proofbar.history.exchanges import Exchange
 from proofbar.history.pieces import Cutter
-from proofbar.history.prints import mix, squeezed
+from proofbar.history.prints import mix, squeezed, unlabelled
 from proofbar.history.takes import Take
 
 OPENING_BYTES = (12, 36)
@@ -37,7 +37,7 @@ def edges(prints: Sequence[int]) -> Sequence[int]:
 def openings(cutter: Cutter, index: int) -> list[int]:
     """The prints of how a reply begins, the shorter first."""
     lines = [piece for piece in cutter.pieces(index) if piece.kind == "words"][:8]
-    start = b"".join(squeezed(cutter.text(piece)[:200]) for piece in lines)
+    start = b"".join(squeezed(unlabelled(cutter.text(piece)[:200])) for piece in lines)
     return [cutter.printer.of(start[:size]) for size in OPENING_BYTES if len(start) >= size]
 
 

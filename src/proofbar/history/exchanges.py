@@ -8,7 +8,7 @@ from collections.abc import Collection, Container, Sequence
 from msgspec import Struct
 
 from proofbar.history.pieces import Cutter, Piece
-from proofbar.history.prints import Printer, mix, spoken, squeezed
+from proofbar.history.prints import Printer, mix, spoken, squeezed, unlabelled
 from proofbar.wire.requests import Item
 
 
@@ -32,8 +32,13 @@ def whole_print(before: int, message: int, replies: Sequence[int], calls: Sequen
     return mix(mix(before, message), sum(replies) + sum(calls))
 
 
+def slot_after(exchange: Exchange, turn: int) -> int:
+    """Takes that carry a turn on from the same replies are swipes of each other. No id is negative."""
+    return -mix(turn, sum(exchange.replies))
+
+
 def reply_print(printer: Printer, texts: Sequence[str]) -> int:
-    data = squeezed(spoken("".join(texts)))
+    data = squeezed(unlabelled(spoken("".join(texts))))
     return printer.of(data) if data else 0
 
 

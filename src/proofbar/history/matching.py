@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from proofbar.history.clues import Clue, edges, openings
-from proofbar.history.exchanges import Exchange, is_apps
+from proofbar.history.exchanges import Exchange, is_apps, slot_after
 from proofbar.history.pieces import Cutter
 from proofbar.history.takes import Find, Memory, Take
 
@@ -20,6 +20,8 @@ REPLY, REPLY_IN_PART, COMMON_REPLY = 8.0, 4.0, 2.0
 MESSAGE, COMMON_MESSAGE, MESSAGE_IN_PART = 3.0, 2.0, 1.5
 SAME_HISTORY, NEIGHBOUR, SAME_REPLY_BEFORE = 3.0, 2.0, 1.0
 ANOTHER_CHAT = -1.5
+UNANSWERED = -7.0
+"""A continuation whose own reply is not there must lose to the take that it carried on from."""
 AT_THE_HEAD = 1.0
 """Lent to a hidden turn at the head of a window, where it has lost what came before."""
 ENOUGH = 2.75
@@ -158,6 +160,7 @@ def _options(
         score += SAME_HISTORY * (take.id in same_history) + SAME_REPLY_BEFORE * (
             take.before == exchange.before != 0
         )
+        score += UNANSWERED * (take.slot < 0 and take.slot == slot_after(exchange, take.turn))
         score += ANOTHER_CHAT * (0 != take.chat != search.chat != 0)
         score += _LATEST_TURN * (last and take.turn == latest) + _TIE_HIDES * hidden
         options.append(Match(take, score, answers=answer > 0))
@@ -174,7 +177,8 @@ def _reply_score(take: Take, replies: set[int], traces: _Traces, *, rare: bool) 
     agreements += [traces.starts[start] for start in take.openings if start in traces.starts]
     if not agreements:
         return 0.0
-    return REPLY_IN_PART if any(agreements) and rare else COMMON_REPLY - 0.25
+    fit = 0.001 * min(len(agreements), 50)
+    return (REPLY_IN_PART if any(agreements) and rare else COMMON_REPLY - 0.25) + fit
 
 
 def _message_score(take: Take, exchange: Exchange, traces: _Traces, memory: Memory) -> float:

@@ -4,12 +4,13 @@ SillyTavern merges author's notes, world info and instructions into the latest m
 marker. They give themselves away one request later: they have left that turn and joined a later one.
 """
 
+from collections import ChainMap
 from collections.abc import Sequence
 
 from proofbar.history.exchanges import is_apps
 from proofbar.history.matching import Search
 from proofbar.history.owners import Owned
-from proofbar.history.takes import Take, bounded
+from proofbar.history.takes import bounded
 
 _SHORTEST = 8
 
@@ -17,31 +18,30 @@ _SHORTEST = 8
 def learn_moving(search: Search, changed: Sequence[Owned]) -> bool:
     """Whether any new line was seen to move, in the exchanges that are not as they were filed."""
     memory, known = search.memory, len(search.memory.moving)
+    # A line that was added to a hidden turn may be an edit, so it must be caught in the act.
+    shed = ChainMap({}, memory.shed)
     for owned in changed:
         asked = search.cutter.pieces(*owned.exchange.asked)
         here = {piece.print for piece in asked}
-        own = set(owned.take.said) if owned.take else set()
-        arrived = [piece for piece in asked if piece.print in memory.shed and piece.print not in own]
+        said = set(owned.take.said) if owned.take else set()
+        arrived = [piece for piece in asked if piece.print not in said and piece.print in shed]
         # With the line that it left beside it, it is the human's message, sent again.
-        moved = [piece for piece in arrived if memory.shed[piece.print] not in here]
+        moved = [piece for piece in arrived if shed[piece.print] not in here]
         has_company = len(moved) < len(asked) or _follows_a_tool(search, owned)
         if has_company and sum(piece.end - piece.start for piece in moved) >= _SHORTEST:
             memory.moving |= {piece.print: None for piece in moved}
-        if owned.take:
-            _note_shed_lines(search, owned.take, here)
+        if owned.take and (
+            stayed := [line for line in owned.take.said if line in here and line not in memory.moving]
+        ):
+            memory.shed |= {line: stayed[-1] for line in owned.take.said if line not in here}
+            shed.update({line: stayed[-1] for line in owned.take.added if line not in here})
     return len(memory.moving) > known
 
 
 def _follows_a_tool(search: Search, owned: Owned) -> bool:
-    earlier = search.cutter.items[: owned.exchange.asked[0]][-4:] if owned.exchange.asked else []
+    start = next(iter(owned.exchange.asked), 0)
+    earlier = search.cutter.items[max(0, start - 4) : start]
     return [item.role for item in earlier if item.role != "system"][-1:] == ["tool"]
-
-
-def _note_shed_lines(search: Search, take: Take, here: set[int]) -> None:
-    memory = search.memory
-    if stayed := [line for line in take.said if line in here and line not in memory.moving]:
-        gone = [line for line in (*take.said, *take.added) if line not in here and line not in memory.moving]
-        memory.shed |= dict.fromkeys(gone, stayed[-1])
 
 
 def note_strays(search: Search, owned: Owned, *, first: bool) -> tuple[int, ...]:

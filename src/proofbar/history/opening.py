@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from proofbar.history.clues import Clue
-from proofbar.history.exchanges import is_apps
+from proofbar.history.exchanges import is_apps, slot_after
 from proofbar.history.matching import Match, Search
 from proofbar.history.owners import Owned
 from proofbar.history.pieces import Piece
@@ -32,6 +32,8 @@ class Opening:
     window: str = ""
     replaces: bool = False
     """The earlier take's reply is being discarded, and its choices with it."""
+    slot: int = 0
+    """A continuation's."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ def carried_on(search: Search, owned: Owned, found: Match | None) -> Opening | N
     if found.answers and (
         not asked or not asked.isdisjoint(found.take.said) or len(exchange.replies) > 1 or found.score > 7
     ):
-        return Opening("continuation", found.take, window=found.take.window)
+        slot = slot_after(exchange, found.take.turn)
+        return Opening("continuation", found.take, window=found.take.window, slot=slot)
     return None
 
 
@@ -177,8 +180,7 @@ def new_take(opening: Opening, owned: Owned, take_id: int, now: datetime, *, cha
         take.replies, take.heard, take.openings = bounded(exchange.replies), earlier.heard, earlier.openings
         take.calls, take.marks, take.tagged = earlier.calls, earlier.marks, earlier.tagged
         take.added, take.opened_chat = earlier.added, earlier.opened_chat
-        # Every take that carries on from the same one is a swipe of the others.
-        take.slot = -earlier.id
+        take.slot = opening.slot
         return take
     take.forebears = (parent.turn, *parent.forebears)[:FOREBEARS] if parent else ()
     take.said, take.sketch = bounded(piece.print for piece in opening.own), opening.sketch

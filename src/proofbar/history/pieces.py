@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from proofbar.history.prints import DISTINCTIVE_BYTES, Printer, spoken, squeezed
+from proofbar.history.prints import DISTINCTIVE_BYTES, Printer, spoken, squeezed, unlabelled
 from proofbar.history.words import Wrapper, WrapperKind
 from proofbar.wire.requests import Item
 
@@ -15,8 +15,6 @@ EDGE_LINES = 100
 """A long text is cut into this many lines from each end. What lies between is one piece."""
 
 _MOST_WRAPPERS = 200
-# Group chats put the speaker's name in front of each message.
-_LABELS = re.compile(r"(?:[^\s:][^\n:]{0,23}: (?=\S)){1,2}")
 
 PieceKind = Literal["words", "file"] | WrapperKind
 
@@ -55,8 +53,7 @@ class Cutter:
     def _pieces(self, index: int, item: Item) -> Iterator[Piece]:
         for part, text in enumerate(item.texts):
             for start, end, kind in self._spans(text) if item.role == "user" else _reply_spans(text):
-                label = _LABELS.match(text, start, end)
-                if data := squeezed(text[label.end() if label else start : end]):
+                if data := squeezed(unlabelled(text[start:end])):
                     yield Piece(
                         index, part, start, end, kind, self.printer.of(data), len(data) >= DISTINCTIVE_BYTES
                     )

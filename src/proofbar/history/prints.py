@@ -13,6 +13,7 @@ _BITS = (1 << 63) - 1
 _ODD = 0x1E3779B97F4A7C15
 _SKETCHED_BYTES = 256
 _SKETCH_SIZE = 16
+_LABELS = re.compile(r"(?:[^\s:<>][^\n:<>]{0,23}: (?=\S)){1,2}")
 # Apps strip these from a reply, or keep them, as they please.
 _PREAMBLE = re.compile(r"\s*+(?:<(think|thinking|details)\b.*?</\1>\s*+|>[^\n]*+\n\s*+){1,64}+", re.DOTALL)
 
@@ -22,10 +23,17 @@ def squeezed(text: str) -> bytes:
     return text.strip().encode(errors="surrogatepass").translate(None, b" \t\r\n")
 
 
+def unlabelled(text: str) -> str:
+    """Group chats put the speaker's name in front of each message."""
+    label = _LABELS.match(text) if text.find(": ", 0, 26) > 0 else None
+    return text[label.end() :] if label else text
+
+
 def spoken(reply: str) -> str:
     """A reply without the reasoning or the aside in front of it, unless that is all it has."""
-    if reply[:1] in "<>\n " and (preamble := _PREAMBLE.match(reply)):
-        return reply[preamble.end() :] or reply
+    named = unlabelled(reply)
+    if named[:1] in "<>\n " and (preamble := _PREAMBLE.match(named)):
+        return named[preamble.end() :] or reply
     return reply
 
 

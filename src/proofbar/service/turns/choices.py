@@ -43,7 +43,7 @@ class Choices:
             self._claim(earlier.slot, reported=True)
             return self.keep(earlier)
         if earlier and opening.kind == "continuation":
-            return self._may_follow(earlier, chat) and (self.keep(earlier) | self._discard(-earlier.id))
+            return self._may_follow(earlier, chat) and (self.keep(earlier) | self._discard(opening.slot))
         changed = parent is not None and self._may_follow(parent, chat) and self.keep(parent)
         return (earlier is not None and opening.replaces and self._discard(earlier.slot)) or changed
 
