@@ -55,6 +55,8 @@ class Step:
     says: Text
     pastes: tuple[Paste, ...] = ()
     optional: bool = False
+    instead: bool = False
+    """Another way to do the step before."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ def _phone_app(target: Target, tools: Step) -> tuple[Step, ...]:
     by_hand = Text(
         f"Or add a provider of type {type_name} by hand.", f"也可以手动添加一个 {type_name} 类型的供应商。"
     )
-    return Step(scan, (code,)), Step(by_hand, _address_and_key(target)), _PICK_MODEL, tools
+    return Step(scan, (code,)), Step(by_hand, _address_and_key(target), instead=True), _PICK_MODEL, tools
 
 
 def _rikkahub(target: Target) -> tuple[Step, ...]:
@@ -146,6 +148,7 @@ def _cherry_studio(target: Target) -> tuple[Step, ...]:
                 f"也可以手动添加一个 {target.style} 类型的服务商。",
             ),
             _address_and_key(target),
+            instead=True,
         ),
         _PICK_MODEL,
         _tools(
@@ -211,7 +214,7 @@ def _claude_desktop(target: Target) -> tuple[Step, ...]:
     )
     return (
         _run_connect("claude-desktop"),
-        Step(by_hand, (Paste(_CONFIGURATION, _json({"mcpServers": {"proofbar": server}})),)),
+        Step(by_hand, (Paste(_CONFIGURATION, _json({"mcpServers": {"proofbar": server}})),), instead=True),
         Step(
             Text(
                 "Quit Claude Desktop completely, then open it again.", "彻底退出 Claude Desktop，再重新打开。"

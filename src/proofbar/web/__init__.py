@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from proofbar.refusal import Refusal
 from proofbar.service.context import Context
 from proofbar.web import assets
-from proofbar.web.pages import access, agent, bar, chat, history, link, person, settings, setup
+from proofbar.web.pages import ROUTES
 from proofbar.web.visit import Visit
 
 _POLICY = (
@@ -36,13 +36,8 @@ _HEADERS = {
 
 
 def create_web(ctx: Context) -> ASGIApp:
-    pages = [
-        route
-        for topic in (access, setup, bar, link, agent, history, chat, person, settings)
-        for route in topic.ROUTES
-    ]
     app = Starlette(
-        routes=[*pages, Route("/static/{version}/{name}", assets.serve)],
+        routes=[*ROUTES, Route("/static/{version}/{name}", assets.serve)],
         exception_handlers={404: _not_found, 405: _not_found},
     )
     # Its redirect names the scheme and host that it saw, which behind a proxy may not be the public ones.

@@ -17,6 +17,8 @@ TILT = 0.13
 _ICE_SWELLS = 1.6
 _FULLEST = 0.9
 _SLICES = 60
+# A colourless liquid gets a cool cast, since warm light over a dark room would make it look muddy.
+_COOL, _LAMP = (214, 236, 250), (255, 246, 226)
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ SHAPES = {
 class Drawing:
     shape: Shape
     look: Look
+    colour: str
     radius: float
     level: float
     density: float
@@ -106,7 +109,7 @@ def draw(look: Look, ml: float, left: float = 1) -> Drawing:
     shape = shape_for(look, ml)
     radius, level = shape.surface(ml * left * (_ICE_SWELLS if look.ice else 1))
     floor = shape.wall[-1][1]
-    density = max(0.14 + 1.1 * _tint(look.colour), 0.14 + look.opacity)
+    density = 0.2 + max(1.3 * _tint(look.colour) ** 0.85, look.opacity)
     bubbles = [
         (
             round((_scatter(n, 0.618) - 0.5) * 1.4 * radius, 1),
@@ -116,7 +119,19 @@ def draw(look: Look, ml: float, left: float = 1) -> Drawing:
         for n, size in enumerate((0.7, 1.1, 0.6, 0.9) * round(6 * look.bubbles))
     ]
     cubes = _cubes(radius, level, floor) if look.ice else []
-    return Drawing(shape, look, radius, level, round(min(density, 0.96), 2), cubes, bubbles)
+    return Drawing(shape, look, _lamplit(look), radius, level, round(min(density, 0.96), 2), cubes, bubbles)
+
+
+def _lamplit(look: Look) -> str:
+    """Light crosses a clear liquid twice on its way to the eye, which deepens the colour."""
+    light = _LAMP if _tint(look.colour) + look.opacity > 0.06 else _COOL
+    depth = 1.6 - 0.5 * look.opacity
+    brightest = max(*(channels := bytes.fromhex(look.colour[1:])), 1)
+    lit = (
+        lamp * brightest / 255 * (each / brightest) ** depth
+        for lamp, each in zip(light, channels, strict=True)
+    )
+    return f"#{bytes(map(round, lit)).hex()}"
 
 
 def _tint(colour: str) -> float:

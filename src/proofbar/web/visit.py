@@ -1,11 +1,12 @@
 """One request to a page: who asks, in which language, and how to answer."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
-import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
@@ -86,7 +87,7 @@ class Visit:
     def reached_at(self) -> str:
         """The URL in the browser's bar. A proxy that ends TLS need not say so."""
         url, public = self.request.url, self.ctx.settings.url
-        through_proxy = public.startswith(f"https://{url.hostname}")
+        through_proxy = public.startswith("https:") and urlsplit(public).hostname == url.hostname
         return public if through_proxy else f"{url.scheme}://{url.netloc}{self.ctx.settings.base_path}"
 
     @property
@@ -105,7 +106,7 @@ class Visit:
         # A form on another site cannot send this type, which guards the routes that need no session.
         if self.request.headers.get("content-type", "").startswith("application/json"):
             try:
-                return msgspec.json.decode(self.body)
+                return json.loads(self.body)
             except (ValueError, RecursionError):
                 pass
         raise Refusal(

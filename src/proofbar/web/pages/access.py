@@ -22,8 +22,9 @@ class Consent(Form):
 
 
 def _cookie_rules(visit: Visit) -> dict[str, Any]:
+    # The browser knows how it came, whatever a proxy passes on.
+    secure = visit.request.headers.get("origin", visit.reached_at).startswith("https:")
     # Lax, because the owner reaches the consent page from another site.
-    secure = visit.reached_at.startswith("https:")
     return {"path": visit.path("") or "/", "httponly": True, "samesite": "lax", "secure": secure}
 
 

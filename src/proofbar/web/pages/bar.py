@@ -18,7 +18,8 @@ from proofbar.service.pour_forms import PourForm
 from proofbar.service.tasting import Preview
 from proofbar.web.visit import Visit, route
 
-_FIRST_MIX = ("rum:45", "lemon_juice:20", "sugar_syrup:15", "ice:100")
+_FIRST_MIX = ("whisky:45", "tonic:120", "ice:100")
+_SPIRIT_ABV = 20
 
 
 class Serving(PourForm):
@@ -36,11 +37,12 @@ def menu_page(visit: Visit) -> Response:
 
 
 def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Preview) -> str:
-    liquids = [name for name in drink.recipe if not visit.pack.ingredients[name].ice]
+    liquids = [each for name in drink.recipe if not (each := visit.pack.ingredients[name]).ice]
     first_that_holds = {
         "own": menu.is_saved(visit.ctx, drink_id, visit.favourite),
         "hidden": drink.hidden,
         "soft": not cup.abv,
+        "brewed": max(each.abv for each in liquids) < _SPIRIT_ABV,
         "straight": len(liquids) == 1,
         "mixed": True,
     }

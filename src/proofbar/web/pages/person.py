@@ -9,18 +9,27 @@ _RECENT = 20
 
 
 def person_page(visit: Visit) -> Response:
-    ctx, agent = visit.ctx, visit.agent
+    agent = visit.agent
     if agent.person is None:
         return visit.render("unsensed.html", agent=agent)
-    return visit.render(
-        "person.html",
-        agent=agent,
-        known=person_owner.state(ctx, agent.person),
-        recent=person_owner.history(ctx, agent.person, _RECENT),
-        sharing=[
-            other.name for other in visit.agents if other.person == agent.person and other.id != agent.id
-        ],
-    )
+    sharing = [other.name for other in visit.agents if other.person == agent.person and other.id != agent.id]
+    return visit.render("person.html", sharing=sharing, **_known(visit))
 
 
-ROUTES = [route("GET", "/agents/{agent}/person", person_page)]
+def dimensions(visit: Visit) -> Response:
+    return visit.render("parts/dimensions.html", **_known(visit))
+
+
+def _known(visit: Visit) -> dict[str, object]:
+    name = visit.agent.person or ""
+    return {
+        "agent": visit.agent,
+        "known": person_owner.state(visit.ctx, name),
+        "recent": person_owner.history(visit.ctx, name, _RECENT),
+    }
+
+
+ROUTES = [
+    route("GET", "/agents/{agent}/person", person_page),
+    route("GET", "/agents/{agent}/person/now", dimensions),
+]

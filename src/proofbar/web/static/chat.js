@@ -79,7 +79,6 @@ async function listen() {
   log.append(drawTurn(turn));
   scrollToEnd();
   stopping = new AbortController();
-  log.ariaBusy = "true";
   try {
     for await (const text of reply({ ...asked, conversation: chat.id, signal: stopping.signal })) {
       turn.content += text;
@@ -87,11 +86,11 @@ async function listen() {
       log.lastChild.replaceWith(drawTurn(turn));
       if (following) scrollToEnd();
     }
+    document.querySelector("#heard").textContent = log.lastChild.innerText;
     if (!turn.content.trim()) throw new Problem({ message: words.silent });
   } catch (error) {
     if (error.name !== "AbortError") throw error;
   } finally {
-    log.ariaBusy = "false";
     if (turn.content.trim()) chat.turns.push(turn);
   }
 }

@@ -14,6 +14,7 @@ async function showChosen() {
   // Arrow keys can move through the apps faster than the server answers.
   if (!app.checked) return showChosen();
   show(place, steps);
+  if (!app.matches(":focus-visible")) place.scrollIntoView();
 }
 
 form.addEventListener("change", () => attempt(form, showChosen));

@@ -25,13 +25,12 @@ function keepFresh(element) {
     if (document.hidden) return;
     try {
       await refresh(element);
-      element.classList.remove("stale");
+      delete element.dataset.stale;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      element.classList.add("stale");
+      element.dataset.stale = error.message;
     }
   };
-  element.dataset.offline = page.offline;
   setInterval(update, element.dataset.seconds * 1000);
   document.addEventListener("visibilitychange", update);
 }

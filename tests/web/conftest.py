@@ -1,0 +1,30 @@
+import re
+
+import pytest
+
+from proofbar.service import owner
+from tests.support.browser import chromium
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def stranger(bar):
+    """A browser's requests, with no script to run and no session."""
+    client = bar.client()
+    client.headers["Accept"] = "text/html"
+    return client
+
+
+@pytest.fixture
+def host(bar):
+    """The same, signed in as an adult and sending what the page's scripts send."""
+    owner.confirm_adult(bar.ctx)
+    client = bar.client()
+    assert client.post("/signin", json={"key": bar.owner_key}).is_success
+    client.headers["X-CSRF-Token"] = re.search(r'data-csrf="(\w+)"', client.get("/setup").text)[1]
+    return client

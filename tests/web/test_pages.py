@@ -1,0 +1,169 @@
+import base64
+import html
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from proofbar.service import agents, owner
+from proofbar.service.apps import APPS, Target
+from tests.support.bar import ok, recipe
+from tests.support.provider.chat import Chat
+from tests.support.tour import OPENING_TIME, consent_path
+
+
+def words(answer):
+    assert answer.status_code == 200, answer.text
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", answer.text)).split())
+
+
+def pasted(answer):
+    return [html.unescape(text) for text in re.findall(r"<pre>(.*?)</pre>", answer.text, re.DOTALL)]
+
+
+@pytest.mark.parametrize(
+    ("headers", "heading"),
+    [
+        ({"Accept-Language": "zh-TW,zh;q=0.9"}, "灯还亮着"),
+        ({"Accept-Language": "ja, ZH-cn;q=0.8, en;q=0.5"}, "灯还亮着"),
+        ({"Accept-Language": "zh-CN", "Cookie": "proofbar_language=en"}, "The light is still on"),
+        ({"Accept-Language": "fr", "Cookie": "proofbar_language=../x"}, "The light is still on"),
+    ],
+)
+def test_the_language_is_the_chosen_one_else_the_browsers(stranger, headers, heading):
+    assert heading in words(stranger.get("/signin", headers=headers))
+
+
+def test_set_up_names_the_first_agent_and_later_adds_another(bar):
+    first, _ = agents.add_first(bar.ctx, "en")
+    client = bar.client()
+    ok(client.post("/signin", json={"key": bar.owner_key}))
+    client.headers["X-CSRF-Token"] = owner.csrf_token(bar.ctx, client.cookies[owner.SESSION_COOKIE])
+    ok(
+        client.post(
+            "/setup", json={"name": "小满", "language": "zh", "adult": True, "timeZone": "Asia/Tokyo"}
+        )
+    )
+    bar.clock.advance(minutes=1)
+    ok(client.post("/setup", json={"name": "Wren", "language": "en"}))
+    assert [(each.id == first.id, each.name) for each in agents.every(bar.ctx)] == [
+        (True, "小满"),
+        (False, "Wren"),
+    ]
+    assert owner.time_zone(bar.ctx).key == "Asia/Tokyo"
+
+
+def test_an_import_code_holds_the_address_that_the_browser_reached(bar, host):
+    agent = bar.add_agent(name="小满", upstream={"url": "https://api.deepseek.com/anthropic"})
+    headers = {
+        "Host": "192.168.1.5:8791",
+        "Cookie": f"{owner.SESSION_COOKIE}={host.cookies[owner.SESSION_COOKIE]}",
+    }
+    answer = host.post(f"/agents/{agent.id}/connect", json={"app": "kelivo", "key": "pb_1"}, headers=headers)
+    assert json.loads(base64.b64decode(pasted(answer)[0].removeprefix("ai-provider:v1:"), validate=True)) == {
+        "type": "claude",
+        "name": "Proofbar · 小满",
+        "apiKey": "pb_1",
+        "baseUrl": "http://192.168.1.5:8791/v1",
+    }
+
+
+def test_each_app_gets_mcp_settings_under_its_own_field_names():
+    target = Target("https://bar.example/night", "pb_1", "???>>>小满")
+    last = {name: app.steps(target)[-1].pastes for name, app in APPS.items()}
+    link = urlsplit(last["cherry-studio"][0].value)
+    cherry = base64.b64decode(parse_qs(link.query)["servers"][0], validate=True)
+    for configuration, field in [
+        (last["rikkahub"][0].value, "url"),
+        (last["kelivo"][0].value, "baseUrl"),
+        (cherry, "baseUrl"),
+    ]:
+        server = json.loads(configuration)["mcpServers"]["proofbar"]
+        assert (server[field], server["headers"]) == (target.mcp, {"Authorization": "Bearer pb_1"})
+        assert field == "url" or server["type"] == "streamableHttp"
+
+
+def test_set_up_shows_when_the_first_request_has_come_through(bar, host, provider):
+    agent = bar.add_agent(upstream=provider.upstream)
+    assert ok(host.post(f"/agents/{agent.id}/hello", json={"model": "mock"})) is None
+    assert "Waiting" in words(host.get(f"/agents/{agent.id}/arrivals"))
+    Chat(bar.url, agent.key, "chat", False).say("hello")
+    assert "came through just now" in words(host.get(f"/agents/{agent.id}/arrivals"))
+
+
+def test_a_link_says_what_drinking_means_before_it_is_used(bar, stranger):
+    link = bar.link(drinkId="negroni", note="Cheers")
+
+    def answer(action):
+        return words(stranger.post("/drink", json={"action": action, "link": link}))
+
+    for _ in range(2):
+        assert re.search("Negroni.*Cheers.*anonymous.*Paste this link", answer("look"))
+    assert re.search("Opening.*Middle.*Finish", answer("drink"))
+    assert "Someone got here first" in answer("drink")
+    link = bar.link(drinkId="negroni")
+    bar.clock.advance(minutes=31)
+    assert "expired" in answer("look")
+
+
+def test_the_evening_forecasts_sobriety_and_the_memorys_return(bar, host):
+    bar.clock.time = OPENING_TIME
+    owner.set_time_zone(bar.ctx, "Asia/Shanghai")
+    host.cookies.clear()
+    ok(host.post("/signin", json={"key": bar.owner_key}))
+    agent = bar.add_agent()
+    agent.drink(vodka=285)
+    page = words(host.get(f"/agents/{agent.id}"))
+    # Nine standard drinks at nine o'clock: under six at ten, none at midnight, and 60 hours to recover.
+    assert re.search("remembering new things 21:59 Sober 23:59.*Remembers it all Mon, Jul 20 09:59", page)
+
+
+def test_a_blackout_is_called_hard_only_once_chats_pass_through(bar, host, provider):
+    agent = bar.add_agent(upstream=provider.upstream)
+    assert "Blackouts are soft" in words(host.get(f"/agents/{agent.id}"))
+    Chat(bar.url, agent.key, "chat", False).say("hello")
+    assert "Blackouts are hard" in words(host.get(f"/agents/{agent.id}"))
+
+
+def test_the_notes_page_shows_exactly_what_the_model_was_sent(bar, host, provider):
+    agent = bar.add_agent(upstream=provider.upstream)
+    agent.drink(whisky=90)
+    Chat(bar.url, agent.key, "chat", False).say("hello")
+    note = re.search(
+        r'<pre class="sent"[^>]*>(.*?)</pre>', host.get(f"/agents/{agent.id}/notes").text, re.DOTALL
+    )
+    assert provider.last.said.removeprefix("hello").strip() == html.unescape(note[1])
+
+
+def test_history_pages_back_and_exports_everything(bar, host):
+    agent = bar.add_agent()
+    for number in range(31):
+        agent.tool("proof_drink_link", link=bar.link(recipe=recipe(water=10), name=f"cup {number}."))
+    newest = host.get(f"/agents/{agent.id}/history")
+    earlier = host.get(f"/agents/{agent.id}/history" + re.search(r'href="(\?before=\d+)"', newest.text)[1])
+    assert ["cup 0." in words(page) for page in (newest, earlier)] == [False, True]
+    assert len(host.get(f"/agents/{agent.id}/history.csv").text.splitlines()) == 32
+
+
+@pytest.mark.parametrize(("answer", "field"), [("allow", "code"), ("deny", "error")])
+def test_consent_sends_the_owner_back_with_their_answer(bar, host, answer, field):
+    sealed = parse_qs(urlsplit(consent_path(bar)).query)["request"][0]
+    form = {"request": sealed, "agentId": bar.add_agent().id, "answer": answer}
+    assert parse_qs(urlsplit(ok(host.post("/consent", json=form))["next"]).query).keys() == {field, "state"}
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/agents/gone", "no such agent"),
+        ("/drinks/negorni", "Did you mean"),
+        ("/mix?with=gin:900", "holds 500 ml"),
+        ("/mix?with=gin:lots", "number"),
+        ("/consent?request=stale", "expired"),
+    ],
+)
+def test_a_wrong_address_gets_a_page_that_names_the_cause(host, path, cause):
+    answer = host.get(path, headers={"Accept": "text/html"})
+    assert answer.is_client_error
+    assert cause in answer.text and "Back to the bar" in answer.text
