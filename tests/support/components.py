@@ -1,4 +1,4 @@
-"""Real third-party programs for the `real` tests: pinned, and installed once into a cache outside the project.
+"""Real third-party programs for the `real` tests: pinned, and installed once outside the project.
 
 `python -m tests.support.components NAME…` installs them ahead of time.
 """
@@ -28,6 +28,7 @@ COMPONENTS = {
     "claude-code": Component("npm", "@anthropic-ai/claude-code", "2.1.358"),
     "codex": Component("npm", "@openai/codex", "0.177.4"),
     "hermes": Component("pypi", "hermes-agent[mcp]", "0.19.0"),
+    "sillytavern": Component("npm", "sillytavern", "1.19.0"),
 }
 
 
