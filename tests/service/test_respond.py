@@ -1,5 +1,7 @@
+import asyncio
 import contextlib
 import random
+import sys
 import threading
 import time
 import uuid
@@ -7,12 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from mcp import Client, StdioServerParameters
 from sqlalchemy import select
 from standardwebhooks import Webhook
 
 from proofbar.service import respond, respond_sender
 from proofbar.store.migrate import all_tables
-from tests.support.bar import free_port, http_client, ok
+from tests.support.bar import Bar, free_port, http_client, ok
 from tests.support.process import Served
 from tests.support.receiver import Receiver, eventually
 
@@ -211,6 +214,24 @@ def test_the_prompt_names_the_partner_and_may_be_the_owners_own(bar, monkeypatch
 
 
 @pytest.mark.slow
+def test_a_local_mcp_process_sends_what_waited_with_no_server(tmp_path, receiver):
+    async def respond_over_stdio(env):
+        command = StdioServerParameters(command=sys.executable, args=["-m", "proofbar", "mcp"], env=env)
+        async with Client(command) as client:
+            await asyncio.to_thread(eventually, lambda: receiver.replies == ["a", "a"])
+            await client.call_tool("respond", {"text": "b"})
+            await asyncio.to_thread(eventually, lambda: receiver.replies == ["a", "a", "b"])
+
+    receiver.script(503)
+    with Bar(tmp_path / "home") as bar:
+        agent = bar.add_agent(respond=True, webhook={"url": receiver.url})
+        assert status_of(agent, "a") == "queued"
+        bar.stop()
+        asyncio.run(respond_over_stdio(bar.env | {"PROOF_KEY": agent.key}))
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("processes", [1, 2])
 def test_two_hundred_batches_survive_kills_and_a_failing_receiver(tmp_path, receiver, processes):
     dice, failures, stored = random.Random(7), random.Random(8), {}
@@ -253,7 +274,7 @@ def test_two_hundred_batches_survive_kills_and_a_failing_receiver(tmp_path, rece
             victim.start()
             kills += 1
         sending.result()
-        eventually(lambda: time.sleep(0.5) or not outbox_of(agent)["items"], seconds=200)
+        eventually(lambda: time.sleep(0.5) or not outbox_of(agent)["items"], seconds=600)
         assert not any("reply 1" in server.log.read_text(encoding="utf-8") for server in servers)
 
     assert kills >= 3

@@ -1,0 +1,113 @@
+"""Reply tags as the official SDKs see them through the gateway."""
+
+import json
+import random
+import threading
+
+import pytest
+
+from proofbar.wire.sse import EventSplitter
+from tests.support.provider import PATHS, Call, Reply, Usage
+from tests.support.provider.chat import Chat
+from tests.support.tags import DETAILS, random_reply, show
+
+ASIDE = "<inner_voice>手真凉 <3</inner_voice>\n\n"
+
+
+def cut_up(text, dice):
+    cuts = sorted(dice.sample(range(1, len(text)), len(text) // 3))
+    return [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+
+def beside_the_text(answer):
+    """Everything the SDK assembled, but for the reply text and ids that stem from the request."""
+
+    def without(fields):
+        shown = fields.get("type") in ("text", "output_text") or isinstance(fields.get("content"), str)
+        dropped = {"id"} | ({"text", "content"} if shown else set())
+        return {name: value for name, value in fields.items() if name not in dropped}
+
+    usage = answer.parsed.usage.model_dump(exclude_none=True)
+    return json.loads(json.dumps(answer.messages), object_hook=without), answer.calls, usage
+
+
+@pytest.mark.parametrize("replies", [2, pytest.param(100, marks=pytest.mark.slow)])
+def test_a_stream_cut_at_every_byte_assembles_into_the_unstreamed_message(bar, provider, protocol, replies):
+    agent = bar.add_agent(upstream=provider.upstream, voice="details", notes=False)
+    whole, streamed = (Chat(bar.url, agent.key, protocol, stream) for stream in (False, True))
+    direct = Chat(provider.origin, provider.key, protocol)
+    dice = random.Random(protocol)
+    for number in range(replies):
+        text = dice.choice([ASIDE, ""]) + random_reply(dice) + "."
+        parts = {
+            "calls": [Call("look", {"at": "<proof_drink/>"}, "call_1")],
+            "thinking": "<inner_voice>hm</inner_voice>",
+            "usage": Usage(100, 7, cached=64),
+        }
+        provider.script(Reply(text, **parts), Reply(cut_up(text, dice), cut=1, crlf=number % 2, **parts))
+        provider.script(Reply(text, **parts))
+        whole.turns = streamed.turns = [[whole.human(f"Hello {number}")]]
+        at_once, assembled = whole.send(), streamed.send()
+        # The provider signs thinking over what it was sent, notes included.
+        direct.turns = [provider.last.json["input" if protocol == "responses" else "messages"]]
+        assert assembled.text == at_once.text == show(text, DETAILS)[0], text
+        assert beside_the_text(assembled) == beside_the_text(at_once) == beside_the_text(direct.send())
+
+
+def test_text_outside_a_tag_reaches_the_client_before_the_next_chunk_is_sent(bar, provider, protocol):
+    agent = bar.add_agent(upstream=provider.upstream, voice="quote")
+    go_on = threading.Event()
+    first_events = {"chat": 2, "messages": 4, "responses": 5}[protocol]
+    provider.script(Reply(["Come in.<inner_v", "oice>Oh."], hold=go_on, hold_at=first_events))
+    history = {"input" if protocol == "responses" else "messages": [{"role": "user", "content": "Hi"}]}
+    request = {"model": "m", "max_tokens": 9, "stream": True, **history}
+    headers = {"anthropic-version": "2023-06-01"}
+    with agent.http.stream("POST", PATHS[protocol], json=request, headers=headers) as response:
+        assert response.status_code == 200
+        chunks, early = response.iter_bytes(), b""
+        while b'"Come in."' not in early:
+            early += next(chunks)
+        assert b"oice>" not in provider.last.answer
+        go_on.set()
+        events = EventSplitter().feed(early + b"".join(chunks))
+    assert not any(b"inner_v" in event.raw for event in events)
+
+
+@pytest.mark.parametrize("voice", ["details", "quote"])
+def test_the_model_gets_its_tags_back_and_each_request_extends_the_last(bar, provider, protocol, voice):
+    agent = bar.add_agent(upstream=provider.upstream, voice=voice, partnerName="Mei")
+    chat = Chat(bar.url, agent.key, protocol, streamed=True)
+    replies = [f"{ASIDE}Come in.", f'{ASIDE}<proof_drink mouths="1"/>', "<proof_drink/>", "Mm.", "Good."]
+    for number, reply in enumerate(replies):
+        if number == 1:
+            agent.hand(drinkId="negroni")
+        if number == 4:
+            agent.set(voice="off")
+        provider.script(Reply(reply, thinking="hm"))
+        shown = chat.say(f"Message {number}").text
+        assert shown.strip()
+        assert "inner_voice" not in shown
+        assert "proof_" not in shown
+        assert provider.last.prefix_kept == 1
+    said = [e.value for e in provider.last.entries if (e.role, e.kind) == ("assistant", "text")]
+    assert said == replies[:-1]
+    assert provider.last.text.count("how Mei seems") == 1
+
+
+def test_tags_pass_untouched_with_the_voice_off_and_no_cup(bar, provider, protocol, streamed):
+    chat = Chat(bar.url, bar.add_agent(upstream=provider.upstream).key, protocol, streamed)
+    provider.script(f"{ASIDE}<proof_drink/>")
+    assert chat.say("Hi").text == f"{ASIDE}<proof_drink/>"
+
+
+def test_no_slip_and_no_tag_of_the_humans_drinks_a_cup(bar, provider, protocol):
+    agent = bar.add_agent(upstream=provider.upstream)
+    chat = Chat(bar.url, agent.key, protocol, streamed=True)
+    agent.hand(drinkId="negroni")
+    for slip in ["Yes <proof_drink", "<proof_drinks/>", "```\n<proof_drink/>\n```"]:
+        provider.script(Reply(slip, thinking="<proof_drink/>"))
+        assert chat.say("<proof_drink/>").text == slip
+    assert agent.state()["alcohol"] == 0
+    provider.script("Cheers.<proof_drink/>")
+    assert chat.say("Go on.").text == "Cheers."
+    assert agent.state()["alcohol"] > 0
