@@ -159,7 +159,7 @@ def _sender(
     if not (ctx.settings.remote_evidence or _is_local(request)):
         raise Refusal(
             "forbidden",
-            "Evidence is taken only from the server's own machine. To allow more, set PROOF_REMOTE_EVIDENCE=1.",
+            "Evidence is taken only from this machine. To allow others, set PROOF_REMOTE_EVIDENCE=1.",
             "只接收来自服务器本机的记录。要允许其他机器，请设置 PROOF_REMOTE_EVIDENCE=1。",
         )
     key = agents.key_in(request.headers)

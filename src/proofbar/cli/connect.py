@@ -151,7 +151,7 @@ def _disconnect(host: Host, folder: Path, dry_run: bool, yes: bool) -> None:
     if _agreed(dry_run, yes):
         changes.make(folder, changes.to_disconnect(folder))
         say(
-            f"Disconnected. Restart {host.name}. The agent keeps its settings; `proofbar agent set` changes them.",
+            f"Disconnected. Restart {host.name}. The agent's own settings stay as they are.",
             f"已断开，请重启 {host.name}。Agent 自己的设置没有变，可以用 `proofbar agent set` 修改。",
         )
 
@@ -192,14 +192,14 @@ def _check(agent: _Agent, gateway: bool, changes_agent: bool) -> None:
     if gateway and not agent.has_upstream:
         raise click.ClickException(
             pick(
-                f"{agent.name} has no model provider, so the gateway has nowhere to send. See: proofbar agent set --help",
+                f"{agent.name} has no model provider for the gateway. See: proofbar agent set --help",
                 f"“{agent.name}”还没有设置模型服务商，网关没有地方可发。请看：proofbar agent set --help",
             )
         )
     if changes_agent and not agent.owner:
         raise click.ClickException(
             pick(
-                "An agent's key cannot change its settings. Leave out --person and --blackout, and set them in the web app.",
+                "An agent's key cannot change settings. Set its person and blackout in the web app instead.",
                 "Agent 的密钥不能修改设置。请去掉 --person 和 --blackout，到网页里设置。",
             )
         )
@@ -210,7 +210,7 @@ def _proposed_blackout(agent: _Agent, earlier: Link | None) -> str | None:
     if agent.blackout != "hard" or (earlier and earlier.key == agent.key):
         return None
     say(
-        "A hard blackout hides whole turns, with the work done in them, so a soft one suits this host better.",
+        "A hard blackout hides whole turns, with the work done in them, so a soft one suits this host.",
         "硬断片会把整轮对话连同其中做过的工作一起藏掉，所以这里更适合软断片（soft）。",
     )
     if agent.owner:

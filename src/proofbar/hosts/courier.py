@@ -3,21 +3,17 @@
 Standard library and relative imports only: this file is copied into the Hermes plugin.
 """
 
-import http.client
 import json
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 from ..person.parser import PARSER_VERSION, Reading, parse
-from ..person.reference import event_id, source_ref
+from .exchange import exchange
 from .link import Link
-
-_MOST_ANSWER_BYTES = 1 << 16
 
 
 class Message(NamedTuple):
-    """`identity` is the same whenever the same message is seen again, and differs for a repeat of its words."""
+    """`identity` is the same when a message is seen again, and differs when its words are repeated."""
 
     text: str
     at: datetime
@@ -31,16 +27,8 @@ class Refused(Exception):
 
 
 class Courier:
-    """One connection. It follows no redirect and uses no proxy, so the key goes nowhere else."""
-
-    def __init__(self, link: Link, patience: float, language: str = "en") -> None:
-        self._link, self._language = link, language
-        address = urlsplit(link.url)
-        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
-        self._connection, self._base = kind(address.netloc, timeout=patience), address.path
-
-    def close(self) -> None:
-        self._connection.close()
+    def __init__(self, link: Link, patience: float) -> None:
+        self._link, self._patience = link, patience
 
     def report(self, source: str, message: Message) -> bool:
         """Whether the message held evidence and Proofbar took it."""
@@ -62,6 +50,9 @@ class Courier:
         return answer["text"], answer["told"]
 
     def _send(self, source: str, message: Message, reading: Reading) -> bool:
+        # Most messages hold no evidence, and need not wait for OpenSSL to load.
+        from ..person.reference import event_id, source_ref
+
         key = self._link.source_key or ""
         origin = {
             "observed_at": message.at.astimezone(UTC).isoformat(),
@@ -86,17 +77,16 @@ class Courier:
         return True
 
     def _call(self, method: str, path: str, body: Any = None) -> Any:
-        headers = {
-            "Authorization": f"Bearer {self._link.key}",
-            "Content-Type": "application/json",
-            "Accept-Language": self._language,
-        }
+        headers = {"Authorization": f"Bearer {self._link.key}", "Content-Type": "application/json"}
+        content = b"" if body is None else json.dumps(body).encode()
         try:
-            self._connection.request(method, self._base + path, body and json.dumps(body).encode(), headers)
-            response = self._connection.getresponse()
-            answer = json.loads(response.read(_MOST_ANSWER_BYTES))
-            if response.status != 200:
-                raise Refused(response.status, answer["error"]["message"])
-        except (http.client.HTTPException, ValueError, LookupError, TypeError) as error:
+            status, answered = exchange(method, self._link.url + path, headers, content, self._patience)
+            answer = json.loads(answered)
+            if status != 200:
+                raise Refused(status, answer["error"]["message"])
+        except OSError:
+            # A bad certificate is a ValueError too, and says more as itself.
+            raise
+        except (ValueError, LookupError, TypeError) as error:
             raise ConnectionError("what answers there is not Proofbar") from error
         return answer

@@ -1,5 +1,6 @@
-"""`proofbar hook claude-code|codex`. It runs before every prompt, so it loads nothing but the standard library."""
+"""`proofbar hook claude-code|codex`. It runs before every prompt, so it loads only the standard library."""
 
+import gc
 import json
 import os
 import sys
@@ -30,6 +31,8 @@ def main(argv: Sequence[str]) -> int:
         if note := answer(argv[0], json.loads(sent)):
             output = {"hookEventName": "UserPromptSubmit", "additionalContext": note}
             print(json.dumps({"hookSpecificOutput": output}))
+    # Spares the host the wait for a last collection.
+    gc.freeze()
     return 0
 
 
@@ -53,7 +56,9 @@ def link_for(folder: Path) -> Link | None:
     if (link := link_in(folder)) or not (key := os.environ.get("PROOF_KEY", "").strip()):
         return link
     from proofbar.service.addresses import clean_url, is_exposed
+    from proofbar.service.home import SERVER_URL, read
 
-    pasted = os.environ.get("PROOF_URL", "").strip() or f"127.0.0.1:{os.environ.get('PROOF_PORT') or 8791}"
+    pasted, home = (os.environ.get(name, "").strip() for name in ("PROOF_URL", "PROOF_HOME"))
+    pasted = pasted or (home and read(Path(home).expanduser(), SERVER_URL)) or "127.0.0.1:8791"
     url = clean_url(pasted)._replace(query="").geturl().rstrip("/").removesuffix("/v1").removesuffix("/mcp")
     return None if is_exposed(url) else Link(url, key)

@@ -3,11 +3,11 @@
 Standard library and relative imports only: this file is copied into the Hermes plugin.
 """
 
-import hashlib
 import threading
 import time
+import zlib
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from .courier import Courier, Message, Refused
@@ -22,8 +22,8 @@ class Chat:
     """What one chat has been told: the server's token for it, and the notes that did the telling."""
 
     def __init__(self, folder: Path, chat_id: str) -> None:
-        name = hashlib.sha256(chat_id.encode(errors="replace")).hexdigest()[:32]
-        self._file = folder / OWN_FOLDER / "chats" / f"{name}.json"
+        name = chat_id.encode(errors="replace")[-100:].hex()
+        self._file = folder / OWN_FOLDER / "chats" / f"chat-{name}.json"
         record = recall(self._file)
         self.told: str = record.get("told", "")
         self._notes: list[str] = record.get("notes", [])
@@ -46,8 +46,8 @@ class Chat:
 
 
 def fingerprint(note: str) -> str:
-    """Its length and hash, enough to find it again after its marker."""
-    return f"{len(note)}:{hashlib.sha256(note.encode(errors='replace')).hexdigest()[:16]}"
+    """Its length and checksum, enough to find it again after its marker."""
+    return f"{len(note)}:{zlib.crc32(note.encode(errors='replace')):x}"
 
 
 def take_turn(
@@ -59,7 +59,8 @@ def take_turn(
 
     def errand() -> None:
         # Nothing that goes wrong here may reach the host's chat or its logs.
-        with suppress(Exception), closing(Courier(link, PATIENCE_SECONDS)) as courier:
+        with suppress(Exception):
+            courier = Courier(link, PATIENCE_SECONDS)
             with suppress(Refused):
                 courier.report(source, message)
             if link.notes:

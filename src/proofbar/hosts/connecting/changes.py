@@ -56,11 +56,11 @@ def to_connect(folder: Path, link: Link, plan: Plan) -> Changes:
         edits[file] = with_settings(file, original or b"", settings)
     own = {root / name: content for root, files in plan.folders.items() for name, content in files.items()}
     own[folder / LINK_FILE] = json.dumps(link._asdict(), indent=2).encode()
-    files = {file: content for file, content in own.items() if content != _content(file)}
+    files: dict[Path, bytes | None] = {file: new for file, new in own.items() if new != _content(file)}
     files |= {file: content for file, content in edits.items() if not _says_the_same(file, content)}
     # The record is written first, so that even an interrupted run can be undone.
     kept = msgspec.json.encode(_Record(edited, list(map(str, plan.folders))))
-    return Changes({folder / _RECORD_FILE: kept} | files if files else {}, [])
+    return Changes({folder / _RECORD_FILE: kept, **files} if files else {}, [])
 
 
 def to_disconnect(folder: Path) -> Changes:

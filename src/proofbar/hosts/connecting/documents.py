@@ -5,12 +5,14 @@ import io
 import json
 import re
 from collections.abc import Callable, MutableMapping
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from tomlkit.exceptions import TOMLKitError
 
 from proofbar.refusal import Refusal
@@ -24,6 +26,8 @@ class Document:
     tree: Tree
     saved: Callable[[], bytes]
     """The file's bytes, with whatever was done to `tree`."""
+    fitted: Callable[[Any], Any]
+    """A plain value in the form in which it can be put anywhere in `tree`."""
 
 
 def _json(text: str) -> _Opened:
@@ -35,6 +39,15 @@ def _json(text: str) -> _Opened:
 def _toml(text: str) -> _Opened:
     tree = tomlkit.parse(text)
     return tree, tree.as_string
+
+
+def _inline(value: Any) -> Any:
+    """A [table] written among dotted keys would swallow the settings below it."""
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table()
+    table.update({name: _inline(each) for name, each in value.items()})
+    return table
 
 
 def _yaml(text: str) -> _Opened:
@@ -58,11 +71,15 @@ def _yaml(text: str) -> _Opened:
     return tree, dumped
 
 
-_FORMATS = {".json": (_json, 64), ".toml": (_toml, 1), ".yaml": (_yaml, 1)}
+_FORMATS: dict[str, tuple[Callable[[str], _Opened], Callable[[Any], Any], int]] = {
+    ".json": (_json, deepcopy, 64),
+    ".toml": (_toml, _inline, 1),
+    ".yaml": (_yaml, deepcopy, 1),
+}
 
 
 def open_document(path: Path, content: bytes) -> Document:
-    parse, most_mebibytes = _FORMATS[path.suffix]
+    parse, fitted, most_mebibytes = _FORMATS[path.suffix]
     if len(content) > most_mebibytes << 20:
         raise unusable(path, f"it is over {most_mebibytes} MiB", f"超过了 {most_mebibytes} MiB")
     kind = path.suffix[1:].upper()
@@ -81,7 +98,9 @@ def open_document(path: Path, content: bytes) -> Document:
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     ending = "\r\n" if "\r\n" in text else "\n"
     # Half an emoji in a JSON string goes back as the escape that it came from.
-    return Document(tree, lambda: mark + dumped().replace("\n", ending).encode(errors="backslashreplace"))
+    return Document(
+        tree, lambda: mark + dumped().replace("\n", ending).encode(errors="backslashreplace"), fitted
+    )
 
 
 def unusable(path: Path, english: str, chinese: str) -> Refusal:

@@ -29,12 +29,13 @@ def with_settings(file: Path, content: bytes, settings: Sequence[Setting]) -> by
         for depth in range(1, len(setting.path)):
             holder = _child(file, holder, setting.path[:depth], {})
         if not setting.listed:
-            holder[setting.path[-1]] = setting.value
+            holder[setting.path[-1]] = document.fitted(setting.value)
         elif not any(map(setting.matches, entries := _child(file, holder, setting.path, []))):
             entries.append(setting.value)
     saved = document.saved()
     # A layout that the library cannot write back must stop us here, not the host at its next start.
-    open_document(file, saved)
+    if open_document(file, saved).tree.keys() != document.tree.keys():
+        raise unusable(file, "its layout is too unusual to edit safely", "写法比较特殊，自动修改不安全")
     return saved
 
 

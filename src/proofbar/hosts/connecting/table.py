@@ -19,6 +19,7 @@ from proofbar.service.apps import Text
 _PLUGIN_SOURCES = (
     "hosts/__init__.py",
     "hosts/courier.py",
+    "hosts/exchange.py",
     "hosts/hermes_plugin.py",
     "hosts/link.py",
     "hosts/turn.py",

@@ -1,7 +1,6 @@
 """Delayed readers: the person's messages, taken from a host's own logs at their own times."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -39,8 +38,8 @@ def read(host: str, folder: Path, log: Path, link: Link) -> Tally:
     cursor = {name: place for name, place in saved.items() if isinstance(place, int) and 0 <= place < 1 << 63}
     since = datetime.now(UTC) - max(LIFETIMES.values())
     messages = READERS[host].messages(log, cursor, link.senders, since)
-    with closing(Courier(link, _PATIENCE_SECONDS)) as courier:
-        taken = [_report(courier, link, f"{host}-log", message) for message in messages]
+    courier = Courier(link, _PATIENCE_SECONDS)
+    taken = [_report(courier, link, f"{host}-log", message) for message in messages]
     if cursor != saved:
         keep(cursor_file, cursor)
     return Tally(len(taken), sum(taken))
@@ -57,6 +56,6 @@ def _report(courier: Courier, link: Link, source: str, message: Message) -> bool
     except OSError as error:
         raise Refusal(
             "unavailable",
-            f"No Proofbar answers at {link.url} ({error}). Start it with `proofbar serve`. Nothing was skipped.",
+            f"No Proofbar answers at {link.url} ({error}). Run `proofbar serve`. Nothing was skipped.",
             f"连不上 {link.url} 上的 Proofbar（{error}）。请先运行 `proofbar serve`，消息不会漏读。",
         ) from None

@@ -53,7 +53,7 @@ def _is_persons_thread(first: dict[str, Any]) -> bool:
         case {"type": "session_meta", "payload": {"source": dict()}}:
             return False
         case {"type": "session_meta", "payload": dict(about)}:
-            return about.get("thread_source", "user") == "user"
+            return about.get("thread_source") in (None, "user")
     return False
 
 

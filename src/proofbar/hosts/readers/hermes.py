@@ -28,7 +28,9 @@ WHERE m.id > ? AND m.id <= ? AND m.role = 'user' AND m.timestamp >= ? AND NOT m.
   AND (m.active OR m.compacted)
 ORDER BY m.id LIMIT ?
 """
-_NEIGHBOURS = "SELECT id, content, timestamp FROM messages WHERE session_id = :session_id AND id {} :id ORDER BY id {} LIMIT 1"
+_NEIGHBOURS = """
+SELECT content, timestamp FROM messages WHERE session_id = :session_id AND id {} :id ORDER BY id {} LIMIT 1
+"""
 _ASKED_BEFORE = """
 SELECT count(*) FROM messages WHERE session_id = :session_id AND role = 'user' AND active AND id < :id
 """
@@ -38,7 +40,8 @@ WHERE role = 'user' AND id < :id AND content = :content
   AND (session_id = :parent_session_id OR (session_id = :session_id AND compacted))
 """
 _ANSWERED_SINCE = """
-SELECT 1 FROM messages WHERE session_id = :session_id AND role = 'assistant' AND id > :twin AND id < :id LIMIT 1
+SELECT 1 FROM messages
+WHERE session_id = :session_id AND role = 'assistant' AND active AND id > :twin AND id < :id LIMIT 1
 """
 
 

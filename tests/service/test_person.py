@@ -1,0 +1,127 @@
+import json
+import random
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import event
+
+from proofbar.person.evidence import LIFETIMES
+from proofbar.refusal import Refusal
+from proofbar.service import agents, owner, person, person_evidence, person_owner
+from proofbar.service.agent_forms import AgentForm
+from proofbar.service.context import open_context
+from proofbar.store import evidence as rows
+from proofbar.views.leaks import leak_in
+from tests.support.people import evidence, report, transition
+
+
+def linked(ctx, name="me", **settings):
+    return agents.add(ctx, AgentForm(name=f"for {name}", person=name, **settings))[0]
+
+
+def send(ctx, agent, body):
+    return person_evidence.take(ctx, agent, json.dumps(body | {"user": agent.person}).encode())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_order_of_arrival_rereading_or_restart_extends_a_lifetime(ctx, seed):
+    chance, start = random.Random(seed), ctx.now()
+    sightings, first_seen = [], set()
+    for number, minute in enumerate(chance.sample(range(5, 60, 5), 6)):
+        dimension, label = chance.choice([("energy", "not_tired"), ("stress", "not_anxious")])
+        at, ends = start - timedelta(minutes=minute), chance.random() < 0.25
+        first_seen.add(at)
+        for lag, source in enumerate(chance.sample(["plugin", "gateway", "log"], 3)):
+            seen = at + timedelta(seconds=50 * lag)
+            item = (
+                transition(seen, dimension, label)
+                if ends
+                else report(seen, dimension, "low" if dimension == "energy" else "high")
+            )
+            sightings.append(evidence(item | {"source_ref": str(number)}, source=source))
+    orderly, careless = linked(ctx, "a"), linked(ctx, "b")
+    for body in sightings:
+        send(ctx, orderly, body)
+    for number, body in enumerate(chance.sample(sightings * 2, len(sightings) * 2)):
+        if number == len(sightings):
+            ctx.store.close()
+            ctx = open_context(ctx.settings, now=ctx.now)
+        ctx.now.advance(seconds=20)
+        send(ctx, careless, body)
+    assert {each.observed_at for each in person_owner.history(ctx, "b")} == first_seen
+    for _ in range(16):
+        state = person.state_of(ctx, "b")
+        assert state == person.state_of(ctx, "a")
+        for dimension, known in state.items():
+            assert known.observed_at in first_seen
+            assert (
+                ctx.now() < known.expires_at == known.observed_at + LIFETIMES[known.derived_from or dimension]
+            )
+            assert known.derived_from in (None, *state)
+        ctx.now.advance(minutes=15)
+        send(ctx, careless, chance.choice(sightings))
+    assert person.state_of(ctx, "b") == {}
+    ctx.store.close()
+
+
+def test_the_note_says_until_when_and_then_that_it_no_longer_holds(ctx):
+    agent = linked(ctx)
+    owner.set_time_zone(ctx, "Asia/Shanghai")
+    person.sense(ctx, agent, "I'm so tired", "turn")
+    key, text = person.person_part(ctx, agent, "")
+    assert text == f"The user reported being tired (counts until {ctx.now() + timedelta(hours=10):%H:%M})."
+    ctx.now.advance(minutes=119)
+    person.sense(ctx, agent, "I'm so tired", "turn")
+    assert person.person_part(ctx, agent, key)[0] == key
+    ctx.now.advance(minutes=1)
+    assert person.person_part(ctx, agent, key) == (
+        "",
+        "The user's earlier report on their energy no longer holds; it is unknown now.",
+    )
+    assert person.person_part(ctx, agent, "") == ("", "")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_agent_is_never_told_a_score(ctx, language):
+    agent = linked(ctx, language=language)
+    send(ctx, agent, evidence(report(ctx.now(), value_kind="numeric", value=0.37)))
+    text = person.person_part(ctx, agent, "")[1]
+    clock = f"{(ctx.now() + timedelta(hours=2)).astimezone(owner.time_zone(ctx)):%H:%M}"
+    assert clock in text
+    assert leak_in(text.replace(clock, "")) is None
+
+
+def test_an_unlinked_agent_senses_nothing_and_an_ordinary_message_costs_no_query(ctx):
+    agent, statements = linked(ctx), []
+    event.listen(ctx.store.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    person.sense(ctx, replace(agent, person=None), "I'm so tired", "1")
+    person.sense(ctx, agent, "what's for dinner", "2")
+    assert person.person_part(ctx, replace(agent, person=None), "") == ("", "")
+    assert statements == []
+
+
+def test_reading_the_state_fetches_only_the_latest_rows(ctx):
+    agent = linked(ctx)
+    for number in range(20):
+        ctx.now.advance(seconds=1)
+        person.sense(ctx, agent, "I'm so tired", str(number))
+    with ctx.store.read() as tx:
+        assert [each.observed_at for each in rows.deciding(tx, "me", ctx.now())] == [ctx.now()]
+
+
+def test_a_flood_of_evidence_is_refused(ctx, monkeypatch):
+    monkeypatch.setattr(person_evidence, "MOST_RECENT_ITEMS", 1)
+    agent = linked(ctx)
+    send(ctx, agent, evidence(report(ctx.now())))
+    with pytest.raises(Refusal) as refused:
+        send(ctx, agent, evidence(report(ctx.now())))
+    assert refused.value.status == 429
+
+
+def test_history_is_pruned_after_ninety_days(ctx):
+    person.sense(ctx, linked(ctx), "I'm so tired", "1")
+    for days, left in ((89, 1), (90, 0)):
+        with ctx.store.write() as tx:
+            rows.prune(tx, ctx.now() + timedelta(days=days))
+        assert len(person_owner.history(ctx, "me")) == left
