@@ -14,7 +14,7 @@ from proofbar.wire.requests import Item
 def add_reply(take: Take, reply: Reply, printer: Printer, *, may_be_held: bool) -> list[int]:
     """Returns the new clues to the take."""
     cutter = Cutter([Item(0, "assistant", reply.texts)], printer, {})
-    whole, starts = reply_print(printer, reply.texts), openings(cutter, 0)
+    whole, starts = reply_print(printer, reply.text), openings(cutter, 0)
     lines = bounded(piece.print for piece in cutter.pieces(0))
     calls = [printer.of_text(call.id) for call in reply.tool_calls]
     if whole:

@@ -1,8 +1,9 @@
 """The edits that make a request what the model may see: hidden turns out, markers and notes in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from proofbar.history.changes import Changes
 from proofbar.history.exchanges import is_apps, reply_print
 from proofbar.history.gaps import marker
 from proofbar.history.matching import Search
@@ -36,13 +37,23 @@ class Editor:
     added: list[str] = field(default_factory=list)
     marked: set[str] = field(default_factory=set)
     """The windows that have a marker in this request."""
-    _edits: dict[int, Edit] = field(default_factory=dict)
-    _splices: dict[tuple[int, int], list[tuple[int, int, str]]] = field(default_factory=dict)
+    _changes: Changes = field(init=False)
     _lost: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
     _last_cut: Piece | None = None
 
+    def __post_init__(self) -> None:
+        self._changes = Changes(self.search.cutter.items)
+
     def hides(self, take: Take | None) -> bool:
         return take is not None and take.window in self.gaps and take.turn != self.open_turn
+
+    def walk(self, exchanges: Iterable[Owned]) -> None:
+        for owned in exchanges:
+            take = owned.take
+            is_marked = take is not None and (take.note or take.window or take.marks)
+            if is_marked or self._lost or owned.others or owned.whole_items or not owned.exchange.is_plain:
+                self.ask(owned)
+                self.answer(owned)
 
     def ask(self, owned: Owned) -> None:
         """Edit the human's side of an exchange."""
@@ -91,7 +102,7 @@ class Editor:
                 owner = owned.whole_items.get(index, take)
                 unsealing = self._under_another_view(owner)
                 if unsealing:
-                    self._edit(index).unseal = True
+                    self._changes.of[index].unseal = True
             if item.role == "assistant" and item.texts and self.as_agent:
                 self._restore_tags(index, owned)
 
@@ -101,15 +112,7 @@ class Editor:
             self._put(self._last_cut, self._markers(), before=True)
 
     def edits(self) -> dict[int, Edit]:
-        items = self.search.cutter.items
-        for (index, part), splices in self._splices.items():
-            self._edit(index).texts[part] = _spliced(items[index].texts[part], splices)
-        for index, edit in self._edits.items():
-            item = items[index]
-            if (edit.texts or edit.dropped_files) and not (edit.added or item.calls):
-                left = [edit.texts.get(part, text) for part, text in enumerate(item.texts)]
-                edit.drop |= not "".join(left).strip() and len(edit.dropped_files) == len(item.files)
-        return self._edits
+        return self._changes.edits()
 
     def _ends(self, owned: Owned, pieces: Sequence[Piece]) -> dict[int, Take]:
         """Where each take's note goes: after its last text, or else after its last file."""
@@ -129,33 +132,25 @@ class Editor:
                 self._put(piece, text, before=False)
 
     def _put(self, piece: Piece, text: str, *, before: bool) -> None:
-        """Write into the block itself, so that a string and a list of one block still read alike."""
         self.view = mix(self.view, self.search.cutter.printer.of(text.encode(errors="surrogatepass")))
         self.added.append(text)
-        if piece.kind == "file":
-            edit = self._edit(piece.item)
-            edit.added = f"{edit.added}\n\n{text}".lstrip()
-            return
-        whole = self.search.cutter.items[piece.item].texts[piece.part]
-        end = piece.end if whole[piece.end :].strip() else len(whole)
-        splice = (piece.start, piece.start, f"{text}\n\n") if before else (end, end, f"\n\n{text}")
-        self._splices.setdefault((piece.item, piece.part), []).append(splice)
+        self._changes.insert(piece, text, before=before)
 
     def _cut(self, piece: Piece, owner: Take) -> None:
-        self.hidden_turns.add(owner.turn)
-        self.hidden_items.add(piece.item)
-        lost = self._lost.setdefault(owner.window, [])
-        if piece.kind == "file":
-            self._edit(piece.item).dropped_files.add(piece.part)
-            return
-        self._splices.setdefault((piece.item, piece.part), []).append((piece.start, piece.end, ""))
+        self._changes.cut(piece)
+        lost = self._lose(piece.item, owner)
         if piece.kind == "words" and self.gaps[owner.window].has_fragments:
             lost.append((piece.print, self.search.cutter.text(piece)))
+
+    def _lose(self, index: int, owner: Take) -> list[tuple[int, str]]:
+        self.hidden_turns.add(owner.turn)
+        self.hidden_items.add(index)
+        return self._lost.setdefault(owner.window, [])
 
     def _drop_blanks(self, indexes: Sequence[int]) -> None:
         for index in indexes:
             if not self.search.cutter.pieces(index):
-                self._edit(index).drop = True
+                self._changes.of[index].drop = True
 
     def _markers(self) -> str:
         text = "\n".join(marker(self.gaps[window], lines, self.words) for window, lines in self._lost.items())
@@ -164,27 +159,30 @@ class Editor:
         return text
 
     def _cut_answers(self, owned: Owned) -> None:
-        cutter = self.search.cutter
-        owners = _answer_owners(owned, self.search)
-        for index in owned.exchange.answered:
-            owner, item = owners[index], cutter.items[index]
-            mixed = [(p, owned.others.get((index, p.print), owner)) for p in cutter.pieces(index)]
-            if item.role == "user":
-                mixed = [
-                    (piece, take) for piece, take in mixed if not is_apps(piece, self.search.memory.moving)
-                ]
-            hidden = [(piece, take) for piece, take in mixed if take and self.hides(take)]
-            if item.role == "assistant" and (len(hidden) < len(mixed) or not self.hides(owner)):
+        items = self.search.cutter.items
+        for index, owner in _answer_owners(owned, self.search).items():
+            lost_to = owner if self.hides(owner) else None
+            by_lines = owned.others or items[index].role == "user"
+            stays = False
+            if by_lines or (lost_to and self.gaps[lost_to.window].has_fragments):
+                stays = self._cut_lines(index, owned, owner)
+            if lost_to:
+                self._lose(index, lost_to)
+                edit = self._changes.of[index]
+                edit.drop, edit.unseal = not stays or bool(items[index].calls), True
+            if items[index].role == "assistant" and (stays or not lost_to):
                 self.close_gap()
-            for piece, take in hidden:
+
+    def _cut_lines(self, index: int, owned: Owned, owner: Take | None) -> bool:
+        """Returns whether any of the item's lines stay."""
+        stays, is_users = False, self.search.cutter.items[index].role == "user"
+        for piece in self.search.cutter.pieces(index):
+            take = owned.others.get((index, piece.print), owner)
+            if take and self.hides(take) and not (is_users and is_apps(piece, self.search.memory.moving)):
                 self._cut(piece, take)
-            if owner and self.hides(owner):
-                self.hidden_turns.add(owner.turn)
-                self.hidden_items.add(index)
-                self._lost.setdefault(owner.window, [])
-                stays = len(hidden) < len(cutter.pieces(index)) and not item.calls
-                self._edit(index).drop = not stays
-                self._edit(index).unseal = True
+            else:
+                stays = True
+        return stays
 
     def _under_another_view(self, take: Take | None) -> bool:
         if take and self.in_loop and take.turn == self.open_turn:
@@ -196,18 +194,13 @@ class Editor:
         texts, take = self.search.cutter.items[index].texts, owned.whole_items.get(index, owned.take)
         marks = Marks()
         if take and take.marks:
-            marks = _marks_of(take, reply_print(self.search.cutter.printer, texts), owned)
+            marks = _marks_of(take, reply_print(self.search.cutter.printer, "".join(texts)), owned)
         elif not any(FOLD_SIGN in text for text in texts):
             return
-        if not any((index, part) in self._splices for part in range(len(texts))):
+        if index not in self.hidden_items:
             restored = restore_tags(texts, marks)
             if changed := {part: text for part, text in enumerate(restored) if text != texts[part]}:
-                self._edit(index).texts |= changed
-
-    def _edit(self, index: int) -> Edit:
-        if index not in self._edits:
-            self._edits[index] = Edit()
-        return self._edits[index]
+                self._changes.of[index].texts |= changed
 
 
 def _marks_of(take: Take, reply: int, owned: Owned) -> Marks:
@@ -231,14 +224,4 @@ def _answer_owners(owned: Owned, search: Search) -> dict[int, Take | None]:
     preceding = owned.take
     for index in owned.exchange.answered:
         preceding = owners.setdefault(index, preceding)
-    return owners
-
-
-def _spliced(text: str, splices: list[tuple[int, int, str]]) -> str:
-    parts, done, after_cut = [], 0, False
-    for start, end, inserted in [*sorted(splices, key=lambda splice: splice[:2]), (len(text), len(text), "")]:
-        # The blank lines that stood around a cut would show how much is missing.
-        parts += [text[done:start].lstrip() if after_cut else text[done:start], inserted]
-        done, after_cut = max(done, end), end > start
-    result = "".join(parts)
-    return result.strip() if any(end > start for start, end, _ in splices) else result
+    return dict(sorted(owners.items()))

@@ -10,6 +10,7 @@ from msgspec import Struct
 from proofbar.history.pieces import Cutter, Piece
 from proofbar.history.prints import Printer, mix, spoken, squeezed, unlabelled
 from proofbar.wire.requests import Item
+from proofbar.wire.tags import FOLD_SIGN
 
 
 class Exchange(Struct, gc=False):
@@ -24,12 +25,19 @@ class Exchange(Struct, gc=False):
     before: int = 0
     """The print of the last reply before it."""
     whole: int = 0
-    chain: int = 0
-    """The print of the history up to its message."""
+    earlier: int = 0
+    """The print of all the exchanges before it."""
+    is_plain: bool = True
+    """Its replies hold no signed reasoning and no aside."""
+
+    @property
+    def chain(self) -> int:
+        """The print of the history up to its message."""
+        return mix(self.earlier, self.message)
 
 
 def whole_print(before: int, message: int, replies: Sequence[int], calls: Sequence[int]) -> int:
-    return mix(mix(before, message), sum(replies) + sum(calls))
+    return mix(before, 3 * message + sum(replies) + sum(calls))
 
 
 def slot_after(exchange: Exchange, turn: int) -> int:
@@ -37,8 +45,11 @@ def slot_after(exchange: Exchange, turn: int) -> int:
     return -mix(turn, sum(exchange.replies))
 
 
-def reply_print(printer: Printer, texts: Sequence[str]) -> int:
-    data = squeezed(unlabelled(spoken("".join(texts))))
+def reply_print(printer: Printer, text: str) -> int:
+    # Most replies start with neither a name nor an aside, and this runs on every one in a request.
+    if text[:1] in "<>\n " or ": " in text[:26]:
+        text = unlabelled(spoken(text))
+    data = squeezed(text)
     return printer.of(data) if data else 0
 
 
@@ -57,8 +68,7 @@ def split(cutter: Cutter, moving: Collection[int], before: int) -> list[Exchange
         _take_prints(exchange, cutter.items, cutter.printer)
         exchange.before = before
         exchange.whole = whole_print(before, exchange.message, exchange.replies, exchange.calls)
-        exchange.chain = mix(chain, exchange.message)
-        chain = mix(chain, exchange.whole)
+        exchange.earlier, chain = chain, mix(chain, exchange.whole)
         before = (exchange.replies or exchange.calls or [exchange.message])[-1]
     return exchanges
 
@@ -87,14 +97,19 @@ def _only_apps(pieces: list[Piece], moving: Container[int]) -> bool:
 
 
 def _take_prints(exchange: Exchange, items: list[Item], printer: Printer) -> None:
-    asked = []
+    asked: list[bytes] = []
     for index in exchange.asked:
-        asked += [*map(squeezed, items[index].texts), *items[index].files]
-    exchange.message = printer.of(b"".join(asked)) if asked else 0
+        asked += map(squeezed, items[index].texts)
+        asked += items[index].files
+    if asked:
+        exchange.message = printer.of(b"".join(asked))
     for index in exchange.answered:
         item = items[index]
         if item.role == "assistant":
-            if reply := reply_print(printer, item.texts):
+            text = "".join(item.texts)
+            if reply := reply_print(printer, text):
                 exchange.replies.append(reply)
             if item.calls:
                 exchange.calls += map(printer.of_text, item.calls)
+            if item.sealed or FOLD_SIGN in text:
+                exchange.is_plain = False

@@ -4,29 +4,29 @@ Most are found at once by their whole print. For the rest, every take that share
 and the best line-up is chosen for the request as a whole, so that neighbours vouch for each other.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
 
 from proofbar.history.clues import Clue, edges, openings
 from proofbar.history.exchanges import Exchange, is_apps, slot_after
+from proofbar.history.line_up import DECISIVE, ENOUGH, Match, line_up
 from proofbar.history.pieces import Cutter
 from proofbar.history.takes import Find, Memory, Take
 
 # What each kind of agreement is worth: tool-call ids first, then the reply, then the message.
-CALL = 16.0
+CALL = DECISIVE
 REPLY, REPLY_IN_PART, COMMON_REPLY = 8.0, 4.0, 2.0
 MESSAGE, COMMON_MESSAGE, MESSAGE_IN_PART = 3.0, 2.0, 1.5
-SAME_HISTORY, NEIGHBOUR, SAME_REPLY_BEFORE = 3.0, 2.0, 1.0
+SAME_HISTORY, SAME_REPLY_BEFORE, FOLLOWS_MERGED_TURN = 3.0, 1.0, 2.0
 ANOTHER_CHAT = -1.5
 UNANSWERED = -7.0
 """A continuation whose own reply is not there must lose to the take that it carried on from."""
 AT_THE_HEAD = 1.0
 """Lent to a hidden turn at the head of a window, where it has lost what came before."""
-ENOUGH = 2.75
 CERTAIN = 6.0
-_LATEST_TURN, _TIE_HIDES = 0.2, 0.1
+_LATEST_TURN, _OPENED_THE_CHAT, _TIE_HIDES = 0.2, 0.2, 0.1
 
 
 @dataclass(frozen=True)
@@ -49,15 +49,6 @@ class Search:
         return [by_id[id_] for id_ in sorted(by_id)]
 
 
-class Match(Struct, gc=False):
-    take: Take
-    score: float = 0.0
-    exact: bool = False
-    """The exchange is just as it was filed, so it holds nothing of another turn."""
-    answers: bool = True
-    """The exchange holds some of the take's own answer."""
-
-
 class _Traces(Struct):
     said: dict[int, bool]
     """Each line, and whether it is distinctive."""
@@ -75,7 +66,7 @@ def match(search: Search, exchanges: Sequence[Exchange]) -> list[Match | None]:
         (
             at + 1
             for at in range(unknown)
-            if exchanges[at].whole + exchanges[at].chain in search.memory.strangers
+            if exchanges[at].whole + exchanges[at].earlier in search.memory.strangers
         ),
         default=0,
     )
@@ -120,7 +111,7 @@ def _weigh(
         options[at] = _options(
             search, exchanges[at], traces[at], search.takes(clues), first=at == 0, last=is_last
         )
-    matches[:] = _without_doubles(_line_up(options), exchanges)
+    matches[:] = line_up(options, exchanges)
 
 
 def _traces(search: Search, exchange: Exchange) -> _Traces:
@@ -149,6 +140,7 @@ def _options(
     # A reply that several turns gave names none of them.
     givers = {take.turn for take in takes if not replies.isdisjoint(take.replies)}
     latest = next(reversed(search.memory.tips), 0)
+    asked_here = {take.turn for take in takes if take.said and take.said[-1] in traces.said}
     options = []
     for take in takes:
         answer = CALL * (not calls.isdisjoint(take.calls)) + _reply_score(
@@ -160,6 +152,8 @@ def _options(
         score += SAME_HISTORY * (take.id in same_history) + SAME_REPLY_BEFORE * (
             take.before == exchange.before != 0
         )
+        score += FOLLOWS_MERGED_TURN * (len(exchange.asked) > 1 and {take.parent, take.turn} <= asked_here)
+        score += _OPENED_THE_CHAT * (first and not last and take.opened_chat)
         score += UNANSWERED * (take.slot < 0 and take.slot == slot_after(exchange, take.turn))
         score += ANOTHER_CHAT * (0 != take.chat != search.chat != 0)
         score += _LATEST_TURN * (last and take.turn == latest) + _TIE_HIDES * hidden
@@ -192,51 +186,3 @@ def _message_score(take: Take, exchange: Exchange, traces: _Traces, memory: Memo
 def _is_stray(traces: _Traces, memory: Memory) -> bool:
     """A greeting or a summary: its words are of no turn, or the model has seen them outside any."""
     return all(line in memory.strays for line in (*traces.said, *traces.heard))
-
-
-_Path = tuple[float, Match | None, "_Path | None"]
-
-
-def _line_up(options: Iterable[list[Match]]) -> list[Match | None]:
-    """The choice for each exchange, or none, that scores best overall (Viterbi's algorithm)."""
-    best: _Path = (0.0, None, None)
-    by_turn: dict[int, _Path] = {}
-    for choices in options:
-        earlier, earlier_by_turn = best, by_turn
-        best, by_turn = (earlier[0], None, earlier), {}
-        for choice in choices:
-            total, path = earlier[0], earlier
-            if (linked := earlier_by_turn.get(choice.take.parent)) and linked[0] + NEIGHBOUR > total:
-                total, path = linked[0] + NEIGHBOUR, linked
-            step = (total + (CALL if choice.exact else choice.score - ENOUGH), choice, path)
-            # Choices come oldest first, so of equals the latest wins.
-            if step[0] >= by_turn.get(choice.take.turn, step)[0]:
-                by_turn[choice.take.turn] = step
-            if step[0] >= best[0]:
-                best = step
-    chosen = []
-    while (previous := best[2]) is not None:
-        chosen.append(best[1])
-        best = previous
-    return chosen[::-1]
-
-
-def _without_doubles(matches: list[Match | None], exchanges: Sequence[Exchange]) -> list[Match | None]:
-    """An exchange that only repeats one side of a turn that is here in full is not that turn."""
-    best: dict[int, tuple[float, Exchange]] = {}
-    for found, exchange in zip(matches, exchanges, strict=False):
-        if found and (score := CALL * found.exact + found.score) > best.get(found.take.turn, (-CALL,))[0]:
-            best[found.take.turn] = (score, exchange)
-
-    def is_double(found: Match, exchange: Exchange) -> bool:
-        winner = best[found.take.turn][1]
-        if winner is exchange or found.score >= CALL:
-            return False
-        if exchange.replies == winner.replies:
-            return exchange.message != winner.message
-        return not found.answers or exchange.message == winner.message
-
-    return [
-        None if not found or is_double(found, each) else found
-        for found, each in zip(matches, exchanges, strict=False)
-    ]

@@ -1,13 +1,14 @@
 """What the end of a request is: a new turn, another try at one, or more of one."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
 from proofbar.history.clues import Clue
 from proofbar.history.exchanges import is_apps, slot_after
-from proofbar.history.matching import Match, Search
+from proofbar.history.line_up import Match
+from proofbar.history.matching import Search
 from proofbar.history.owners import Owned
 from proofbar.history.pieces import Piece
 from proofbar.history.prints import alike
@@ -94,7 +95,12 @@ def opened(
     if earlier is None:
         return fresh
     anchored = parent is not None or depth > 1 or earlier.chat == search.chat != 0
-    return _tried_again(search, fresh, earlier, likeness(earlier), moment, anchored=anchored)
+    again = _tried_again(search, fresh, earlier, likeness(earlier), moment, anchored=anchored)
+    # Codex compacts in the middle of a tool loop: the message comes back, with a summary for its answers.
+    summed_up = any(piece.kind == "instruction" for piece in cutter.pieces(*owned.exchange.asked[-1:]))
+    if earlier.calls and summed_up and earlier.message != owned.exchange.message:
+        return replace(again, replaces=False)
+    return again
 
 
 def _in_its_place(search: Search, take: Take, owned: Owned, parent: Take | None, *, same: bool) -> bool:
@@ -148,14 +154,16 @@ def _merged_turns(
             continue
         is_near = not near.isdisjoint(take.forebears or (0,))
         if all(piece.item < last.item for piece in shared):
-            belongs = is_near or search.hides(take) or any(piece.distinctive for piece in shared)
+            matters = search.hides(take) or bool(moment.open_window)
+            belongs = is_near or matters or any(piece.distinctive for piece in shared)
         else:
             # In one message with the new words it may as well be an edit, which is all that matters
             # unless a sober turn would then show what was added in a blackout.
             is_whole = all(line in unclaimed for line in take.said if line not in moving)
             unanswered = not (take.replies or take.calls)
             belongs = is_near and is_whole and (unanswered or bool(moment.open_window and not take.window))
-        if belongs and not all(piece.print in search.memory.strays for piece in shared):
+        is_card = search.hides(take) and all(piece.print in search.memory.strays for piece in shared)
+        if belongs and not is_card:
             merged.append(take)
             near.add(take.turn)
             for piece in shared:

@@ -75,9 +75,8 @@ def _claim(
         lines = (*take.said, *take.added) if kind is Clue.SAID else take.heard
         lines = tuple(line for line in lines if line not in search.memory.moving)
         shared = [piece for line in lines for piece in unclaimed.get(line, ())]
-        is_near = take.turn in forebears or (
-            search.hides(take) and owned.take is not None and here.issuperset(lines)
-        )
+        matters = owned.take is not None and (search.hides(take) or search.hides(owned.take))
+        is_near = take.turn in forebears or (matters and here.issuperset(lines))
         if is_near or any(piece.distinctive and piece.print not in search.memory.strays for piece in shared):
             for piece in shared:
                 owned.others[piece.item, piece.print] = take
@@ -152,7 +151,7 @@ def _share_out_answers(
         item = cutter.items[index]
         made, reply = (
             [cutter.printer.of_text(call) for call in item.calls],
-            reply_print(cutter.printer, item.texts),
+            reply_print(cutter.printer, "".join(item.texts)),
         )
         if calls.isdisjoint(made) and (made or reply not in known):
             strange[index] = Clue.CALL.each(edges(made)) or Clue.HEARD.each(

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from proofbar.history.clues import Clue
 from proofbar.history.exchanges import Exchange, split
-from proofbar.history.matching import CERTAIN, Match, Search, match
+from proofbar.history.line_up import Match
+from proofbar.history.matching import CERTAIN, Search, match
 from proofbar.history.moving import learn_moving, note_strays
 from proofbar.history.opening import Moment, Opening, carried_on, opened, opening_clues
 from proofbar.history.owners import Owned, share_out
@@ -28,7 +29,8 @@ def recognise(search: Search, moment: Moment, *, held: Take | None = None, befor
     if not exchanges:
         return None
     matches, chat = _match(search, exchanges)
-    changed = [owned for owned, found in zip(chat, matches, strict=True) if not (found and found.exact)]
+    changed = [owned for owned, found in zip(chat, matches, strict=True) if found and not found.exact]
+    changed += [chat[-1]] if matches[-1] is None else []
     if learn_moving(search, changed):
         exchanges = split(search.cutter, search.memory.moving, before)
         matches, chat = _match(search, exchanges)
@@ -62,7 +64,7 @@ def _settle(search: Search, chat: Chat, matches: list[Match | None], present: se
     strangers = next((at for at, found in enumerate(matches) if found), count)
     for at in range(count):
         owned, found = chat.exchanges[at], matches[at]
-        if (0 < at < strangers) or (found and found.exact and at and found.take.window not in search.windows):
+        if 0 < at < strangers or (at and found and found.exact and _is_settled(search, owned, found.take)):
             continue
         later = chat.exchanges[at + 1].take if at + 1 < count else None
         share_out(search, owned, present, first=at == 0, next_take=later)
@@ -73,12 +75,23 @@ def _settle(search: Search, chat: Chat, matches: list[Match | None], present: se
             chat.filings.append((found.take, Clue.SAID.each(added)))
     if strangers:
         last = chat.exchanges[strangers - 1].exchange
-        search.memory.strangers[last.whole + last.chain] = None
-    refiled = [
-        (found.take, [owned.exchange.whole, *Clue.HEARD.each(owned.exchange.replies[-1:])])
-        for owned, found in zip(chat.exchanges[:-1], matches, strict=False)
-        if found and not found.exact and (found.score >= CERTAIN or owned is chat.exchanges[-2])
-        if len(owned.takes()) == 1
-        and found.take not in search.find([owned.exchange.whole]).get(owned.exchange.whole, ())
-    ]
-    chat.filings += refiled[-_MOST_REFILED:]
+        search.memory.strangers[last.whole + last.earlier] = None
+    chat.filings += _refilings(search, chat, matches)
+
+
+def _is_settled(search: Search, owned: Owned, take: Take) -> bool:
+    """Only a hidden turn that has changed since it was recorded needs looking at line by line."""
+    return take.window not in search.windows or owned.exchange.message == take.message
+
+
+def _refilings(search: Search, chat: Chat, matches: list[Match | None]) -> list[tuple[Take, list[int]]]:
+    """File a reshaped turn under its new shape, if the match is certain or has just been built upon."""
+    filings = []
+    for owned, found in zip(chat.exchanges[:-1], matches, strict=False):
+        if found is None or found.exact or owned.others or owned.whole_items:
+            continue
+        whole = owned.exchange.whole
+        is_filed = any(take is found.take for take in search.find([whole]).get(whole, ()))
+        if not is_filed and (found.score >= CERTAIN or owned is chat.exchanges[-2]):
+            filings.append((found.take, [whole, *Clue.HEARD.each(owned.exchange.replies[-1:])]))
+    return filings[-_MOST_REFILED:]

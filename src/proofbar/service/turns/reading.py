@@ -76,9 +76,7 @@ class Reading:
         by_window = {gap.window: gap for gap in gaps}
         in_loop = chat.opening.kind == "loop"
         editor = Editor(self.search(gaps), by_window, self.words.history, open_turn, in_loop, self.as_agent)
-        for owned in chat.exchanges[:-1]:
-            editor.ask(owned)
-            editor.answer(owned)
+        editor.walk(chat.exchanges[:-1])
         editor.ask(chat.exchanges[-1])
         return editor
 

@@ -71,7 +71,9 @@ def fill(item: Item, content: Content) -> Item:
 def _sample(block: Block) -> bytes:
     payloads = (block.source, block.image_url, block.file, block.file_data, block.file_id, block.input_audio)
     payload = memoryview(max(payloads, key=len))
-    return b"%d %b" % (len(payload), bytes(payload[-_SAMPLE_BYTES:]))
+    # The end of its longest string is the same in every protocol, as a data URL or as bare base64.
+    longest = max(bytes(payload[-2 * _SAMPLE_BYTES :]).split(b'"'), key=len)
+    return longest.rpartition(b",")[2][-_SAMPLE_BYTES:] or b"file"
 
 
 def rewrite(message: Fields, edit: Edit, text_type: str) -> bool:

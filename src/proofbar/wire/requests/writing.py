@@ -8,7 +8,7 @@ from msgspec import Raw
 from proofbar.wire.requests.adapters import ADAPTERS
 from proofbar.wire.requests.content import joined
 from proofbar.wire.requests.document import is_text, read_fields, unmask, write
-from proofbar.wire.requests.model import Edit, Item, Request
+from proofbar.wire.requests.model import Edit, Item, Request, Role
 
 # Each join copies the message so far, so an endless run of them would take quadratic time.
 _MOST_JOINS = 16
@@ -41,19 +41,36 @@ def _edited(request: Request, edits: Mapping[int, Edit]) -> list[Raw]:
         messages[at] = None if gone else adapter.rewrite(request.messages[at], own)
     if all(messages[at] is not None for at in by_message):
         return [message for message in messages if message is not None]
-    from_human = {item.at for item in items if item.role == "user"}
-    return _close_up(messages, from_human, adapter.TEXT_TYPE)
+    roles = {item.at: item.role for item in items}
+    kept = [(at, message) for at, message in enumerate(messages) if message is not None]
+    if request.protocol == "messages":
+        kept = _system_behind_human(kept, roles)
+    return _joined_up(kept, roles, adapter.TEXT_TYPE)
 
 
-def _close_up(messages: list[Raw | None], from_human: set[int], text_type: str) -> list[Raw]:
-    """Drop what is gone. Two of the human's messages that only now meet become one."""
-    kept: list[Raw] = []
-    previous, joins = -1, 0
-    for at, message in enumerate(messages):
-        if message is None:
+def _system_behind_human(kept: list[tuple[int, Raw]], roles: Mapping[int, Role]) -> list[tuple[int, Raw]]:
+    """A system message among Anthropic's messages stands just ahead of a reply, also when its own was cut."""
+    ordered: list[tuple[int, Raw]] = []
+    waiting: list[tuple[int, Raw]] = []
+    present = {at for at, _ in kept}
+    for at, message in kept:
+        if roles[at] == "system" and (waiting or (at + 1 in roles and at + 1 not in present)):
+            waiting.append((at, message))
             continue
-        meets = previous < at - 1 and previous in from_human and at in from_human
+        if roles[at] == "assistant":
+            ordered += waiting
+            waiting.clear()
+        ordered.append((at, message))
+    return ordered + waiting
+
+
+def _joined_up(kept: list[tuple[int, Raw]], roles: Mapping[int, Role], text_type: str) -> list[Raw]:
+    """Two of the human's messages that only a cut brought together become one."""
+    messages: list[Raw] = []
+    previous, joins = -1, 0
+    for at, message in kept:
+        meets = previous < at - 1 and roles[at] == roles.get(previous) == "user"
         joins = joins + 1 if meets else 0
-        kept.append(joined(kept.pop(), message, text_type) if 0 < joins <= _MOST_JOINS else message)
+        messages.append(joined(messages.pop(), message, text_type) if 0 < joins <= _MOST_JOINS else message)
         previous = at
-    return kept
+    return messages
