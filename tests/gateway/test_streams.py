@@ -66,6 +66,12 @@ def test_a_stream_is_whole_after_its_closing_event_however_the_connection_ends(a
     assert post(agent, protocol, streamed=True).content == provider.last.answer
 
 
+def test_a_chat_stream_may_end_at_its_finish_reason_without_done(agent, provider):
+    provider.script(Reply(STORY, end_at=-1))
+    assert post(agent, streamed=True).content == provider.last.answer
+    assert b"[DONE]" not in provider.last.answer
+
+
 def test_a_200_stream_that_holds_an_error_has_failed(agent, provider, protocol):
     agent.hand(drinkId="whisky")
     provider.script(Reply(["<proof_drink/>", "Cheers"], error_at=-2))

@@ -88,9 +88,9 @@ class Answer:
                 await self._caller.write(passed)
             # After the closing event the reply is whole, however the connection ends.
             chunk = await self._read(may_break=stream.closed)
-        rest = stream.end()
-        await self._record(stream.reply())
-        if not stream.closed:
+        rest, reply = stream.end(), stream.reply()
+        await self._record(reply)
+        if reply.outcome == "cut":
             await self._caller.write(rest)
             raise failures.broken(self._response.url)
         await self._caller.write(rest, last=True)

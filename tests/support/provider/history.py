@@ -71,6 +71,8 @@ def _message(protocol, message):
         for call in message.get("tool_calls") or []
     ]
     content = message.get("content")
+    if role == "system" and not content and "output_config" in message:
+        return [Entry(role, "other", message["output_config"])]
     said = [_block(role, block) for block in _blocks(content)] if content else []
     return said + calls or [Entry(role, "empty")]
 
