@@ -2,7 +2,27 @@ import contextlib
 
 import pytest
 
+from tests.support.bar import Bar
 from tests.support.provider.chat import Chat
+
+
+@pytest.fixture(scope="module")
+def bar(tmp_path_factory):
+    """Each test has its own agent, so one server does for a module."""
+    with Bar(tmp_path_factory.mktemp("history") / "home") as running:
+        yield running
+
+
+@pytest.fixture(params=[False, pytest.param(True, marks=pytest.mark.slow)], ids=["whole", "streamed"])
+def streamed(request):
+    return request.param
+
+
+@pytest.fixture
+def person(agent):
+    """The route of a person who is linked to the agent."""
+    agent.set(person=agent.id)
+    return f"/api/people/{agent.id}"
 
 
 @pytest.fixture

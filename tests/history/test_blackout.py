@@ -260,9 +260,8 @@ def test_a_card_and_a_summary_in_the_user_role_stay(provider, open_chat, black_o
 @pytest.mark.parametrize("depth", [0, 1, 2])
 @pytest.mark.parametrize("joint", ["\n\n", None])
 def test_text_that_moves_with_the_end_of_the_chat_is_the_apps(
-    bar, agent, provider, open_chat, black_out, depth, joint
+    bar, agent, provider, open_chat, black_out, depth, joint, person
 ):
-    agent.set(person="me")
     chat, history, note = (
         open_chat("messages"),
         [],
@@ -288,7 +287,7 @@ def test_text_that_moves_with_the_end_of_the_chat_is_the_apps(
         say(text)
         assert "walrus" not in provider.last.text
         assert text in provider.last.text
-    assert ok(bar.owner.get("/api/people/me/state"))["energy"] is None
+    assert ok(bar.owner.get(f"{person}/state"))["energy"] is None
 
 
 def test_a_summary_and_a_token_count_see_the_same_blackout_and_record_nothing(

@@ -194,13 +194,14 @@ def test_two_chats_that_begin_alike_each_keep_their_own_notes(agent, provider, o
         ("我好累", {"extra_headers": {"X-OpenAI-Subagent": "review"}}),
     ],
 )
-def test_a_side_request_gets_no_note_and_is_not_sensed(bar, agent, provider, open_chat, prompt, options):
-    agent.set(person="me")
+def test_a_side_request_gets_no_note_and_is_not_sensed(
+    bar, agent, provider, open_chat, prompt, options, person
+):
     agent.drink(vodka=90)
     chat = open_chat()
     chat.say(prompt, **options)
     assert provider.last.body == chat.wire.sent
-    assert ok(bar.owner.get("/api/people/me/state"))["energy"] is None
+    assert ok(bar.owner.get(f"{person}/state"))["energy"] is None
 
 
 def test_a_human_who_quotes_an_apps_prompt_is_still_talking(agent, provider, open_chat):
@@ -211,30 +212,30 @@ def test_a_human_who_quotes_an_apps_prompt_is_still_talking(agent, provider, ope
     assert MARKER in provider.last.said
 
 
-def test_the_same_reply_sees_a_report_and_a_resent_one_never_extends_it(bar, agent, provider, open_chat):
-    agent.set(person="me")
+def test_the_same_reply_sees_a_report_and_a_resent_one_never_extends_it(
+    bar, agent, provider, open_chat, person
+):
     chat = open_chat()
     chat.say("I'm so tired\n\n<current_time>I'm so anxious</current_time>")
     assert MARKER in provider.last.said
-    state = ok(bar.owner.get("/api/people/me/state"))
+    state = ok(bar.owner.get(f"{person}/state"))
     assert (state["energy"]["band"], state["stress"]) == ("low", None)
     bar.clock.advance(minutes=50)
     chat.regenerate()
     chat.say("Anyway")
-    assert ok(bar.owner.get("/api/people/me/state"))["energy"] == state["energy"]
+    assert ok(bar.owner.get(f"{person}/state"))["energy"] == state["energy"]
     assert notes_in(provider.last) == 1
     bar.clock.advance(hours=2)
     chat.say("Hello again")
     assert notes_in(provider.last) == 2
 
 
-def test_erasing_the_person_takes_their_part_out_of_old_notes(bar, agent, provider, open_chat):
-    agent.set(person="me")
+def test_erasing_the_person_takes_their_part_out_of_old_notes(bar, agent, provider, open_chat, person):
     chat = open_chat("messages")
     provider.script(Reply("Rest, then.", thinking="She is tired."))
     chat.say("I'm so tired")
     bar.clock.advance(minutes=1)
-    ok(bar.owner.delete("/api/people/me/evidence"))
+    ok(bar.owner.delete(f"{person}/evidence"))
     chat.say("Anyway")
     assert notes_in(provider.last) == 0
     assert ok(bar.owner.get(f"/api/agents/{agent.id}/notes"))["items"] == []

@@ -91,7 +91,9 @@ def _refilings(search: Search, chat: Chat, matches: list[Match | None]) -> list[
         if found is None or found.exact or owned.others or owned.whole_items:
             continue
         whole = owned.exchange.whole
-        is_filed = any(take is found.take for take in search.find([whole]).get(whole, ()))
-        if not is_filed and (found.score >= CERTAIN or owned is chat.exchanges[-2]):
+        filed = search.find([whole]).get(whole, ())
+        # A shape that several turns share is weighed afresh each time in any case.
+        is_news = all(take is not found.take for take in filed) and len({take.turn for take in filed}) < 2
+        if is_news and (found.score >= CERTAIN or owned is chat.exchanges[-2]):
             filings.append((found.take, [whole, *Clue.HEARD.each(owned.exchange.replies[-1:])]))
     return filings[-_MOST_REFILED:]
