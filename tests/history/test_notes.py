@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.bar import ok
 from tests.support.provider import Call, Reply, Usage
+from tests.support.provider.chat import Chat
 
 MARKER = "[Proof state]"
 
@@ -228,6 +229,14 @@ def test_the_same_reply_sees_a_report_and_a_resent_one_never_extends_it(
     bar.clock.advance(hours=2)
     chat.say("Hello again")
     assert notes_in(provider.last) == 2
+
+
+def test_two_agents_that_share_a_person_each_sense_their_first_turn(bar, agent, provider, open_chat, person):
+    other = bar.add_agent(upstream=provider.upstream, person=agent.id)
+    open_chat().say("I'm so tired")
+    Chat(bar.url, other.key).say("I'm so anxious")
+    state = ok(bar.owner.get(f"{person}/state"))
+    assert (state["energy"]["band"], state["stress"]["band"]) == ("low", "high")
 
 
 def test_erasing_the_person_takes_their_part_out_of_old_notes(bar, agent, provider, open_chat, person):

@@ -60,9 +60,11 @@ def is_apps(piece: Piece, moving: Container[int]) -> bool:
 def split(cutter: Cutter, moving: Collection[int], before: int) -> list[Exchange]:
     exchanges = _group(cutter, moving)
     # An instruction that trails the chat opens no turn.
+    trailing = []
     while len(exchanges) > 1 and _only_apps(cutter.pieces(*exchanges[-1].asked), moving):
-        trailing = exchanges.pop()
-        exchanges[-1].answered += trailing.asked + trailing.answered
+        trailing.append(exchanges.pop())
+    for exchange in reversed(trailing):
+        exchanges[-1].answered += exchange.asked + exchange.answered
     chain = 0
     for exchange in exchanges:
         _take_prints(exchange, cutter.items, cutter.printer)

@@ -24,7 +24,6 @@ from sqlalchemy import (
     func,
     insert,
     select,
-    tuple_,
     update,
 )
 from sqlalchemy.dialects import sqlite
@@ -32,7 +31,7 @@ from sqlalchemy.dialects import sqlite
 from proofbar.history.notes import without_person
 from proofbar.history.takes import Note, Take
 from proofbar.store import agents
-from proofbar.store.database import upsert
+from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.traffic import traffic
 
@@ -42,8 +41,6 @@ MOST_TAKES = 200_000
 """For each agent. Hidden turns are not dropped to keep to it."""
 TAKES_PER_CLUE = 8
 """Hidden and sober takes are counted apart, so that no number of sober "ok"s crowds out a hidden one."""
-
-_PRUNED_AT_ONCE = 5000
 
 takes = Table(
     "takes",
@@ -193,15 +190,13 @@ def erase_person_notes(tx: Connection, agent_id: str) -> None:
         save(tx, agent_id, take)
 
 
-def prune(tx: Connection, now: datetime) -> None:
+def prune(tx: Connection, now: datetime) -> int:
     """A turn that is forgotten loses its note, which costs its chat one miss of the provider's cache."""
-    _drop(tx, takes.c.at < now - KEPT_FOR)
-    for agent_id, last in tx.execute(
-        select(traffic.c.agent_id, traffic.c.last_take).where(traffic.c.last_take > MOST_TAKES)
-    ).all():
-        _drop(tx, takes.c.agent_id == agent_id, takes.c.id <= last - MOST_TAKES, ~takes.c.hidden)
-
-
-def _drop(tx: Connection, *which: ColumnElement[bool]) -> None:
-    some = select(takes.c.agent_id, takes.c.id).where(*which).limit(_PRUNED_AT_ONCE)
-    tx.execute(delete(takes).where(tuple_(takes.c.agent_id, takes.c.id).in_(some)))
+    if dropped := drop_some(tx, takes, takes.c.at < now - KEPT_FOR):
+        return dropped
+    crowded = select(traffic.c.agent_id, traffic.c.last_take).where(traffic.c.last_take > MOST_TAKES)
+    for agent_id, last in tx.execute(crowded).all():
+        oldest = (takes.c.agent_id == agent_id, takes.c.id <= last - MOST_TAKES, ~takes.c.hidden)
+        if dropped := drop_some(tx, takes, *oldest):
+            return dropped
+    return 0

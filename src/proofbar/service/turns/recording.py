@@ -74,7 +74,7 @@ def _sense(reading: Reading, opening: Opening, take: Take) -> None:
     known = opening.earlier.said if opening.earlier else ()
     lines = [reading.cutter.text(p) for p in opening.own if p.kind == "words" and p.print not in known]
     if lines:
-        sense(reading.ctx, reading.agent, "\n".join(lines), f"{take.id}")
+        sense(reading.ctx, reading.agent, "\n".join(lines), f"{reading.agent.id}:{take.id}")
 
 
 def _write_note(reading: Reading, chat: Chat, take: Take, editor: Editor) -> None:
