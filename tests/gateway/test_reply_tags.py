@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -12,6 +13,8 @@ from tests.support.provider.chat import Chat
 from tests.support.tags import DETAILS, random_reply, show
 
 ASIDE = "<inner_voice>手真凉 <3</inner_voice>\n\n"
+# With no cup in reach, a stray drink tag must not be shown as drinking.
+WITH_NO_CUP = replace(DETAILS, drank=DETAILS.silent, declined=DETAILS.silent)
 
 
 def cut_up(text, dice):
@@ -50,7 +53,7 @@ def test_a_stream_cut_at_every_byte_assembles_into_the_unstreamed_message(bar, p
         at_once, assembled = whole.send(), streamed.send()
         # The provider signs thinking over what it was sent, notes included.
         direct.turns = [provider.last.json["input" if protocol == "responses" else "messages"]]
-        assert assembled.text == at_once.text == show(text, DETAILS)[0], text
+        assert assembled.text == at_once.text == show(text, WITH_NO_CUP)[0], text
         assert beside_the_text(assembled) == beside_the_text(at_once) == beside_the_text(direct.send())
 
 
