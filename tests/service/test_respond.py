@@ -127,6 +127,13 @@ def test_retry_after_is_honoured(bar, agent, receiver):
     eventually(lambda: receiver.replies == ["a", "a", "b"])
 
 
+def test_a_clock_that_is_set_back_strands_nothing(bar, agent, receiver):
+    receiver.script(503)
+    status_of(agent, "a")
+    bar.clock.advance(hours=-8)
+    eventually(lambda: receiver.replies == ["a", "a"])
+
+
 def test_a_refused_batch_waits_for_the_owner_and_holds_up_nothing(bar, agent, receiver):
     receiver.script(401, 422)
     assert [status_of(agent, text) for text in "abc"] == ["queued", "queued", "delivered"]

@@ -9,17 +9,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from proofbar.refusal import Refusal
 from proofbar.service.context import Context
+from proofbar.service.faults import refusal_for
 from proofbar.service.respond_receiver import receiver_of
 from proofbar.store import agents, outbox
-from proofbar.voice.webhook import Attempt, Receiver, pause_after, post
+from proofbar.voice.webhook import LONGEST_RETRY_AFTER_SECONDS, Attempt, Receiver, pause_after, post
 
 LOOK_EVERY_SECONDS = 0.5
 CLAIM = timedelta(seconds=3)
 """Renewed while the POST lasts, so it is also how long a killed process holds up the queue."""
 MOST_ATTEMPTS = 300
 """About a day. After that the batch is the owner's to decide, and later ones get their turn."""
+HORIZON = timedelta(seconds=LONGEST_RETRY_AFTER_SECONDS + 60)
+"""No pause is this long. A batch due later than that means the clock was set back, so it is due now."""
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +50,7 @@ def claim_first(ctx: Context, agent_id: str) -> Claim | None:
     with ctx.store.write(flush=False) as tx:
         agent = agents.lock(tx, agent_id)
         due = outbox.first_queued(tx, agent_id)
-        if agent is None or due is None or due.due_at > ctx.now():
+        if agent is None or due is None or ctx.now() < due.due_at <= ctx.now() + HORIZON:
             return None
         held = replace(due, due_at=ctx.now() + CLAIM, attempts=due.attempts + 1)
         outbox.move_on(tx, due, held)
@@ -73,14 +75,14 @@ def _watch(ctx: Context, stop: threading.Event) -> None:
     while not stop.wait(pause):
         try:
             with ctx.store.read() as tx:
-                due = outbox.agents_due(tx, ctx.now())
+                due = outbox.agents_due(tx, ctx.now(), ctx.now() + HORIZON)
             for agent_id in due:
                 if claim := claim_first(ctx, agent_id):
                     start(ctx, claim, stop=stop)
             pause = LOOK_EVERY_SECONDS
-        except Exception:
+        except Exception as error:
             # If this thread ended, batches would wait until the next restart.
-            log.exception("Cannot read the outbox; trying again.")
+            log.warning("Cannot read the outbox: %s", refusal_for(error))
             pause = min(pause * 2, 30)
 
 
@@ -93,8 +95,8 @@ def _send_in_order(ctx: Context, claim: Claim | None, through: str | None, stop:
                 return
             time.sleep(pause)
             claim = claim_first(ctx, held.agent_id)
-    except Refusal as refusal:
-        log.warning("A batch stays in the outbox: %s", refusal)
+    except Exception as error:
+        log.warning("A batch stays in the outbox: %s", refusal_for(error))
 
 
 async def _attempt(ctx: Context, claim: Claim) -> Attempt:

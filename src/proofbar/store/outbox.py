@@ -26,6 +26,7 @@ from sqlalchemy import (
     update,
 )
 
+from proofbar.store.database import drop_some
 from proofbar.store.schema import UtcTime, agent_column, metadata
 
 Status = Literal["queued", "refused"]
@@ -91,7 +92,7 @@ _FIRSTS = (
 _DUE = (
     select(_c.agent_id)
     .join(_FIRSTS, (_c.agent_id == _FIRSTS.c.agent_id) & (_c.position == _FIRSTS.c.position))
-    .where(_c.due_at <= bindparam("now"))
+    .where((_c.due_at <= bindparam("now")) | (_c.due_at > bindparam("horizon")))
 )
 
 
@@ -131,8 +132,8 @@ def first_queued(tx: Connection, agent_id: str) -> Held | None:
     return Held(*row) if row else None
 
 
-def agents_due(tx: Connection, now: datetime) -> list[str]:
-    return list(tx.scalars(_DUE, {"now": now}))
+def agents_due(tx: Connection, now: datetime, horizon: datetime) -> list[str]:
+    return list(tx.scalars(_DUE, {"now": now, "horizon": horizon}))
 
 
 def move_on(tx: Connection, before: Held, after: Held) -> None:
@@ -162,6 +163,6 @@ def forget_key(tx: Connection, batch_id: str) -> None:
     tx.execute(delete(outbox_keys).where(outbox_keys.c.batch_id == batch_id))
 
 
-def prune(tx: Connection, now: datetime) -> None:
+def prune(tx: Connection, now: datetime) -> int:
     """Batches never expire: only delivery or the owner removes one."""
-    tx.execute(delete(outbox_keys).where(outbox_keys.c.expires_at <= now))
+    return drop_some(tx, outbox_keys, outbox_keys.c.expires_at <= now)
