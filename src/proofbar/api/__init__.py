@@ -1,24 +1,36 @@
 """The HTTP API under /api."""
 
-import importlib
-import importlib.util
+from functools import cache
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from proofbar.api.routing import language_of
+from proofbar.api import agents, bodies, drinks, links, outbox, owner, people, tools, traffic
+from proofbar.api.routing import CONTEXT, language_of
 from proofbar.refusal import Refusal
+from proofbar.service import faults
 from proofbar.service.context import Context
 from proofbar.service.forms import mistake
 
-_TOPICS = ("agents", "bodies", "drinks", "links", "tools", "owner", "people", "traffic", "outbox")
+_TOPICS = (agents, bodies, drinks, links, tools, owner, people, traffic, outbox)
 _HTTP_CODES = {404: "not_found", 405: "method_not_allowed"}
 
 
-def create_api(ctx: Context) -> FastAPI:
+def create_api(ctx: Context) -> ASGIApp:
+    routes = _routes()
+
+    async def api(scope: Scope, receive: Receive, send: Send) -> None:
+        await routes({**scope, CONTEXT: ctx}, receive, send)
+
+    return api
+
+
+@cache
+def _routes() -> FastAPI:
     api = FastAPI(
         title="Proofbar",
         version=version("proofbar"),
@@ -27,12 +39,15 @@ def create_api(ctx: Context) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        exception_handlers={Refusal: _refused, RequestValidationError: _invalid, HTTPException: _unrouted},
+        exception_handlers={
+            Refusal: _refused,
+            RequestValidationError: _invalid,
+            HTTPException: _unrouted,
+            Exception: _broken,
+        },
     )
-    api.state.ctx = ctx
     for topic in _TOPICS:
-        if importlib.util.find_spec(f"proofbar.api.{topic}"):
-            api.include_router(importlib.import_module(f"proofbar.api.{topic}").router, prefix="/api")
+        api.include_router(topic.router, prefix="/api")
     return api
 
 
@@ -46,6 +61,11 @@ async def _refused(request: Request, refusal: Refusal) -> JSONResponse:
 
 async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
     return await _refused(request, mistake(error.errors()))
+
+
+async def _broken(request: Request, error: Exception) -> JSONResponse:
+    """Starlette raises the error again afterwards, and the app's guard logs it."""
+    return await _refused(request, faults.internal(error))
 
 
 async def _unrouted(_request: Request, error: HTTPException) -> JSONResponse:

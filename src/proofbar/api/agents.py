@@ -1,14 +1,18 @@
 """Managing agents."""
 
 from datetime import datetime
+from typing import Annotated
 
+from fastapi import Query
 from pydantic import Field
 
-from proofbar.api.routing import Ctx, Language, owner_router
+from proofbar.api.routing import Ctx, ErrorAnswer, Language, owner_router
 from proofbar.packs.model import in_language
-from proofbar.service import agents, oauth
+from proofbar.service import agents, oauth, upstream
 from proofbar.service.agent_forms import AgentForm, AgentShown
-from proofbar.service.forms import Shape
+from proofbar.service.forms import OneLine, Shape
+
+MOST_PER_PAGE = 1000
 
 router = owner_router("agents")
 
@@ -23,6 +27,7 @@ class NewAgent(AgentShown, Key):
 
 class Agents(Shape):
     items: list[AgentShown]
+    next: str | None = None
 
 
 class Grant(Shape):
@@ -34,6 +39,10 @@ class Grant(Shape):
 
 class Grants(Shape):
     items: list[Grant]
+
+
+class Models(Shape):
+    items: list[str]
 
 
 class Pack(Shape):
@@ -54,8 +63,16 @@ def add_agent(ctx: Ctx, form: AgentForm) -> NewAgent:
 
 
 @router.get("/agents")
-def list_agents(ctx: Ctx) -> Agents:
-    return Agents(items=[agents.shown(agent) for agent in agents.every(ctx)])
+def list_agents(
+    ctx: Ctx,
+    limit: Annotated[int, Query(ge=1, le=MOST_PER_PAGE)] = MOST_PER_PAGE,
+    after: Annotated[str | None, Query(description="The `next` of the previous page.")] = None,
+    name: Annotated[str | None, Query(description="Only the agent with this name or id."), OneLine] = None,
+) -> Agents:
+    """Oldest first."""
+    found = list(filter(None, [agents.called(ctx, name)])) if name else agents.oldest(ctx, limit + 1, after)
+    following = found[limit - 1].id if len(found) > limit else None
+    return Agents(items=[agents.shown(agent) for agent in found[:limit]], next=following)
 
 
 @router.get("/agents/{agent_id}")
@@ -90,6 +107,12 @@ def add_key(ctx: Ctx, agent_id: str) -> Key:
 def issue_pass(ctx: Ctx, agent_id: str) -> Key:
     """A key that lasts two hours."""
     return Key(key=agents.issue_pass(ctx, agent_id))
+
+
+@router.get("/agents/{agent_id}/models", responses={502: {"model": ErrorAnswer}, 504: {"model": ErrorAnswer}})
+def list_models(ctx: Ctx, agent_id: str) -> Models:
+    """Asks the agent's provider, which tests its address and key and costs no tokens."""
+    return Models(items=upstream.list_models(ctx, agents.get(ctx, agent_id)))
 
 
 @router.get("/agents/{agent_id}/grants")

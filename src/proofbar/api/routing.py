@@ -17,6 +17,7 @@ from proofbar.service.context import Context
 from proofbar.service.forms import Shape
 from proofbar.store.agents import Agent
 
+CONTEXT = "proofbar.context"
 _SAFE_METHODS = ("GET", "HEAD")
 _bearer_scheme = Depends(HTTPBearer(auto_error=False))
 
@@ -32,7 +33,7 @@ class ErrorAnswer(Shape):
 
 
 async def _context(request: Request) -> Context:
-    ctx: Context = request.app.state.ctx
+    ctx: Context = request.scope[CONTEXT]
     return ctx
 
 
@@ -134,12 +135,12 @@ async def _repeatable_of(request: Request) -> _Repeatable | None:
         agents.key_in(request.headers) or request.cookies.get(owner.SESSION_COOKIE) or address_of(request)
     )
     target = f"{request.method} {request.url.path}?{request.url.query}\n".encode()
-    return _Repeatable(request.app.state.ctx, f"{caller}\n{key}", target + await request.body())
+    return _Repeatable(request.scope[CONTEXT], f"{caller}\n{key}", target + await request.body())
 
 
 def open_router(tag: str, *dependencies: Any) -> APIRouter:
     """For routes that check their own caller, through `CallingAgent` or a link."""
-    errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": ErrorAnswer}, 503: {"model": ErrorAnswer}}
+    errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": ErrorAnswer}, "5XX": {"model": ErrorAnswer}}
     return APIRouter(tags=[tag], route_class=_Route, responses=errors, dependencies=list(dependencies))
 
 

@@ -2,20 +2,24 @@
 
 import asyncio
 import importlib
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from starlette.responses import JSONResponse
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from proofbar.app.guard import guarded, route_of
+from proofbar.app.guard import Guard, route_of
 from proofbar.refusal import Refusal
 from proofbar.service import housekeeping
 from proofbar.service.context import Context
 
-# The first segment of a path names its door. The web app takes the rest.
-_DOORS = {"api": "api", "mcp": "mcp_server", "oauth": "mcp_server", ".well-known": "mcp_server"}
+_GATEWAY = "proofbar.gateway:Gateway"
+_API = "proofbar.api:create_api"
+_MCP = "proofbar.mcp_server:McpDoor"
+_WEB = "proofbar.web:create_web"
+# By the first segment of the path. The web app takes the rest.
+_DOORS = {"api": _API, "mcp": _MCP, "oauth": _MCP, ".well-known": _MCP}
 
 
 class App:
@@ -23,6 +27,7 @@ class App:
 
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
+        self._guard = Guard(ctx.settings)
         self._doors: dict[str, ASGIApp] = {}
         self._opening = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
@@ -33,12 +38,12 @@ class App:
             return
         route = route_of(scope, self._ctx.settings.base_path)
         if route.startswith(("/v1/", "/quiet/v1/")):
-            await (await self._door("gateway"))(scope, receive, send)
+            await (await self._door(_GATEWAY))(scope, receive, send)
         elif route == "/healthz":
             await (await asyncio.to_thread(self._health))(scope, receive, send)
         else:
-            door = await self._door(_DOORS.get(route[1:].partition("/")[0], "web"))
-            await guarded(door, self._ctx.settings, scope, receive, send)
+            door = await self._door(_DOORS.get(route[1:].partition("/")[0], _WEB))
+            await self._guard.admit(door, scope, receive, send)
 
     def _health(self) -> JSONResponse:
         try:
@@ -57,24 +62,29 @@ class App:
         return self._doors[name]
 
     async def _open(self, name: str) -> ASGIApp:
-        module = await asyncio.to_thread(importlib.import_module, f"proofbar.{name}")
-        door: ASGIApp
-        if name == "gateway":
-            door = module.Gateway(self._ctx)
-            await self._stack.enter_async_context(door.lifespan())
-        elif name == "mcp_server":
-            door = module.McpDoor(self._ctx)
-            self._tasks.append(await door.start())
-        else:
-            door = await asyncio.to_thread(getattr(module, f"create_{name}"), self._ctx)
+        module, _, maker = name.partition(":")
+        create = getattr(await asyncio.to_thread(importlib.import_module, module), maker)
+        door: ASGIApp = await asyncio.to_thread(create, self._ctx)
+        if lifespan := getattr(door, "lifespan", None):
+            started = asyncio.Event()
+            self._tasks.append(asyncio.create_task(_hold(lifespan, started)))
+            await started.wait()
         return door
 
     @asynccontextmanager
     async def _lifespan(self, _app: object) -> AsyncIterator[None]:
-        async with housekeeping.running(self._ctx), AsyncExitStack() as self._stack:
+        async with housekeeping.running(self._ctx):
+            await self._door(_GATEWAY)
             try:
                 yield
             finally:
                 for task in self._tasks:
                     task.cancel()
                 await asyncio.gather(*self._tasks, return_exceptions=True)
+
+
+async def _hold(lifespan: Callable[[], AbstractAsyncContextManager[None]], started: asyncio.Event) -> None:
+    """A lifespan must be entered and left by one task."""
+    async with lifespan():
+        started.set()
+        await asyncio.Future()

@@ -4,6 +4,7 @@ import errno
 import socket
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from proofbar.app import App
 from proofbar.refusal import Refusal
@@ -11,6 +12,35 @@ from proofbar.service.context import Context
 from proofbar.service.settings import Settings
 
 SHUTDOWN_SECONDS = 10
+MOST_HEAD_BYTES = 64 << 10
+
+
+class _BoundedHead(HttpToolsProtocol):
+    """uvicorn's own would gather an endless URL or header, from a caller with no key."""
+
+    _gathered = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._gathered += len(data)
+        super().data_received(data)
+        if self._gathered > MOST_HEAD_BYTES and not self.transport.is_closing():
+            self.send_400_response("")
+
+    def on_headers_complete(self) -> None:
+        self._gathered = len(self.url) + sum(len(name) + len(value) for name, value in self.headers)
+        if self._gathered > MOST_HEAD_BYTES:
+            # The parser reports this as a request that it cannot read.
+            raise ValueError
+        self._gathered = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._gathered = 0
+        super().on_body(body)
+
+    def send_400_response(self, msg: str) -> None:
+        too_long = self._gathered > MOST_HEAD_BYTES
+        super().send_400_response("The URL and headers are over the limit of 64 KiB." if too_long else msg)
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -41,6 +71,7 @@ def create_server(ctx: Context) -> uvicorn.Server:
     config = uvicorn.Config(
         App(ctx),
         lifespan="on",
+        http=_BoundedHead,
         ws="none",
         log_config=None,
         # A query string may hold a provider's key.

@@ -114,7 +114,11 @@ def list_agents(as_json: bool) -> None:
     Example:
       proofbar agent list --json
     """
-    listed = owner_client().call("GET", "/api/agents")
+    client = owner_client()
+    listed = client.call("GET", "/api/agents")
+    while listed["next"]:
+        page = client.call("GET", f"/api/agents?after={listed['next']}")
+        listed = page | {"items": listed["items"] + page["items"]}
     if as_json:
         print_json(listed)
         return

@@ -6,7 +6,7 @@ import urllib.error
 import urllib.request
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import click
 
@@ -17,8 +17,9 @@ from proofbar.service.settings import load_settings
 
 
 class ServerError(click.ClickException):
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, cause: str = "") -> None:
         super().__init__(message)
+        self.cause = cause
         self.code = code
 
 
@@ -33,6 +34,7 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 class Client:
     url: str
     key: str = field(repr=False)
+    headers: dict[str, str] = field(default_factory=dict)
 
     def call(self, method: str, path: str, body: Any = None) -> Any:
         """The JSON answer of `path`, such as "/api/agents"."""
@@ -45,6 +47,7 @@ class Client:
                 "Content-Type": "application/json",
                 "Accept": "application/json",
                 "Accept-Language": language(),
+                **self.headers,
             },
         )
         # A proxy set for the internet cannot reach this machine, and should not see the key.
@@ -63,15 +66,15 @@ class Client:
                 "Start it with `proofbar serve`, or set PROOF_URL.",
                 f"连不上 {self.url} 上的 Proofbar（{cause}）。请先运行 `proofbar serve`，或设置 PROOF_URL。",
             )
-            raise ServerError("unreachable", message) from None
+            raise ServerError("unreachable", message, str(cause)) from None
 
     def agent(self, name: str | None) -> dict[str, Any]:
         """The agent with this name or id; with none given, the only agent."""
-        agents: list[dict[str, Any]] = self.call("GET", "/api/agents")["items"]
-        wanted = name and " ".join(name.split()).casefold()
-        found = [agent for agent in agents if wanted in (None, agent["id"], agent["name"].casefold())]
+        query = urlencode({"name": name or "", "limit": 2}, errors="replace")
+        found: list[dict[str, Any]] = self.call("GET", f"/api/agents?{query}")["items"]
         if len(found) == 1:
             return found[0]
+        agents = self.call("GET", "/api/agents?limit=20")["items"]
         if not agents:
             raise click.ClickException(
                 pick(
@@ -79,7 +82,7 @@ class Client:
                     "还没有 Agent。请先添加：proofbar agent add 名字",
                 )
             )
-        names = ", ".join(agent["name"] for agent in agents[:20])
+        names = ", ".join(agent["name"] for agent in agents)
         lead = pick(f"No agent is called “{name}”. ", f"没有叫“{name}”的 Agent。") if name else ""
         raise click.ClickException(lead + pick(f"Name one of: {names}", f"请指定其中一个：{names}"))
 
@@ -95,7 +98,7 @@ class Client:
             f"What answers at {self.url} is not Proofbar ({cause}). Check PROOF_URL.",
             f"{self.url} 上回应的不是 Proofbar（{cause}）。请检查 PROOF_URL。",
         )
-        return ServerError("unreachable", message)
+        return ServerError("unreachable", message, str(cause))
 
 
 def server_url() -> str:

@@ -10,7 +10,7 @@ from proofbar.cli.client import Client, ServerError, agent_key, server_url
 from proofbar.mcp_server import stdio
 from proofbar.mcp_server.handlers import local_server
 from proofbar.refusal import Refusal
-from proofbar.service import agents, housekeeping, tools
+from proofbar.service import agents, faults, housekeeping, tools
 from proofbar.service.context import open_context
 from proofbar.service.settings import load_settings
 from proofbar.store.agents import Agent
@@ -26,6 +26,7 @@ def command() -> None:
     Example:
       PROOF_KEY=pb_... proofbar mcp
     """
+    faults.log_discreetly()
     key = agent_key()
     asyncio.run(_relay(Client(server_url(), key)) if os.environ.get("PROOF_URL", "").strip() else _local(key))
 

@@ -1,14 +1,13 @@
 """`proofbar serve`."""
 
 import contextlib
-import logging
 import sys
 
 import click
 
 from proofbar.app.listening import create_server, listen
 from proofbar.cli.output import language, print_qr, say
-from proofbar.service import agents, home, owner
+from proofbar.service import agents, faults, home, owner
 from proofbar.service.addresses import is_exposed, is_loopback
 from proofbar.service.context import Context, open_context
 from proofbar.service.settings import Settings, load_settings
@@ -27,7 +26,7 @@ def command(host: str | None, port: str | None, public_url: str | None) -> None:
     Example:
       proofbar serve --port 8791
     """
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    faults.log_discreetly()
     settings = load_settings(host=host, port=port, public_url=public_url)
     with listen(settings) as listener:
         ctx = open_context(settings)

@@ -3,27 +3,35 @@
 from asyncio import to_thread
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 import mcp.types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from proofbar.refusal import Refusal
-from proofbar.service import tools
+from proofbar.service import faults, tools
 from proofbar.service.context import Context
 from proofbar.store.agents import Agent
 
 PROMPT = "inner_voice"
 Request = ServerRequestContext[Any, Any]
+T = TypeVar("T")
+
+
+async def _asking(service: Callable[[], T]) -> T:
+    """Left to itself, the SDK would send the caller a fault's own message."""
+    try:
+        return await to_thread(service)
+    except Exception as error:
+        raise MCPError(types.INTERNAL_ERROR, faults.refusal_for(error).message()) from None
 
 
 def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
     """`agent_of` gets the HTTP request, or None over stdio."""
 
     async def list_tools(request: Request, _params: Any) -> types.ListToolsResult:
-        listed = await to_thread(lambda: tools.listed(ctx, agent_of(request.request)))
+        listed = await _asking(lambda: tools.listed(ctx, agent_of(request.request)))
         return types.ListToolsResult(
             tools=[
                 types.Tool(
@@ -37,11 +45,14 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
         )
 
     async def call_tool(request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
-        agent = await to_thread(agent_of, request.request)
+        language = "en"
         try:
+            agent = await to_thread(agent_of, request.request)
+            language = agent.language
             result = await to_thread(tools.call, ctx, agent, params.name, params.arguments or {})
-        except Refusal as refusal:
-            message = refusal.message(agent.language)
+        except Exception as error:
+            refusal = faults.refusal_for(error)
+            message = refusal.message(language)
             return types.CallToolResult(
                 content=[types.TextContent(text=message)],
                 structured_content={"error": {"code": refusal.code, "message": message}},
@@ -52,13 +63,13 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
         )
 
     async def list_prompts(request: Request, _params: Any) -> types.ListPromptsResult:
-        about, _text = await to_thread(lambda: tools.voice_prompt(ctx, agent_of(request.request)))
+        about, _text = await _asking(lambda: tools.voice_prompt(ctx, agent_of(request.request)))
         return types.ListPromptsResult(prompts=[types.Prompt(name=PROMPT, description=about)])
 
     async def get_prompt(request: Request, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         if params.name != PROMPT:
             raise MCPError(types.INVALID_PARAMS, f"The only prompt is {PROMPT}.")
-        about, text = await to_thread(lambda: tools.voice_prompt(ctx, agent_of(request.request)))
+        about, text = await _asking(lambda: tools.voice_prompt(ctx, agent_of(request.request)))
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=about, messages=[message])
 

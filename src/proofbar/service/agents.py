@@ -61,6 +61,17 @@ def every(ctx: Context) -> list[Agent]:
         return agents.every(tx)
 
 
+def oldest(ctx: Context, limit: int, after: str | None = None) -> list[Agent]:
+    """`after` is the id of the last agent on the page before."""
+    with ctx.store.read() as tx:
+        return agents.oldest(tx, limit, get(ctx, after) if after else None)
+
+
+def called(ctx: Context, name_or_id: str) -> Agent | None:
+    with ctx.store.read() as tx:
+        return agents.by_id(tx, name_or_id.casefold()) or agents.by_name(tx, name_or_id)
+
+
 def add(ctx: Context, form: AgentForm) -> tuple[Agent, str]:
     if form.name is None:
         raise Refusal("invalid", "An agent needs a name.", "请给 Agent 起个名字。", field="name")

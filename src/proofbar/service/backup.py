@@ -2,12 +2,9 @@
 
 import contextlib
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-
-from sqlalchemy.exc import DatabaseError
 
 from proofbar.refusal import Refusal
 from proofbar.service import home
@@ -29,7 +26,7 @@ def back_up(ctx: Context, path: Path) -> int:
         raise Refusal(
             "conflict", f"{path} already exists. Choose another name.", f"{path} 已经存在，请换个文件名。"
         )
-    with _file_errors(path), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+    with home.file_errors(path), tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch) / "backup"
         draft.touch(mode=0o600)
         with contextlib.closing(Store(f"sqlite:///{draft}")) as copy:
@@ -53,7 +50,7 @@ def restore(settings: Settings, path: Path, *, replace: bool) -> int:
             )
         migrate(store)
         with copy.read() as source, store.write() as target:
-            if not replace and agents.every(target):
+            if not replace and agents.oldest(target, 1):
                 raise Refusal(
                     "conflict",
                     "This store already has agents. "
@@ -61,9 +58,8 @@ def restore(settings: Settings, path: Path, *, replace: bool) -> int:
                     "这个数据库里已经有 Agent 了。请恢复到空数据库，或加上 --replace 丢弃现有数据。",
                 )
             rows = copying.replace_rows(source, target)
-        with _file_errors(settings.home):
-            for name, content in files.items():
-                home.write_bytes(settings.home / name, content)
+        for name, content in files.items():
+            home.write_bytes(settings.home / name, content)
     return rows
 
 
@@ -71,13 +67,13 @@ def restore(settings: Settings, path: Path, *, replace: bool) -> int:
 def _opened(path: Path, folder: Path) -> Iterator[tuple[Store, dict[str, bytes]]]:
     """Works on a copy, since opening and upgrading both write."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        with _file_errors(path):
+        with home.file_errors(path):
             draft = shutil.copyfile(path, Path(scratch) / "backup")
         with contextlib.closing(Store(f"sqlite:///{draft}")) as copy:
             try:
                 with copy.read() as tx:
                     files = copying.attached_files(tx)
-            except (DatabaseError, sqlite3.DatabaseError, Refusal):
+            except Refusal:
                 files = {}
             if home.SECRET not in files or not all(_is_ours(folder, name) for name in files):
                 raise Refusal(
@@ -92,13 +88,3 @@ def _opened(path: Path, folder: Path) -> Iterator[tuple[Store, dict[str, bytes]]
 def _is_ours(folder: Path, name: str) -> bool:
     in_packs = (folder / name).resolve().is_relative_to((folder / "packs").resolve())
     return name in (home.SECRET, home.OWNER_KEY) or in_packs
-
-
-@contextlib.contextmanager
-def _file_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Refusal(
-            "unavailable", f"Cannot use {path}: {error.strerror}.", f"无法读写 {path}：{error.strerror}。"
-        ) from None

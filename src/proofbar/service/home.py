@@ -2,7 +2,11 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from proofbar.refusal import Refusal
 
 SECRET = "secret"
 OWNER_KEY = "owner.key"
@@ -27,9 +31,24 @@ def write(home: Path, name: str, value: str) -> None:
 
 def write_bytes(path: Path, content: bytes) -> None:
     """Readable by this user only, and never seen half-written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-        draft.write(content)
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
+    with file_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(dir=path.parent)
+        try:
+            with os.fdopen(handle, "wb") as draft:
+                draft.write(content)
+                draft.flush()
+                os.fsync(handle)
+            Path(name).replace(path)
+        finally:
+            Path(name).unlink(missing_ok=True)
+
+
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(
+            "unavailable", f"Cannot use {path}: {error.strerror}.", f"无法读写 {path}：{error.strerror}。"
+        ) from None

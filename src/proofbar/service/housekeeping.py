@@ -2,24 +2,27 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+import threading
+import time
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
 
-from proofbar.refusal import Refusal
+from proofbar.service import faults
 from proofbar.service.context import Context
 from proofbar.service.respond_sender import sending
-from proofbar.store import access, agents, links, oauth, outbox, preferences, receipts
+from proofbar.store import access, agents, evidence, links, oauth, outbox, preferences, receipts, turns
 
-EVERY_SECONDS = 600
-_TOPICS = (access, agents, links, oauth, outbox, receipts)
+FIRST_AFTER_SECONDS = 5.0
+"""Soon, since some servers never run for long."""
+EVERY_SECONDS = 600.0
+LONGEST_STRIDE = timedelta(days=1)
+"""How far one round moves the time that rows expire by, so that a clock years ahead cannot empty a store."""
+
+_TOPICS = (access, agents, evidence, links, oauth, outbox, receipts, turns)
+_LAST_ROUND = "pruned_until"
 
 log = logging.getLogger(__name__)
-
-
-def prune(ctx: Context) -> None:
-    for topic in _TOPICS:
-        with ctx.store.write(flush=False) as tx:
-            topic.prune(tx, ctx.now())
 
 
 def check_store(ctx: Context) -> None:
@@ -29,18 +32,53 @@ def check_store(ctx: Context) -> None:
 
 @asynccontextmanager
 async def running(ctx: Context) -> AsyncIterator[None]:
+    stop = threading.Event()
+    pruner = threading.Thread(target=_keep_pruning, args=(ctx, stop), name="pruning", daemon=True)
     with sending(ctx):
-        pruning = asyncio.create_task(_keep_pruning(ctx))
+        pruner.start()
         try:
             yield
         finally:
-            pruning.cancel()
+            stop.set()
+            await asyncio.to_thread(pruner.join)
 
 
-async def _keep_pruning(ctx: Context) -> None:
-    while True:
-        await asyncio.sleep(EVERY_SECONDS)
+def prune(ctx: Context) -> None:
+    """Delete everything that has expired by now, without a pause."""
+    for _seconds in _batches(ctx, ctx.now()):
+        pass
+
+
+def _keep_pruning(ctx: Context, stop: threading.Event) -> None:
+    pause = FIRST_AFTER_SECONDS
+    while not stop.wait(pause):
+        pause = EVERY_SECONDS
         try:
-            await asyncio.to_thread(prune, ctx)
-        except Refusal as refusal:
-            log.warning("%s", refusal)
+            for seconds in _batches(ctx, _stride(ctx)):
+                # SQLite has one writer, and requests get it for two thirds of the time.
+                if stop.wait(2 * seconds):
+                    return
+        except Exception as error:
+            log.warning("Expired rows stay for now: %s", faults.refusal_for(error))
+
+
+def _stride(ctx: Context) -> datetime:
+    now = ctx.now()
+    with ctx.store.write(flush=False) as tx:
+        kept = preferences.get(tx, _LAST_ROUND)
+        last = datetime.fromisoformat(kept) if kept else now
+        until = min(now, last + LONGEST_STRIDE)
+        preferences.put(tx, _LAST_ROUND, max(last, until).isoformat())
+    return until
+
+
+def _batches(ctx: Context, until: datetime) -> Iterator[float]:
+    """Each step is one short transaction. Gives the seconds that it took."""
+    pending = list(_TOPICS)
+    while pending:
+        for topic in tuple(pending):
+            with ctx.store.write(flush=False) as tx:
+                started = time.monotonic()
+                if not topic.prune(tx, until):
+                    pending.remove(topic)
+            yield time.monotonic() - started

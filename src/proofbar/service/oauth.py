@@ -14,6 +14,7 @@ from proofbar.service.context import Context
 from proofbar.service.vault import new_id, new_token
 from proofbar.store import oauth
 from proofbar.store.agents import Agent
+from proofbar.store.agents import lock as lock_agent
 from proofbar.store.oauth import Kind, Token
 
 LIFE: dict[Kind, timedelta] = {
@@ -89,8 +90,9 @@ def pending(ctx: Context, sealed: str) -> Request:
 def approve(ctx: Context, sealed: str, agent_id: str) -> str:
     """Where to send the owner's browser, with the code."""
     request = pending(ctx, sealed)
-    with ctx.store.write():
+    with ctx.store.write() as tx:
         grant = Token(new_id(), request.client_id, agents.get(ctx, agent_id).id, sealed, ctx.now())
+        lock_agent(tx, agent_id)
         return _answer(request, code=_issue(ctx, "code", grant))
 
 
@@ -107,7 +109,8 @@ def exchange(ctx: Context, kind: Kind, secret: str) -> tuple[str, str] | None:
     """A code or refresh token, used up in return for new access and refresh tokens."""
     with ctx.store.write() as tx:
         token = find(ctx, kind, secret)
-        if token is None or not oauth.take_token(tx, _digest(ctx, secret)):
+        # Locked as a revocation is, which would otherwise miss the tokens issued here.
+        if not (token and lock_agent(tx, token.agent_id) and oauth.take_token(tx, _digest(ctx, secret))):
             return None
         return _issue(ctx, "access", token), _issue(ctx, "refresh", token)
 
@@ -128,7 +131,8 @@ def grants_of(ctx: Context, agent_id: str) -> list[Grant]:
 
 def revoke(ctx: Context, agent_id: str, grant_id: str) -> None:
     with ctx.store.write() as tx:
-        if not (grant_id.isalnum() and oauth.revoke(tx, agents.get(ctx, agent_id).id, grant_id)):
+        lock_agent(tx, agents.get(ctx, agent_id).id)
+        if not (grant_id.isalnum() and oauth.revoke(tx, agent_id, grant_id)):
             raise Refusal("not_found", "That app is not connected.", "这个应用没有连接。")
 
 

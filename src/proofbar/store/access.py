@@ -5,7 +5,7 @@ from typing import Literal
 
 from sqlalchemy import Column, Connection, Integer, LargeBinary, String, Table, delete, insert, select
 
-from proofbar.store.database import upsert
+from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, metadata
 
 Kind = Literal["sign_in", "session"]
@@ -33,7 +33,8 @@ def add_token(tx: Connection, digest: bytes, kind: Kind, expires_at: datetime) -
 
 def has_token(tx: Connection, digest: bytes, kind: Kind, now: datetime) -> bool:
     c = owner_tokens.c
-    return tx.scalar(select(c.kind).where(c.digest == digest, c.expires_at > now)) == kind
+    found = select(c.kind).where(c.digest == digest, c.kind == kind, c.expires_at > now)
+    return tx.scalar(found) is not None
 
 
 def take_token(tx: Connection, digest: bytes, kind: Kind, now: datetime) -> bool:
@@ -58,6 +59,5 @@ def add_miss(tx: Connection, source: bytes, now: datetime, expires_at: datetime)
     tx.execute(row.on_conflict_do_update(index_elements=["source"], set_={"count": misses.c["count"] + 1}))
 
 
-def prune(tx: Connection, now: datetime) -> None:
-    for table in (owner_tokens, misses):
-        tx.execute(delete(table).where(table.c.expires_at <= now))
+def prune(tx: Connection, now: datetime) -> int:
+    return sum(drop_some(tx, table, table.c.expires_at <= now) for table in (owner_tokens, misses))

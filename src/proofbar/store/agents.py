@@ -8,6 +8,7 @@ import msgspec
 from sqlalchemy import (
     Column,
     Connection,
+    Index,
     LargeBinary,
     String,
     Table,
@@ -16,10 +17,12 @@ from sqlalchemy import (
     insert,
     or_,
     select,
+    tuple_,
     update,
 )
 
 from proofbar.body.figures import Tuning
+from proofbar.store.database import drop_some
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.taste.figures import Taste
 
@@ -72,6 +75,7 @@ agents = Table(
     Column("created_at", UtcTime, nullable=False),
     Column("settings", LargeBinary, nullable=False),
     Column("tools_used_at", UtcTime),
+    Index("ix_agents_oldest", "created_at", "folded_name"),
 )
 
 agent_keys = Table(
@@ -143,6 +147,18 @@ def every(tx: Connection, *, person: str | None = None) -> list[Agent]:
     return [_decode(settings) for settings in tx.scalars(query)]
 
 
+def oldest(tx: Connection, limit: int, after: Agent | None = None) -> list[Agent]:
+    order = (agents.c.created_at, agents.c.folded_name)
+    query = select(agents.c.settings).order_by(*order).limit(limit)
+    if after:
+        query = query.where(tuple_(*order) > (after.created_at, after.name.casefold()))
+    return [_decode(settings) for settings in tx.scalars(query)]
+
+
+def people(tx: Connection) -> list[str]:
+    return list(tx.scalars(select(agents.c.person).where(agents.c.person.is_not(None)).distinct()))
+
+
 def add_key(tx: Connection, agent_id: str, digest: bytes, expires_at: datetime | None = None) -> None:
     tx.execute(insert(agent_keys).values(digest=digest, agent_id=agent_id, expires_at=expires_at))
 
@@ -160,5 +176,5 @@ def mark_tools_used(tx: Connection, agent_id: str, now: datetime) -> None:
     tx.execute(update(agents).where(agents.c.id == agent_id).values(tools_used_at=now))
 
 
-def prune(tx: Connection, now: datetime) -> None:
-    tx.execute(delete(agent_keys).where(agent_keys.c.expires_at <= now))
+def prune(tx: Connection, now: datetime) -> int:
+    return drop_some(tx, agent_keys, agent_keys.c.expires_at <= now)

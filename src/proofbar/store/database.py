@@ -1,17 +1,37 @@
 """Connections and transactions."""
 
+import logging
+import sqlite3
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Engine, Table, create_engine, event, exc, func, make_url, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    create_engine,
+    delete,
+    event,
+    exc,
+    func,
+    make_url,
+    select,
+    tuple_,
+)
 from sqlalchemy.dialects import sqlite
 
 from proofbar.refusal import Refusal
 
 WAIT_SECONDS = 15
+DROPPED_AT_ONCE = 500
+_LARGEST_IDLE_WAL_BYTES = 16 << 20
+
+log = logging.getLogger(__name__)
 
 
 class Store:
@@ -58,8 +78,21 @@ class Store:
                     yield tx
                 finally:
                     self._open.tx = None
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
-            raise _unavailable(str(getattr(error, "orig", error)).partition("\n")[0]) from error
+        except exc.IntegrityError as error:
+            log.warning("A write lost a race: %s", _cause(error))
+            raise Refusal(
+                "conflict",
+                "Something else changed the same data at the same moment. Try again.",
+                "同一份数据恰好被别处改动了，请重试。",
+            ) from error
+        except exc.DataError as error:
+            raise Refusal(
+                "invalid",
+                "The request holds a value that cannot be stored, such as a NUL character.",
+                "请求里有无法保存的内容，比如空字符（NUL）。",
+            ) from error
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            raise _unavailable(_cause(error)) from error
 
     @contextmanager
     def _begin_pooled(self, flush: bool) -> Iterator[Connection]:
@@ -101,28 +134,65 @@ def lock_name(tx: Connection, name: str) -> None:
         tx.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
 
 
+def drop_some(tx: Connection, table: Table, *which: ColumnElement[bool]) -> int:
+    """Delete one batch of these rows, passing over any that a request holds. Gives their number."""
+    key = table.primary_key.columns
+    some = select(*key).where(*which).limit(DROPPED_AT_ONCE).with_for_update(skip_locked=True)
+    return tx.execute(delete(table).where(tuple_(*key).in_(some))).rowcount
+
+
 def _engine(url: str) -> Engine:
     address = make_url(url)
     options: dict[str, Any] = {"hide_parameters": True, "pool_timeout": WAIT_SECONDS}
     if address.get_backend_name() != "sqlite":
-        return create_engine(
-            address.set(drivername="postgresql+psycopg"),
-            pool_size=10,
-            pool_pre_ping=True,
-            connect_args={"connect_timeout": 5},
-            **options,
-        )
+        # Without these, a database host that vanishes holds its callers for a quarter of an hour or more.
+        patience = {
+            "connect_timeout": 5,
+            "keepalives_idle": 5,
+            "keepalives_interval": 5,
+            "tcp_user_timeout": WAIT_SECONDS * 1000,
+        }
+        address = address.set(drivername="postgresql+psycopg")
+        engine = create_engine(address, pool_size=10, pool_pre_ping=True, connect_args=patience, **options)
+        event.listen(engine, "connect", _configure_postgres)
+        return engine
     # With no isolation level the driver opens no transaction of its own.
     engine = create_engine(
         address, connect_args={"timeout": WAIT_SECONDS, "isolation_level": None}, **options
     )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: Any) -> None:
-        for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
+    event.listen(engine, "connect", _configure_sqlite)
     return engine
+
+
+def _configure_postgres(connection: Any, _record: Any) -> None:
+    """A process that freezes while it holds a lock must not take the others with it."""
+    connection.execute(f"SET lock_timeout = {WAIT_SECONDS * 1000}")
+    connection.execute(f"SET idle_in_transaction_session_timeout = {4 * WAIT_SECONDS * 1000}")
+    connection.commit()
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    # When two processes switch a new file to WAL, SQLite refuses one of them without waiting.
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    for pragma in (
+        "foreign_keys = ON",
+        "secure_delete = ON",
+        f"journal_size_limit = {_LARGEST_IDLE_WAL_BYTES}",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _cause(error: Exception) -> str:
+    """The driver's first line. Later ones may quote a row."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
 def _unavailable(cause: str) -> Refusal:

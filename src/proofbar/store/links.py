@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
-from sqlalchemy import Column, Connection, LargeBinary, Row, String, Table, delete, insert, select, update
+from sqlalchemy import Column, Connection, LargeBinary, Row, String, Table, insert, select, update
 
 from proofbar.packs.pouring import Poured
+from proofbar.store.database import drop_some
 from proofbar.store.schema import UtcTime, metadata
 
 # Until then, a used or expired link can still say which it is.
@@ -65,5 +66,5 @@ def claim(tx: Connection, link_id: str, by: str) -> bool:
     return tx.execute(claimed).rowcount == 1
 
 
-def prune(tx: Connection, now: datetime) -> None:
-    tx.execute(delete(links).where(links.c.expires_at <= now - KEPT_AFTER_EXPIRY))
+def prune(tx: Connection, now: datetime) -> int:
+    return drop_some(tx, links, links.c.expires_at <= now - KEPT_AFTER_EXPIRY)

@@ -17,6 +17,7 @@ from sqlalchemy import (
     update,
 )
 
+from proofbar.store.database import drop_some
 from proofbar.store.schema import UtcTime, agent_column, metadata
 
 Kind = Literal["code", "access", "refresh"]
@@ -103,6 +104,5 @@ def revoke(tx: Connection, agent_id: str, grant_id: str | None = None) -> bool:
     return tx.execute(doomed.where(oauth_tokens.c.grant_id == grant_id) if grant_id else doomed).rowcount > 0
 
 
-def prune(tx: Connection, now: datetime) -> None:
-    for table in (oauth_tokens, oauth_clients):
-        tx.execute(delete(table).where(table.c.expires_at <= now))
+def prune(tx: Connection, now: datetime) -> int:
+    return sum(drop_some(tx, table, table.c.expires_at <= now) for table in (oauth_tokens, oauth_clients))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Column, Connection, LargeBinary, String, Table, delete, insert, select
 
+from proofbar.store.database import drop_some
 from proofbar.store.schema import UtcTime, metadata
 
 receipts = Table(
@@ -33,5 +34,5 @@ def keep(tx: Connection, key: bytes, receipt: Receipt, expires_at: datetime) -> 
     tx.execute(insert(receipts).values(key=key, expires_at=expires_at, **receipt._asdict()))
 
 
-def prune(tx: Connection, now: datetime) -> None:
-    tx.execute(delete(receipts).where(receipts.c.expires_at <= now))
+def prune(tx: Connection, now: datetime) -> int:
+    return drop_some(tx, receipts, receipts.c.expires_at <= now)

@@ -1,6 +1,7 @@
 """The one table of tools, behind MCP and /api/tools alike."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -100,5 +101,6 @@ def mark_used(ctx: Context, agent: Agent) -> None:
     with ctx.store.read() as tx:
         last = agents.tools_used_at(tx, agent.id)
     if last is None or abs(ctx.now() - last) > _USE_NOTED_EVERY:
-        with ctx.store.write(flush=False) as tx:
+        # A full disk should not stop the tools that only read.
+        with suppress(Refusal), ctx.store.write(flush=False) as tx:
             agents.mark_tools_used(tx, agent.id, ctx.now())

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_agents")),
         sa.UniqueConstraint("folded_name", name=op.f("uq_agents_folded_name")),
     )
+    op.create_index("ix_agents_oldest", "agents", ["created_at", "folded_name"], unique=False)
     op.create_index(op.f("ix_agents_person"), "agents", ["person"], unique=False)
     op.create_table(
         "erasures",
@@ -37,6 +38,7 @@ def upgrade() -> None:
         sa.Column("item", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_evidence")),
     )
+    op.create_index(op.f("ix_evidence_observed_at"), "evidence", ["observed_at"], unique=False)
     op.create_index(
         op.f("ix_evidence_person_kind_echo_observed_at"),
         "evidence",
