@@ -4,10 +4,10 @@ import contextlib
 import os
 import shutil
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from proofbar.service import owner
 from proofbar.web.language import catalogue
+from tests.support.bar import ok
 
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True},
@@ -36,7 +36,7 @@ class Patron:
     """One browser profile. It finds things by the words that a reader of its language sees."""
 
     def __init__(self, browser, bar, language="en", screen="phone", **options):
-        self.bar, self.language, self.url = bar, language, bar.ctx.settings.url
+        self.bar, self.language, self.url = bar, language, bar.settings.get("public_url", bar.url)
         options = {"locale": _LOCALES[language], "timezone_id": "Asia/Shanghai"} | SCREENS[screen] | options
         self.context = browser.new_context(**options)
         self.page = self.context.new_page()
@@ -45,6 +45,12 @@ class Patron:
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request))
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+
     def reads(self, english, /, **values):
         return catalogue(self.language).gettext(english) % values
 
@@ -52,7 +58,7 @@ class Patron:
         self.page.goto(self.url + path)
 
     def sign_in(self):
-        self.page.goto(owner.make_sign_in_link(self.bar.ctx).url)
+        self.page.goto(ok(self.bar.owner.post("/api/owner/link"))["url"])
         self.page.wait_for_url(lambda url: "/signin" not in url)
 
     def press(self, english, /, **values):
@@ -68,6 +74,13 @@ class Patron:
 
     def text(self, english, /, **values):
         return self.page.get_by_text(self.reads(english, **values)).filter(visible=True).first
+
+    def start_chat(self, agent):
+        self.open(f"/agents/{agent.id}/try")
+        self.wait_for_model()
+
+    def wait_for_model(self):
+        expect(self.page.locator("#model")).not_to_have_value("")
 
     def hand(self, drink_id):
         """From the tray in Try it."""

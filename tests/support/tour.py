@@ -100,7 +100,7 @@ def _door(patron):
 
 def _evening(patron, provider, agent):
     bar, at = patron.bar, f"/agents/{agent.id}"
-    patron.page.wait_for_function("() => document.querySelector('#model').value")
+    patron.wait_for_model()
     patron.hand("negroni")
     exchange(patron, provider, 0)
     bar.clock.advance(minutes=6)
@@ -115,7 +115,7 @@ def _evening(patron, provider, agent):
         patron.open(f"{at}/{name}".rstrip("/"))
         yield name or "agent"
     bar.clock.advance(hours=5)
-    patron.open(f"{at}/try")
+    patron.start_chat(agent)
     exchange(patron, provider, 3)
     yield "try-blackout"
 
@@ -156,7 +156,7 @@ def _links(patron):
     patron.press("No, thanks")
     yield "confirm"
     patron.press("Yes, do it")
-    patron.text("You passed on").wait_for()
+    patron.text("You turned down").wait_for()
     yield "link-declined"
 
 

@@ -4,8 +4,6 @@ import json
 import re
 from urllib.parse import parse_qs, urlsplit
 
-import pytest
-
 from proofbar.service import agents, owner
 from proofbar.service.apps import APPS, Target
 from tests.support.bar import ok, recipe
@@ -22,17 +20,15 @@ def pasted(answer):
     return [html.unescape(text) for text in re.findall(r"<pre>(.*?)</pre>", answer.text, re.DOTALL)]
 
 
-@pytest.mark.parametrize(
-    ("headers", "heading"),
-    [
+def test_the_language_is_the_chosen_one_else_the_browsers(stranger):
+    cases = [
         ({"Accept-Language": "zh-TW,zh;q=0.9"}, "灯还亮着"),
         ({"Accept-Language": "ja, ZH-cn;q=0.8, en;q=0.5"}, "灯还亮着"),
         ({"Accept-Language": "zh-CN", "Cookie": "proofbar_language=en"}, "The light is still on"),
         ({"Accept-Language": "fr", "Cookie": "proofbar_language=../x"}, "The light is still on"),
-    ],
-)
-def test_the_language_is_the_chosen_one_else_the_browsers(stranger, headers, heading):
-    assert heading in words(stranger.get("/signin", headers=headers))
+    ]
+    for headers, heading in cases:
+        assert heading in words(stranger.get("/signin", headers=headers))
 
 
 def test_set_up_names_the_first_agent_and_later_adds_another(bar):
@@ -54,8 +50,8 @@ def test_set_up_names_the_first_agent_and_later_adds_another(bar):
     assert owner.time_zone(bar.ctx).key == "Asia/Tokyo"
 
 
-def test_an_import_code_holds_the_address_that_the_browser_reached(bar, host):
-    agent = bar.add_agent(name="小满", upstream={"url": "https://api.deepseek.com/anthropic"})
+def test_an_import_code_holds_the_address_that_the_browser_reached(bar, host, provider):
+    agent = bar.add_agent(name="小满", upstream={"url": f"{provider.origin}/anthropic"})
     headers = {
         "Host": "192.168.1.5:8791",
         "Cookie": f"{owner.SESSION_COOKIE}={host.cookies[owner.SESSION_COOKIE]}",
@@ -146,24 +142,35 @@ def test_history_pages_back_and_exports_everything(bar, host):
     assert len(host.get(f"/agents/{agent.id}/history.csv").text.splitlines()) == 32
 
 
-@pytest.mark.parametrize(("answer", "field"), [("allow", "code"), ("deny", "error")])
-def test_consent_sends_the_owner_back_with_their_answer(bar, host, answer, field):
-    sealed = parse_qs(urlsplit(consent_path(bar)).query)["request"][0]
-    form = {"request": sealed, "agentId": bar.add_agent().id, "answer": answer}
-    assert parse_qs(urlsplit(ok(host.post("/consent", json=form))["next"]).query).keys() == {field, "state"}
+def test_consent_sends_the_owner_back_with_their_answer(bar, host):
+    cases = [("allow", "code"), ("deny", "error")]
+    for answer, field in cases:
+        sealed = parse_qs(urlsplit(consent_path(bar)).query)["request"][0]
+        form = {"request": sealed, "agentId": bar.add_agent().id, "answer": answer}
+        assert parse_qs(urlsplit(ok(host.post("/consent", json=form))["next"]).query).keys() == {
+            field,
+            "state",
+        }
 
 
-@pytest.mark.parametrize(
-    ("path", "cause"),
-    [
+def test_a_wrong_address_gets_a_page_that_names_the_cause(host):
+    cases = [
         ("/agents/gone", "no such agent"),
         ("/drinks/negorni", "Did you mean"),
         ("/mix?with=gin:900", "holds 500 ml"),
         ("/mix?with=gin:lots", "number"),
         ("/consent?request=stale", "expired"),
-    ],
-)
-def test_a_wrong_address_gets_a_page_that_names_the_cause(host, path, cause):
-    answer = host.get(path, headers={"Accept": "text/html"})
-    assert answer.is_client_error
-    assert cause in answer.text and "Back to the bar" in answer.text
+    ]
+    for path, cause in cases:
+        answer = host.get(path, headers={"Accept": "text/html"})
+        assert answer.is_client_error
+        assert cause in answer.text and "Back to the bar" in answer.text
+
+
+def test_a_saved_drink_can_be_edited_and_taken_off_the_menu(bar, host):
+    page = ok(host.post("/drinks", json={"name": "Last Train", "recipe": recipe(gin=45)}))["next"]
+    assert re.search("Your own Last Train", words(host.get("/")))
+    ok(host.patch(page, json={"name": "First Train", "recipe": recipe(rum=30)}))
+    assert re.search("First Train.*30 ml", words(host.get(page)))
+    ok(host.delete(page))
+    assert host.get(page).status_code == 404

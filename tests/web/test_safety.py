@@ -102,14 +102,15 @@ def test_nothing_is_served_until_the_owner_says_they_are_an_adult(bar):
     assert client.get("/mix").status_code == 200
 
 
-@pytest.mark.parametrize("path", ["/signin", "/drink", "/nowhere"])
-def test_pages_may_load_only_their_own_files_and_cannot_be_framed(stranger, path):
-    headers = stranger.get(path).headers
-    policy = dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; "))
-    assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
-    assert policy.pop("img-src") == "'self' data:"
-    assert set(policy.values()) == {"'self'", "'none'"}
-    assert (headers["cache-control"], headers["referrer-policy"]) == ("no-store", "no-referrer")
+def test_pages_may_load_only_their_own_files_and_cannot_be_framed(stranger):
+    paths = ["/signin", "/drink", "/nowhere"]
+    for path in paths:
+        headers = stranger.get(path).headers
+        policy = dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; "))
+        assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
+        assert policy.pop("img-src") == "'self' data:"
+        assert set(policy.values()) == {"'self'", "'none'"}
+        assert (headers["cache-control"], headers["referrer-policy"]) == ("no-store", "no-referrer")
 
 
 def test_what_people_typed_stays_text_and_no_page_holds_a_secret(bar, host, provider):
@@ -162,15 +163,15 @@ def test_every_address_stays_under_a_sub_path(tmp_path, stripped):
         assert client.get("/night").headers["location"] == "/night/"
 
 
-def test_plain_http_across_the_internet_is_pointed_out(stranger):
-    assert "plain HTTP" in stranger.get("/signin", headers={"Host": "8.8.8.8:8791"}).text
-    assert "plain HTTP" not in stranger.get("/signin", headers={"Host": "192.168.1.5:8791"}).text
+def test_plain_http_across_the_internet_is_pointed_out(tmp_path):
+    with Bar(tmp_path, public_url="http://bar.example") as bar:
+        assert "plain HTTP" in bar.client().get("/signin", headers={"Host": "bar.example"}).text
+        assert "plain HTTP" not in bar.client().get("/signin").text
 
 
-@pytest.mark.parametrize(
-    "body", [b"", b"[]", b"\xff", b"[" * 100_000, b'{"key": "\\ud83d"}', b'{"key": 5}'], ids=range(6)
-)
-def test_a_malformed_request_is_refused_with_a_message(bar, body):
-    answer = bar.client().post("/signin", content=body, headers={"Content-Type": "application/json"})
-    assert answer.status_code in (400, 422)
-    assert answer.json()["error"]["message"]
+def test_a_malformed_request_is_refused_with_a_message(bar):
+    bodies = [b"", b"[]", b"\xff", b"[" * 100_000, b'{"key": "\\ud83d"}', b'{"key": 5}']
+    for body in bodies:
+        answer = bar.client().post("/signin", content=body, headers={"Content-Type": "application/json"})
+        assert answer.status_code in (400, 422)
+        assert answer.json()["error"]["message"]

@@ -64,7 +64,7 @@ class App:
     id: str
     name: str
     route: Route
-    """`gateway`: its chats pass through Proofbar. `connector`: MCP with OAuth, no key. `computer`: a local host."""
+    """`gateway`: chats pass through Proofbar. `connector`: MCP with OAuth. `computer`: a local host."""
     steps: Callable[[Target], tuple[Step, ...]]
 
 

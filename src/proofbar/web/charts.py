@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from functools import cached_property
 from itertools import pairwise
 
 from proofbar.body.state import State
@@ -46,7 +47,7 @@ class Evening:
     states: Sequence[State]
     now: datetime
 
-    @property
+    @cached_property
     def top(self) -> int:
         return max(4, 2 * math.ceil(max(state.alcohol for state in self.states) * 0.55))
 
@@ -62,8 +63,7 @@ class Evening:
         return self._through([past[-1], *self.states[len(past) :]] if ahead else past)
 
     def _through(self, states: Iterable[State]) -> str:
-        top = self.top
-        return " ".join(f"{self.x(state.at):g},{100 - 100 * state.alcohol / top:.1f}" for state in states)
+        return " ".join(f"{self.x(state.at):g},{self.y(state.alcohol):g}" for state in states)
 
     @property
     def sips(self) -> list[State]:

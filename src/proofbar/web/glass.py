@@ -4,6 +4,7 @@ Lengths are in the units of a 120 by 150 picture, with x = 0 down the middle and
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -34,12 +35,16 @@ class Shape:
         radius, y = (sum(w * p[axis] for w, p in zip(weights, self.wall, strict=True)) for axis in (0, 1))
         return round(radius, 1), round(y, 1)
 
-    def surface(self, ml: float) -> Point:
-        """The radius and height at which this much comes to rest."""
+    @cached_property
+    def _marks(self) -> list[tuple[float, Point]]:
+        """From the floor up, the share of the glass that lies below each point of the wall."""
         upwards = [self.at(1 - step / _SLICES) for step in range(_SLICES + 1)]
         volumes = list(accumulate((r1 + r2) ** 2 * (y1 - y2) for (r1, y1), (r2, y2) in pairwise(upwards)))
-        wanted = volumes[-1] * min(ml / self.holds_ml, _FULLEST)
-        return next(point for point, volume in zip(upwards[1:], volumes, strict=True) if volume >= wanted)
+        return [(volume / volumes[-1], point) for volume, point in zip(volumes, upwards[1:], strict=True)]
+
+    def surface(self, ml: float) -> Point:
+        """The radius and height at which this much comes to rest."""
+        return next(point for share, point in self._marks if share >= min(ml / self.holds_ml, _FULLEST))
 
     def outline(self, thickness: float = 0) -> str:
         (r0, y0), (r1, y1), (r2, y2), (r3, y3) = ((radius + thickness, y) for radius, y in self.wall)
@@ -48,7 +53,7 @@ class Shape:
         left = f"M{-r0:g} {y0}C{-r1:g} {y1} {-r2:g} {y2} {-r3:g} {y3:g}"
         return f"{left}{floor}C{r2:g} {y2} {r1:g} {y1} {r0:g} {y0}"
 
-    @property
+    @cached_property
     def gleam(self) -> str:
         """The lamp, caught in the left wall."""
         return "M" + " ".join(f"{-0.8 * r:.1f} {y}" for r, y in (self.at(step / 20) for step in range(3, 14)))
@@ -116,16 +121,19 @@ def draw(look: Look, ml: float, left: float = 1) -> Drawing:
             round(floor - _scatter(n, 0.755) * (floor - level), 1),
             size,
         )
-        for n, size in enumerate((0.7, 1.1, 0.6, 0.9) * round(6 * look.bubbles))
+        for n, size in enumerate((0.8, 1.3, 0.7, 1.1) * round(8 * look.bubbles))
     ]
     cubes = _cubes(radius, level, floor) if look.ice else []
     return Drawing(shape, look, _lamplit(look), radius, level, round(min(density, 0.96), 2), cubes, bubbles)
 
 
 def _lamplit(look: Look) -> str:
-    """Light crosses a clear liquid twice on its way to the eye, which deepens the colour."""
-    light = _LAMP if _tint(look.colour) + look.opacity > 0.06 else _COOL
-    depth = 1.6 - 0.5 * look.opacity
+    """Light crosses a clear liquid twice on its way to the eye, which deepens the colour.
+
+    A pale one is deepened most, or it would pass for grey.
+    """
+    light = _LAMP if _tint(look.colour) + look.opacity > 0.1 else _COOL
+    depth = 1.6 - 0.5 * look.opacity + 4 * max(0, 0.45 - _tint(look.colour)) * (1 - look.opacity)
     brightest = max(*(channels := bytes.fromhex(look.colour[1:])), 1)
     lit = (
         lamp * brightest / 255 * (each / brightest) ** depth

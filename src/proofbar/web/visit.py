@@ -13,15 +13,12 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from proofbar.packs.model import Pack, Words
-from proofbar.packs.pouring import Order, pour
 from proofbar.refusal import Refusal
-from proofbar.service import agents, menu, owner, tasting
+from proofbar.service import agents, menu, owner
 from proofbar.service.addresses import is_exposed
 from proofbar.service.context import Context
 from proofbar.service.forms import F, fill
-from proofbar.service.tasting import Preview
 from proofbar.store.agents import Agent
-from proofbar.taste.taster import Taster
 from proofbar.web.language import language_of
 from proofbar.web.templating import templates
 from proofbar.web.times import Times
@@ -71,9 +68,6 @@ class Visit:
     @property
     def words(self) -> Words:
         return self.pack.words_in(self.language)
-
-    def preview(self, order: Order) -> Preview:
-        return tasting.described(pour(self.pack, order), self.pack, self.language, Taster())
 
     @cached_property
     def times(self) -> Times:

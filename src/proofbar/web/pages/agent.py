@@ -6,7 +6,7 @@ from datetime import datetime
 from starlette.responses import Response
 
 from proofbar.body.state import State
-from proofbar.service import drinking, state, tasting, turns
+from proofbar.service import drinking, respond_outbox, state, tasting, turns
 from proofbar.web.charts import Evening
 from proofbar.web.glass import Drawing, draw
 from proofbar.web.visit import Visit, route
@@ -20,7 +20,8 @@ def drawing_of(visit: Visit, offer_id: str, left: float = 1) -> Drawing:
 
 
 def tonight_page(visit: Visit) -> Response:
-    return visit.render("agent.html", **_tonight(visit))
+    refused = respond_outbox.waiting(visit.ctx, visit.agent.id).refused
+    return visit.render("agent.html", refused=refused, **_tonight(visit))
 
 
 def tonight(visit: Visit) -> Response:

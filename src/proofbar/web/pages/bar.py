@@ -1,21 +1,24 @@
 """The menu, the mixing counter, and serving what was poured."""
 
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 from pydantic import Field
 from starlette.responses import Response
 
+from proofbar.body.cup import standard_drinks
 from proofbar.packs import pouring
-from proofbar.packs.model import Drink
+from proofbar.packs.model import Drink, in_language
 from proofbar.packs.pouring import Order
-from proofbar.service import agents, drinking, links, menu
+from proofbar.service import agents, drinking, links, menu, tasting
 from proofbar.service.forms import fill
 from proofbar.service.menu import DrinkForm
 from proofbar.service.pour_forms import PourForm
 from proofbar.service.tasting import Preview
+from proofbar.taste.look import Look
+from proofbar.taste.taster import Taster
 from proofbar.web.visit import Visit, route
 
 _FIRST_MIX = ("whisky:45", "tonic:120", "ice:100")
@@ -28,15 +31,33 @@ class Serving(PourForm):
     minutes: Annotated[float, Field(ge=1, le=links.MOST_MINUTES)] = links.DEFAULT_MINUTES
 
 
+@dataclass(frozen=True)
+class Listed:
+    """A drink on a shelf. Tasting them all would take most of the menu's time."""
+
+    name: str
+    look: Look
+    ml: float
+    abv: float
+
+
+def listed(visit: Visit, drink_id: str) -> Listed:
+    poured = pouring.pour(visit.pack, Order(drink_id))
+    look, cup = tasting.look_at(poured, visit.pack, visit.language), poured.cup
+    return Listed(
+        in_language(poured.names, visit.language), look, cup.ml, cup.alcohol / standard_drinks(cup.ml, 1)
+    )
+
+
 def menu_page(visit: Visit) -> Response:
-    shelves: dict[str, dict[str, Preview]] = defaultdict(dict)
+    shelves: dict[str, dict[str, Listed]] = defaultdict(dict)
     for drink_id, drink in visit.pack.drinks.items():
-        cup = visit.preview(Order(drink_id))
+        cup = listed(visit, drink_id)
         shelves[_shelf_for(visit, drink_id, drink, cup)][drink_id] = cup
     return visit.render("menu.html", shelves=shelves, links=links.unused(visit.ctx, visit.language))
 
 
-def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Preview) -> str:
+def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Listed) -> str:
     liquids = [each for name in drink.recipe if not (each := visit.pack.ingredients[name]).ice]
     first_that_holds = {
         "own": menu.is_saved(visit.ctx, drink_id, visit.favourite),
@@ -54,6 +75,11 @@ def _drink_in_path(visit: Visit) -> tuple[str, Drink]:
     return drink_id, visit.pack.drinks[drink_id]
 
 
+def _preview(visit: Visit, order: Order) -> Preview:
+    """As it tastes to nobody in particular."""
+    return tasting.described(pouring.pour(visit.pack, order), visit.pack, visit.language, Taster())
+
+
 def drink_page(visit: Visit) -> Response:
     drink_id, drink = _drink_in_path(visit)
     lines = [("with", f"{name}:{ml:g}") for name, ml in drink.recipe.items()]
@@ -61,7 +87,7 @@ def drink_page(visit: Visit) -> Response:
         "drink.html",
         drink_id=drink_id,
         drink=drink,
-        cup=visit.preview(Order(drink_id)),
+        cup=_preview(visit, Order(drink_id)),
         character={axis: push for axis, push in asdict(drink.effects).items() if push},
         own=menu.is_saved(visit.ctx, drink_id, visit.favourite),
         variation=urlencode([*lines, ("method", drink.method)]),
@@ -85,7 +111,7 @@ def _counter(visit: Visit, order: Order, drink_id: str | None = None) -> Respons
     drink = visit.pack.drinks[drink_id] if drink_id else Drink({}, recipe)
     return visit.render(
         "mix.html",
-        cup=visit.preview(order),
+        cup=_preview(visit, order),
         recipe=recipe,
         lines=[{"ingredient": name, "ml": ml} for name, ml in recipe.items()],
         method=order.method,
@@ -97,7 +123,7 @@ def _counter(visit: Visit, order: Order, drink_id: str | None = None) -> Respons
 
 
 def taste(visit: Visit) -> Response:
-    return visit.render("parts/preview.html", cup=visit.preview(visit.form(PourForm).order()))
+    return visit.render("parts/preview.html", cup=_preview(visit, visit.form(PourForm).order()))
 
 
 def serve(visit: Visit) -> Response:

@@ -2,8 +2,8 @@
 
 from starlette.responses import Response
 
-from proofbar.packs.pouring import Order
 from proofbar.service import state
+from proofbar.web.pages.bar import listed
 from proofbar.web.pages.setup import style_for
 from proofbar.web.visit import Visit, route
 
@@ -18,9 +18,7 @@ def chat_page(visit: Visit) -> Response:
         status=state.status_of(visit.ctx, agent, visit.language),
         style=style_for(agent),
         aside_label=agent.voice_label or visit.words.voice.label,
-        tray={
-            drink_id: visit.preview(Order(drink_id)) for drink_id in _TRAY if drink_id in visit.pack.drinks
-        },
+        tray={drink_id: listed(visit, drink_id) for drink_id in _TRAY if drink_id in visit.pack.drinks},
     )
 
 

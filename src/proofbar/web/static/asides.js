@@ -20,7 +20,9 @@ export function partsOf(reply, voice) {
   const fold = voice === "quote" && !FOLDS.details.shown.test(reply) ? FOLDS.quote : FOLDS.details;
   return reply
     .split(fold.shown)
-    .map((text, index) => (index % 2 ? { aside: true, text: unescape(fold.words(text)) } : { text: text.trim() }))
+    .map((text, index) =>
+      index % 2 ? { aside: true, text: unescape(fold.words(text)) } : { text: text.trim() },
+    )
     .filter((part) => part.text);
 }
 

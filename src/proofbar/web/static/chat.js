@@ -74,7 +74,12 @@ const catchUp = () => Promise.all([dimUnseen(), refresh(document.querySelector("
 
 /** Streams a reply onto the end of the chat. If nothing of it arrives, the chat is as it was. */
 async function listen() {
-  const asked = { style: words.style, model: model.value, system: persona.value.trim(), messages: messages() };
+  const asked = {
+    style: words.style,
+    model: model.value,
+    system: persona.value.trim(),
+    messages: messages(),
+  };
   const turn = { role: "assistant", content: "" };
   log.append(drawTurn(turn));
   scrollToEnd();
@@ -178,4 +183,6 @@ draw();
 if (chat.turns.length) scrollToEnd();
 lookAgain();
 setInterval(lookAgain, LOOK_AGAIN_MS);
-suggestModels().catch(showProblem).then(() => (options.open ||= !model.value));
+suggestModels()
+  .catch(showProblem)
+  .then(() => (options.open ||= !model.value));

@@ -2,9 +2,6 @@
 
 import { Problem, call, page, problemIn, reach } from "./server.js";
 
-// The key lasts two hours.
-const RENEW_AFTER_MS = 60 * 60 * 1000;
-
 const STYLES = {
   openai: {
     path: "/chat/completions",
@@ -22,31 +19,32 @@ const STYLES = {
   },
 };
 
-let pass = { until: 0 };
+let pass = null;
+
+/** The key is short-lived, and is also dropped when the agent's keys are replaced. */
+async function send(path, options) {
+  const kept = pass;
+  pass ??= (await call("POST", `/api/agents/${page.agent}/pass`)).key;
+  const headers = { ...options.headers, Authorization: `Bearer ${pass}` };
+  const response = await reach(path, { ...options, headers, method: "POST", credentials: "omit" });
+  if (response.status !== 401) return response;
+  pass = null;
+  return kept ? send(path, options) : response;
+}
 
 /** Yields the reply's text as it arrives. */
 export async function* reply({ style: name, model, system, messages, conversation, signal }) {
-  if (Date.now() > pass.until) {
-    const { key } = await call("POST", `/api/agents/${page.agent}/pass`);
-    pass = { key, until: Date.now() + RENEW_AFTER_MS };
-  }
   const style = STYLES[name];
-  const response = await reach(`/v1${style.path}`, {
-    method: "POST",
-    credentials: "omit",
+  const response = await send(`/v1${style.path}`, {
     signal,
     body: JSON.stringify({ model, stream: true, ...style.body(system, messages) }),
     headers: {
       ...style.headers,
-      Authorization: `Bearer ${pass.key}`,
       "Content-Type": "application/json",
       "X-Proof-Conversation-Id": conversation,
     },
   });
-  if (!response.ok) {
-    pass.until = 0;
-    throw await problemIn(response);
-  }
+  if (!response.ok) throw await problemIn(response);
   for await (const event of eventsIn(response)) {
     if (event.error) throw new Problem({ message: event.error.message ?? page.failed });
     yield style.textOf(event) ?? "";

@@ -15,6 +15,7 @@ const recipe = () =>
 // One request at a time, and always one more after the last change.
 let tasting = false;
 let changed = false;
+let settled = false;
 
 async function taste() {
   const pour = { recipe: recipe(), method: form.elements.method.value };
@@ -34,14 +35,20 @@ async function taste() {
     tasting = false;
   }
   if (changed) await taste();
+  else if (settled && !problem.textContent) keepInAddress(pour);
 }
 
 /** Phones drop a page that is left in the background. The address brings the recipe back. */
-async function tasteAndKeep() {
-  await taste();
-  if (problem.textContent) return;
-  const lines = recipe().map(({ ingredient, ml }) => ["with", `${ingredient}:${ml}`]);
-  history.replaceState(null, "", `?${new URLSearchParams([...lines, ["method", form.elements.method.value]])}`);
+function keepInAddress({ recipe, method }) {
+  const lines = recipe.map(({ ingredient, ml }) => ["with", `${ingredient}:${ml}`]);
+  history.replaceState(null, "", `?${new URLSearchParams([...lines, ["method", method]])}`);
+  settled = false;
+}
+
+/** Not on every step of a slider: Safari limits how often the address may change. */
+function tasteAndKeep() {
+  settled = true;
+  taste();
 }
 
 function add({ id, name, ml, colour, ice }) {
@@ -62,8 +69,10 @@ function add({ id, name, ml, colour, ice }) {
 
 function narrowShelf() {
   const wanted = search.value.normalize("NFKC").trim().toLowerCase();
-  for (const bottle of shelf.querySelectorAll("[data-id]")) bottle.hidden = !bottle.dataset.names.includes(wanted);
-  for (const group of shelf.querySelectorAll("section")) group.hidden = !group.querySelector("[data-id]:not([hidden])");
+  for (const bottle of shelf.querySelectorAll("[data-id]"))
+    bottle.hidden = !bottle.dataset.names.includes(wanted);
+  for (const group of shelf.querySelectorAll("section"))
+    group.hidden = !group.querySelector("[data-id]:not([hidden])");
   shelf.querySelector("#none").hidden = Boolean(shelf.querySelector("section:not([hidden])"));
 }
 

@@ -20,7 +20,9 @@ export async function reach(path, options) {
 /** A proxy in front of Proofbar answers its own errors in HTML. */
 export async function problemIn(response) {
   const answer = await response.json().catch(() => ({}));
-  const error = answer.error?.message ? answer.error : { message: `${page.failed} (HTTP ${response.status})` };
+  const error = answer.error?.message
+    ? answer.error
+    : { message: `${page.failed} (HTTP ${response.status})` };
   return new Problem(error);
 }
 

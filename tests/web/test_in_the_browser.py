@@ -1,0 +1,220 @@
+"""What the pages' scripts do."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bar import ok
+from tests.support.browser import Patron
+from tests.support.provider import Raw, Reply
+from tests.support.tour import consent_path, seat
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def agent(bar, provider):
+    return seat(bar, provider, "en")
+
+
+@pytest.fixture
+def patron(browser, bar, agent):
+    with Patron(browser, bar, screen="desktop") as patron:
+        patron.sign_in()
+        yield patron
+
+
+def settings_of(agent):
+    return ok(agent.bar.owner.get(f"/api/agents/{agent.id}"))
+
+
+@pytest.mark.parametrize("voice", ["details", "quote"])
+@pytest.mark.parametrize("path", ["/v1", "/anthropic/v1"])
+def test_an_aside_shows_above_the_reply_and_both_stay_text(patron, agent, provider, voice, path):
+    agent.set(voice=voice, upstream={"url": provider.origin + path})
+    aside, said = "<b>1 & [2]</b> *x* \\ _y_\nand\n\nmore", '<img src=x onerror="alert(1)"> 晚安'
+    provider.script(Reply(list(f"<inner_voice>{aside}</inner_voice>{said}")))
+    patron.start_chat(agent)
+    patron.say("<i>hello</i>")
+    assert patron.page.locator("#chat p").all_text_contents() == ["<i>hello</i>", aside, said]
+    assert provider.last.protocol == ("chat" if path == "/v1" else "messages")
+    assert patron.errors == []
+
+
+def test_turns_are_dimmed_for_as_long_as_the_model_cannot_see_them(patron, agent, provider):
+    patron.start_chat(agent)
+    patron.say("before")
+    agent.drink(vodka=270)
+    patron.say("the secret")
+    agent.bar.clock.advance(hours=4)
+    patron.say("after")
+    assert "after" in provider.last.said and "the secret" not in provider.last.text
+    expect(patron.page.locator(".user.unseen")).to_have_text(["the secret"])
+    ok(agent.bar.owner.post(f"/api/agents/{agent.id}/reset"))
+    with patron.page.expect_response("**/unseen"):
+        patron.page.reload()
+    expect(patron.page.locator(".user:not(.unseen)")).to_have_text(["before", "the secret", "after"])
+
+
+def test_another_reply_takes_the_place_of_the_last_and_of_its_drink(patron, agent, provider):
+    provider.script("Cheers. <proof_drink/>", "Not tonight. <proof_decline/>")
+    patron.start_chat(agent)
+    patron.hand("whisky")
+    patron.say("For you")
+    assert agent.state()["alcohol"] > 1
+    patron.press("Another reply")
+    patron.settle()
+    expect(patron.page.locator(".assistant")).to_have_text(["Not tonight."])
+    assert agent.state()["alcohol"] == 0
+
+
+def test_a_message_that_gets_no_reply_goes_back_into_the_box(patron, agent, provider):
+    patron.start_chat(agent)
+    provider.script(Raw(b'{"error": {"message": "Insufficient balance"}}', status=402))
+    patron.say("a long and careful message")
+    expect(patron.page.locator("#composer .problem")).to_have_text("Insufficient balance")
+    expect(patron.field("Message")).to_have_value("a long and careful message")
+    expect(patron.page.locator(".turn")).to_have_count(0)
+
+
+def test_a_reply_that_breaks_off_is_kept_and_called_broken(patron, agent, provider):
+    provider.script(Reply(["So far ", "so good ", "and ", "then ", "gone"], error_at=3))
+    patron.start_chat(agent)
+    patron.say("Go on")
+    expect(patron.page.locator(".assistant")).to_contain_text("So far")
+    expect(patron.page.locator("#composer .problem")).not_to_be_empty()
+
+
+def test_the_chat_is_only_in_the_browser_and_signing_out_erases_it(patron, agent):
+    patron.start_chat(agent)
+    patron.say("zanzibar-pillow-talk")
+    assert not any(b"zanzibar" in file.read_bytes() for file in agent.bar.home.iterdir() if file.is_file())
+    assert "zanzibar" in patron.page.evaluate("JSON.stringify(localStorage)")
+    patron.press("Settings")
+    patron.press("Sign out")
+    patron.press("Yes, do it")
+    patron.page.wait_for_url("**/signin")
+    assert patron.page.evaluate("localStorage.length") == 0
+
+
+def test_a_mix_follows_the_keyboard_survives_a_reload_and_joins_the_menu(patron, agent):
+    page, keys = patron.page, patron.page.keyboard
+    patron.open("/mix?with=gin:45")
+    strength, liquid = page.locator(".figures dd").first, page.locator(".level rect").first
+    colourless = liquid.get_attribute("fill")
+    page.locator("#add").press("Enter")
+    keys.press("Shift+Tab")
+    keys.type("金巴利")
+    for key in ("Tab", "Tab", "Enter", "ArrowRight"):
+        keys.press(key)
+    expect(liquid).not_to_have_attribute("fill", colourless)
+    page.get_by_label("Millilitres: Campari").fill("４５")
+    page.get_by_label("Millilitres: Gin").fill("45ml")
+    keys.press("Tab")
+    page.wait_for_url(re.compile("gin%3A45ml"))
+    poured = strength.inner_text()
+    page.reload()
+    expect(page.locator(".figures dd")).to_have_text([poured, re.compile(r"2\.\d"), "90"])
+
+    patron.unfold("Keep it on the menu")
+    patron.field("Name on the menu").fill("Negroni")
+    patron.field("Closeness").fill("2")
+    patron.field("Minutes").fill("90")
+    patron.press("Save to the menu")
+    expect(page.locator("#menu-name-help")).to_contain_text("already")
+    patron.field("Name on the menu").fill("Last Train")
+    keys.press("Enter")
+    patron.press("Hand it to %(name)s", name=agent.name)
+    patron.settle()
+    saved = ok(agent.bar.owner.get("/api/drinks"))["items"][-1]
+    assert (saved["effects"], saved["halfLifeMinutes"]) == ({"closeness": 2}, 90)
+    assert saved["recipe"] == [{"ingredient": "gin", "ml": 45}, {"ingredient": "campari", "ml": 45}]
+    assert [cup["name"] for cup in agent.state()["offers"]] == ["Last Train"]
+
+
+def test_a_form_with_a_mistake_keeps_what_was_typed(patron, agent):
+    patron.open(f"/agents/{agent.id}/model")
+    patron.field("API address").fill("not an address")
+    patron.field("API key").fill("sk-long-and-hard-to-find-again")
+    patron.press("Save")
+    expect(patron.field("API address")).to_be_focused()
+    expect(patron.field("API address")).to_have_accessible_description(re.compile("not a web address"))
+    expect(patron.field("API key")).to_have_value("sk-long-and-hard-to-find-again")
+
+
+def test_saving_settings_changes_what_was_changed_and_nothing_else(patron, agent):
+    before, page = settings_of(agent), patron.page
+    patron.open(f"/agents/{agent.id}/settings")
+    for summary in page.locator("summary").all():
+        summary.click()
+    patron.field("Soft blackout").check()
+    patron.field("Sobering up").select_option(index=0)
+    patron.field("Tolerance").uncheck()
+    patron.field("Desire").fill("0.5")
+    patron.field("What they call you").fill("Sam")
+    for form in page.locator("form[data-done]:not([data-then])").all():
+        form.get_by_role("button").click()
+        expect(form.locator(".outcome")).to_have_text("Saved.")
+    after = settings_of(agent)
+    assert set(after.pop("tasteSensitivity").values()) == {1}
+    assert {name: value for name, value in after.items() if value != before[name]} == {
+        "blackout": "soft",
+        "clearancePace": 1 / 3,
+        "tolerance": False,
+        "sensitivity": before["sensitivity"] | {"desire": 0.5},
+        "partnerName": "Sam",
+    }
+
+
+def test_connecting_keeps_earlier_keys_and_replacing_drops_them_all(patron, agent):
+    def works(key):
+        return agent.bar.client(key).post("/api/tools/proof_turn_context", json={}).is_success
+
+    patron.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    patron.open(f"/agents/{agent.id}/connect")
+    patron.page.get_by_label("SillyTavern").check()
+    patron.page.locator(".paste", has_text="pb_").get_by_role("button").click()
+    expect(patron.text("Copied")).to_be_visible()
+    copied = patron.page.evaluate("navigator.clipboard.readText()")
+    assert works(copied) and works(agent.key)
+    patron.press("Settings")
+    patron.unfold("Keys and connected apps")
+    patron.press("Replace every key")
+    patron.press("Yes, do it")
+    assert works(patron.page.locator(".paste pre").inner_text())
+    assert not works(copied) and not works(agent.key)
+    assert not any("pb_" in request.url for request in patron.requests)
+
+
+def test_the_person_can_be_corrected_cleared_and_erased(patron, agent):
+    patron.press("You")
+    energy = patron.page.locator(".dimensions .card").first
+    for choice, reading in [("Tired", "Tired"), ("Neither", "Unknown"), ("Full of energy", "Full of energy")]:
+        energy.locator("summary").click()
+        with patron.page.expect_event("load"):
+            patron.press(choice)
+        expect(energy.locator(".reading")).to_have_text(reading)
+    patron.press("Erase all of it")
+    patron.press("Yes, do it")
+    expect(energy.locator(".reading")).to_have_text("Unknown")
+    assert ok(agent.bar.owner.get("/api/people/me/evidence"))["items"] == []
+
+
+def test_a_signed_out_owner_comes_back_to_the_consent_page(browser, bar, agent):
+    with Patron(browser, bar) as patron:
+        patron.open(consent_path(bar))
+        patron.field("Sign-in link or owner’s key").fill(bar.owner_key)
+        patron.press("Come in")
+        patron.press("Allow")
+        patron.page.wait_for_url(re.compile(r"/healthz\?code=.+&state=state"))
+
+
+def test_a_link_can_be_read_in_the_other_language_without_using_it_up(browser, bar):
+    with Patron(browser, bar) as patron:
+        patron.page.goto(link := bar.link(drinkId="whisky"))
+        patron.page.get_by_role("button", name="中文").click()
+        expect(patron.page.locator("h1")).to_have_text("威士忌")
+        expect(patron.page.locator(".paste pre")).to_have_text(link)
+        assert not any(link.partition("#")[2] in request.url.partition("#")[0] for request in patron.requests)
+    assert bar.add_agent().tool("proof_drink_link", link=link)["partial"] is False
