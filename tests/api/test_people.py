@@ -136,7 +136,7 @@ def test_a_correction_beats_a_report_from_a_fast_clock(bar, agent):
     ok(agent.http.post(ROUTE, json=evidence(report(bar.clock() + timedelta(seconds=60)))))
     assert ok(bar.owner.put("/api/people/ME/state/energy", json={"band": "High"}))["energy"]["band"] == "high"
     assert ok(bar.owner.delete("/api/people/me/state/energy")) == UNKNOWN
-    assert bar.owner.get("/api/people/nobody/state").status_code == 404
+    assert {bar.owner.get(f"/api/people/{name}/state").status_code for name in ("nobody", "%00")} == {404}
 
 
 def test_erasing_empties_stored_notes_and_refuses_the_past(bar, provider):

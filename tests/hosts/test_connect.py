@@ -58,6 +58,7 @@ def test_connecting_keeps_a_windows_file_runs_twice_and_is_undone_to_the_byte(ba
     key, connected = link_in(root / host).key, snapshot(root)
     assert shown.startswith(preview)
     assert f"{bar.url}/mcp" in preview
+    assert preview.count("replaces the present value") == 1
     assert key not in shown
     assert "sk-mine" not in shown
     for path, old in before.items():

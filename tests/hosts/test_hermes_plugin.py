@@ -56,7 +56,7 @@ def test_an_unknown_sender_causes_no_parsing_and_no_network_call(bar, agent, roo
     for who in [("telegram", "999"), ("discord", "123"), ("telegram", ""), ("subagent", ""), ("cron", "")]:
         assert Session(root / "hermes", *who).say("我好累") == ""
     assert (parsed, sent) == ([], [])
-    assert "tired" in Session(root / "hermes", "telegram", 123).say([{"type": "text", "text": "我好累"}])
+    assert "tired" in Session(root / "hermes", "telegram", 123).say("我好累")
     assert parsed
     assert sent
 
@@ -71,6 +71,13 @@ def test_a_retry_is_told_again_but_extends_nothing(bar, agent, root):
     assert state(bar) == known
     assert "no longer holds" in session.say("我不累了")
     assert "tired" in session.say("我好累")
+
+
+def test_a_message_with_a_picture_is_read_and_its_note_waits_a_turn(bar, agent, root):
+    connect(bar, agent, "hermes")
+    session = Session(root / "hermes")
+    assert session.say([{"type": "text", "text": "我好累"}, {"type": "image_url"}]) == ""
+    assert "tired" in session.say("look")
 
 
 def test_one_message_seen_by_plugin_gateway_and_reader_at_once_counts_once(bar, root, provider):

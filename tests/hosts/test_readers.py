@@ -3,6 +3,7 @@ import random
 import sqlite3
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -106,6 +107,22 @@ def test_a_stopped_server_or_a_wrong_key_loses_no_message(bar, agent, root, ago)
     assert stored(bar) == []
     connect(bar, agent, "codex")
     assert read(bar, "codex") == 1
+
+
+def test_following_waits_for_the_log_and_then_for_each_message(bar, agent, root, ago, monkeypatch):
+    connect(bar, agent, "codex")
+    arrivals = [None, codex_message("I'm so tired", ago(2)), codex_message("I'm so anxious", ago(1))]
+
+    def pause(_seconds):
+        if not arrivals:
+            raise KeyboardInterrupt
+        if message := arrivals.pop(0):
+            codex_log(root / "codex", message, name=str(len(arrivals)))
+
+    monkeypatch.setattr("proofbar.cli.person.time", SimpleNamespace(sleep=pause))
+    done = bar.cli("person", "read", "codex", "--follow")
+    assert (done.output.count("no Codex logs"), done.output.count("With evidence: 1")) == (1, 2)
+    assert times(bar) == [ago(1), ago(2)]
 
 
 def test_a_reader_passes_over_what_was_erased(bar, agent, root, ago):

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.support.bar import ok
 from tests.support.components import program
 from tests.support.hosts import HOSTS
 from tests.support.people import connect, state, stored
@@ -24,6 +25,8 @@ class Connected:
         self.agent = bar.add_agent(person="me", upstream=provider.upstream)
         unset = dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME"))
         self.env = unset | {"HOME": str(host.home)}
+        # Neither a hook nor a host's MCP client waits for a server that is still loading.
+        ok(self.agent.http.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"}))
 
     def connect(self, *options):
         connect(self.bar, self.agent, self.host.name, *options, env=self.env)

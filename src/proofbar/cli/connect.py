@@ -15,7 +15,7 @@ import click
 from proofbar.cli.client import Client, ServerError, agent_key, owner_client, server_url
 from proofbar.cli.output import language, pick, say
 from proofbar.hosts.connecting import changes
-from proofbar.hosts.connecting.changes import Changes, Plan
+from proofbar.hosts.connecting.changes import Changes, Plan, replaced_in
 from proofbar.hosts.connecting.table import HOSTS, Host
 from proofbar.hosts.link import OWN_FOLDER, Link, link_in
 
@@ -236,9 +236,12 @@ def _described(folder: Path, plan: Plan, foreseen: Changes) -> Iterator[str]:
     for file in foreseen.files:
         if file in plan.settings:
             yield str(file)
+            replaced = replaced_in(file, plan.settings[file])
             for setting in plan.settings[file]:
                 value = json.dumps(setting.value, ensure_ascii=False)
                 yield f"  {'.'.join(setting.path)} {'+=' if setting.listed else '='} {value}"
+                if setting in replaced:
+                    yield pick("    (replaces the present value)", "    （会替换现在的值）")
     for root, holds in own.items():
         if any(file.is_relative_to(root) for file in foreseen.files):
             yield f"{root}{os.sep}\n  {holds}"

@@ -31,6 +31,8 @@ def pre_llm_call(folder: Path, **turn: Any) -> dict[str, str] | None:
         text, session = text_of(turn["user_message"]), str(turn.get("session_id", ""))
         if text.startswith(_REVIEW):
             return None
+        # Hermes drops a plugin's text from a message with pictures, so the note waits for the next turn.
+        link = link._replace(notes=link.notes and isinstance(turn["user_message"], str))
         earlier = turn.get("conversation_history", [])[:-1]
         asked = sum(each.get("role") == "user" for each in earlier)
         identity = place_in_chat(session, asked, earlier[-1].get("content") if earlier else "")

@@ -96,7 +96,7 @@ def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
             "observed_at 比服务器的时间快了 2 分钟以上，请检查两边的时钟。",
             field="observed_at",
         )
-    with ctx.store.write(flush=False) as tx:
+    with ctx.store.write() as tx:
         person.lock(tx, agent.person)
         erased_at = evidence.erased_at(tx, agent.person)
         if erased_at and any(each.observed_at < erased_at for each in items):

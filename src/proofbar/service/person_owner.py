@@ -18,8 +18,7 @@ _AN_INSTANT = timedelta(microseconds=1)
 def people(ctx: Context) -> list[str]:
     """Everyone who is linked to an agent, or of whom something is still stored."""
     with ctx.store.read() as tx:
-        linked = {agent.person for agent in agents.every(tx) if agent.person}
-        return sorted(linked.union(evidence.people(tx)))
+        return sorted({*agents.people(tx), *evidence.people(tx)})
 
 
 def folded(name: str) -> str:
@@ -27,13 +26,16 @@ def folded(name: str) -> str:
 
 
 def named(ctx: Context, name: str) -> str:
-    if folded(name) not in people(ctx):
+    name = folded(name)
+    with ctx.store.read() as tx:
+        known = name.isprintable() and (evidence.recent(tx, name, 1) or name in agents.people(tx))
+    if not known:
         raise Refusal(
             "not_found",
             "No agent senses a person of that name. Link one first: proofbar agent set --person me",
             "没有哪个 Agent 在感知这个人。请先关联：proofbar agent set --person me",
         )
-    return folded(name)
+    return name
 
 
 def state(ctx: Context, name: str) -> PersonState:

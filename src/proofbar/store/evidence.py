@@ -26,7 +26,7 @@ from sqlalchemy import (
 
 from proofbar.person.evidence import Evidence
 from proofbar.person.parser import DIMENSIONS
-from proofbar.store.database import upsert
+from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, metadata
 
 KEPT_FOR = timedelta(days=90)
@@ -38,7 +38,7 @@ evidence = Table(
     Column("person", String, nullable=False),
     Column("kind", String, nullable=False),
     Column("source_ref", String, nullable=False, index=True),
-    Column("observed_at", UtcTime, nullable=False),
+    Column("observed_at", UtcTime, nullable=False, index=True),
     # Another source saw the same message first. The row stays, so that a third can be matched to it.
     Column("echo", Boolean, nullable=False),
     Column("item", LargeBinary, nullable=False),
@@ -151,6 +151,6 @@ def erased_at(tx: Connection, person: str) -> datetime | None:
     return at
 
 
-def prune(tx: Connection, now: datetime) -> None:
-    tx.execute(delete(evidence).where(evidence.c.observed_at <= now - KEPT_FOR))
-    tx.execute(delete(evidence_events).where(evidence_events.c.forget_at <= now))
+def prune(tx: Connection, now: datetime) -> int:
+    old = drop_some(tx, evidence, evidence.c.observed_at <= now - KEPT_FOR)
+    return old + drop_some(tx, evidence_events, evidence_events.c.forget_at <= now)

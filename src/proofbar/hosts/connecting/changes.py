@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from proofbar.hosts.connecting.documents import open_document, unusable
-from proofbar.hosts.connecting.settings import Setting, with_settings, without_settings
+from proofbar.hosts.connecting.settings import Setting, value_at, with_settings, without_settings
 from proofbar.hosts.link import LINK_FILE, OWN_FOLDER, Link
 from proofbar.service.home import make_private, write_bytes
 
@@ -83,6 +83,13 @@ def make(folder: Path, changes: Changes) -> None:
             write_bytes(file.resolve(), content)
     for dropped in changes.dropped_folders:
         shutil.rmtree(dropped)
+
+
+def replaced_in(file: Path, settings: Sequence[Setting]) -> list[Setting]:
+    tree = open_document(file, _content(file) or b"").tree
+    return [
+        each for each in settings if not each.listed and value_at(tree, each.path) not in (None, each.value)
+    ]
 
 
 def _undone(file: Path, edited: _Edited) -> bytes | None:
