@@ -1,10 +1,16 @@
 """Measures the parser's accuracy on labelled messages, and its speed.
 
-    python benchmarks/parser.py
+    python benchmarks/parser.py                    the project's sets, then speed
+    python benchmarks/parser.py FILE... [--show]   any files of labelled messages
 
-It prints counts only: a held-out message that someone has looked at is tuning data from then on.
+A file has one JSON object a line:
+
+    {"text": "好累啊", "lang": "zh", "reports": {"energy": "low"}, "transitions": []}
+
+Without --show it prints counts only: a held-out message, once looked at, is tuning data.
 """
 
+import argparse
 import json
 import statistics
 import subprocess
@@ -13,6 +19,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from proofbar.person.parser import parse
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
@@ -44,20 +51,50 @@ WORST_CASES = {
 }
 
 
-def rows_of(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+class Row(NamedTuple):
+    text: str
+    language: str
+    wanted: set[tuple[str, str]]
 
 
-def accuracy(rows: list[dict]) -> str:
-    counts: Counter[str] = Counter()
-    for row in rows:
-        reading = parse(row["text"])
-        found = {(report.dimension, report.band) for report in reading.reports}
-        found |= {(transition.dimension, "over") for transition in reading.transitions}
-        wanted = {*row["reports"].items(), *((dimension, "over") for dimension in row["transitions"])}
-        counts.update(right=len(found & wanted), found=len(found), wanted=len(wanted))
-    right, found, wanted = counts["right"], counts["found"], counts["wanted"]
-    return f"precision {right}/{found} = {right / found:.1%}, recall {right}/{wanted} = {right / wanted:.1%}"
+def rows_of(path: Path) -> list[Row]:
+    rows = []
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            wanted = {*row["reports"].items(), *((dimension, "over") for dimension in row["transitions"])}
+            rows.append(Row(row["text"], row["lang"], wanted))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            sys.exit(f"{path}, line {number}: not a labelled message ({error!r})")
+    return rows
+
+
+def found_in(text: str) -> set[tuple[str, str]]:
+    reports, transitions = parse(text)
+    return {(report.dimension, report.band) for report in reports} | {
+        (transition.dimension, "over") for transition in transitions
+    }
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part}/{whole} = {part / whole:.1%}" if whole else "0/0"
+
+
+def score(path: Path, *, show: bool) -> None:
+    rows = rows_of(path)
+    for language in sorted({row.language for row in rows}):
+        counts: Counter[str] = Counter()
+        for text, _, wanted in (row for row in rows if row.language == language):
+            found = found_in(text)
+            counts.update(messages=1, right=len(found & wanted), found=len(found), wanted=len(wanted))
+            if show and found != wanted:
+                print(f"  {text!r}: false {sorted(found - wanted)}, missed {sorted(wanted - found)}")
+        precision, recall = share(counts["right"], counts["found"]), share(counts["right"], counts["wanted"])
+        print(
+            f"{path.stem} {language}: {counts['messages']} messages, precision {precision}, recall {recall}"
+        )
 
 
 def milliseconds(text: str, repeats: int) -> float:
@@ -67,13 +104,8 @@ def milliseconds(text: str, repeats: int) -> float:
     return 1000 * (time.process_time() - start) / repeats
 
 
-def main() -> None:
-    for path in filter(Path.exists, SETS):
-        for language in ("en", "zh"):
-            rows = [row for row in rows_of(path) if row["lang"] == language]
-            print(f"{path.stem} {language}: {len(rows)} messages, {accuracy(rows)}")
-
-    times = sorted(milliseconds(row["text"], 20) for row in rows_of(SETS[-1]))
+def speed() -> None:
+    times = sorted(milliseconds(row.text, 20) for row in rows_of(SETS[-1]))
     print(f"one message: median {statistics.median(times):.3f} ms, slowest {times[-1]:.3f} ms")
     with tempfile.TemporaryDirectory() as cache:
         # -I and a cache of its own: the first run writes the bytecode that an installed package has.
@@ -83,6 +115,21 @@ def main() -> None:
     for name, (unit, limit) in WORST_CASES.items():
         tenth, full = (milliseconds(unit * (size // len(unit)), 3) for size in (limit // 10, limit))
         print(f"nothing but {name}: {tenth:.1f} ms at {limit // 10} characters, {full:.1f} ms at {limit}")
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description="Measure the parser's accuracy and speed.")
+    options.add_argument("files", nargs="*", type=Path, help="score these files and nothing else")
+    options.add_argument("--show", action="store_true", help="print each message that was read wrongly")
+    chosen = options.parse_args()
+    if chosen.show and not chosen.files:
+        options.error("--show needs a file, so that no held-out set is shown by accident")
+    for path in chosen.files or filter(Path.exists, SETS):
+        if not path.is_file():
+            options.error(f"no such file: {path}")
+        score(path, show=chosen.show)
+    if not chosen.files:
+        speed()
 
 
 if __name__ == "__main__":

@@ -19,6 +19,10 @@ WRAPPERS = [
     "# Context from my IDE setup:\n{added}\n## My request for Codex:\n{typed}",
     '[Replying to: "a [b] c. {added}"]\n\n{typed}',
     "{added}\n\n[New message]\n{typed}",
+    "{typed}\n\n[Proof state]\n{added}",
+    "{typed}\r\n\r\n[Proof 状态]\r\n{added}",
+    "<local-command-caveat>{added}</local-command-caveat>\n<command-name>/compact</command-name>\n"
+    "<local-command-stdout>{added}</local-command-stdout>\n{typed}",
     "\ufeff{typed}\r\n",
 ]
 
@@ -36,6 +40,11 @@ def test_only_what_the_person_typed_is_read_and_hashed(wrapper):
         "<time_reminder>I'm tired</time_reminder>",
         "[IMPORTANT: You are running as a scheduled cron job.]\n\nI'm tired",
         "[ASYNC DELEGATION COMPLETE — 7]\nI'm tired",
+        "Review the conversation above and save what matters. I'm tired.",
+        "CRITICAL: Respond with TEXT ONLY. Do NOT call any tools. I'm tired.",
+        "You are performing a CONTEXT CHECKPOINT COMPACTION. I'm tired.",
+        "<subagent_notification>I'm tired</subagent_notification>",
+        "[Proof state]\nI'm tired",
         "You are a reviewer working for another agent. I'm tired.",
         "I will give you some dialogue content in the block.\nI'm tired",
     ],

@@ -9,14 +9,17 @@ STATES = {
         sleep-deprived running-on-empty running-on-fumes low-on-energy out-of-energy
         cant-keep-my-eyes-open can-barely-keep-my-eyes-open can-hardly-keep-my-eyes-open
         can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake no-energy
-        zero-energy dead-on-my-feet mad-tired dog-tired""",
+        zero-energy dead-on-my-feet mad-tired dog-tired struggling-to-keep-my-eyes-open barely-awake
+        tired-out""",
     ("energy", "low", "marked"): """
         drained burnt-out burned-out groggy lethargic weary zonked half-asleep low-energy""",
     ("energy", "low", "owned"): """
         beat wiped spent shattered sluggish run-down have-no-energy have-zero-energy got-no-energy
         got-zero-energy dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep
         nodding-off out-of-gas out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy
-        have-literally-no-energy have-absolutely-no-energy""",
+        have-literally-no-energy have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out
+        about-to-pass-out about-to-fall-asleep have-very-little-energy dont-have-the-energy
+        running-low-on-energy""",
     ("energy", "high", "marked"): """
         energized energised wide-awake well-rested full-of-energy bursting-with-energy
         buzzing-with-energy""",
@@ -31,21 +34,21 @@ STATES = {
         struggling-to-focus struggling-to-concentrate having-trouble-focusing
         having-trouble-concentrating having-a-hard-time-focusing having-a-hard-time-concentrating
         finding-it-hard-to-focus finding-it-hard-to-concentrate keep-getting-distracted keep-zoning-out
-        keep-spacing-out keep-losing-focus my-mind-keeps-wandering my-mind-is-wandering
-        cant-seem-to-stay-focused my-brain-is-fried my-brain-is-mush my-brain-is-foggy
-        my-brain-is-so-foggy my-brain-wont-focus my-mind-is-all-over-the-place can-not-focus
-        can-not-concentrate""",
+        keep-spacing-out keep-losing-focus cant-seem-to-stay-focused can-not-focus can-not-concentrate
+        struggling-to-stay-focused having-trouble-staying-focused having-a-hard-time-staying-focused
+        cant-keep-my-focus cant-keep-focused""",
     ("focus", "low", "marked"): "distracted unfocused scatterbrained zoning-out spacing-out zero-focus",
     ("focus", "low", "owned"): """
         scattered spaced-out unable-to-focus unable-to-concentrate have-no-focus have-zero-focus
         have-brain-fog losing-focus having-difficulty-focusing having-difficulty-concentrating
-        not-able-to-focus not-able-to-concentrate not-focused-at-all""",
+        not-able-to-focus not-able-to-concentrate not-focused-at-all have-serious-brain-fog
+        have-such-bad-brain-fog got-brain-fog brain-dead""",
     ("focus", "low", "felt"): "foggy",
     ("focus", "high", "marked"): "hyperfocused hyper-focused in-a-flow-state in-flow-state",
     ("focus", "high", "owned"): "focused focussed laser-focused locked-in dialed-in dialled-in clear-headed",
     ("stress", "high", "bare"): """
         stressed stressed-out anxious overwhelmed freaking-out stressing-out panicking frazzled
-        having-a-panic-attack having-an-anxiety-attack nervous""",
+        having-a-panic-attack having-an-anxiety-attack nervous worried-sick""",
     ("stress", "high", "marked"): "on-edge panicky stressing",
     ("stress", "high", "owned"): """
         tense worried uneasy wound-up a-nervous-wreck under-pressure under-stress under-a-lot-of-pressure
@@ -55,7 +58,9 @@ STATES = {
         on-the-verge-of-a-panic-attack have-a-lot-of-anxiety under-a-great-deal-of-stress
         under-a-great-deal-of-pressure under-enormous-pressure under-immense-pressure scared terrified
         panicked have-really-bad-anxiety have-such-bad-anxiety stressed-the-fuck-out
-        freaking-the-fuck-out""",
+        freaking-the-fuck-out petrified scared-to-death scared-shitless a-ball-of-stress
+        a-ball-of-anxiety a-bundle-of-nerves a-bit-of-a-nervous-wreck an-anxious-mess having-anxiety
+        having-bad-anxiety having-so-much-anxiety having-major-anxiety""",
     ("stress", "low", "owned"): "calm relaxed at-ease at-peace stress-free chilled-out",
     ("stress", "low", "felt"): "peaceful chill serene zen mellow",
     ("mood", "low", "bare"): """
@@ -64,39 +69,60 @@ STATES = {
     ("mood", "low", "marked"): """
         upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated""",
     ("mood", "low", "owned"): """
-        sad miserable lonely gloomy angry furious pissed irritable gutted in-a-funk a-bit-down
-        a-little-down pretty-down kinda-down kind-of-down grouchy mad bad-mood terrible-mood foul-mood
-        awful-mood shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood low-mood
-        sour-mood grumpy-mood livid crushed distraught disheartened discouraged dejected despondent""",
-    ("mood", "low", "felt"): "down low blue hopeless like-crying empty",
+        sad miserable lonely angry furious pissed irritable gutted in-a-funk a-bit-down a-little-down
+        pretty-down kinda-down kind-of-down grouchy mad bad-mood terrible-mood foul-mood awful-mood
+        shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood low-mood sour-mood
+        grumpy-mood livid crushed distraught disheartened discouraged dejected despondent fuming seething
+        heart-broken in-low-spirits""",
+    ("mood", "low", "felt"): "down low blue hopeless like-crying empty gloomy",
     ("mood", "high", "bare"): "in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine",
     ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled",
     ("mood", "high", "owned"): """
         cheerful joyful giddy upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood
-        excellent-mood happy-mood cheerful-mood euphoric couldnt-be-happier never-been-happier""",
-    ("mood", "high", "felt"): "great amazing fantastic wonderful on-top-of-the-world excited so-much-joy",
+        excellent-mood happy-mood cheerful-mood euphoric couldnt-be-happier never-been-happier
+        a-happy-camper one-happy-camper""",
+    ("mood", "high", "felt"): """
+        great amazing fantastic wonderful on-top-of-the-world excited so-much-joy awesome terrific""",
     ("focus", "high", "bare"): "in-the-zone",
     ("stress", "high", "felt"): """
         a-lot-of-anxiety so-much-anxiety a-lot-of-stress so-much-stress a-lot-of-pressure
         so-much-pressure""",
     ("stress", "high", "self"): """
         is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
-        is-making-me-anxious is-making-me-so-anxious is-making-me-nervous""",
+        is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out
+        youre-stressing-me-out its-really-stressing-me-out""",
+    ("energy", "low", "felt"): "like-a-zombie",
+    ("focus", "low", "self"): """
+        my-mind-keeps-wandering my-mind-is-wandering my-brain-wont-focus my-mind-is-all-over-the-place
+        my-brain-is-fried my-brain-is-mush my-brain-is-foggy my-brain-is-so-foggy my-brain-is-so-fried
+        my-brain-is-totally-fried my-brain-is-completely-fried""",
+    ("mood", "low", "self"): "my-heart-is-broken",
 }
 
 # What may follow a state without turning it into an idiom: "nervous about", but not "happy about".
 COMPLEMENTS = {
     "about over": """
-        stressed stressed-out stressing stressing-out anxious nervous freaking-out panicking overwhelmed sad
-        upset depressed bummed heartbroken devastated""",
+        stressed stressed-out stressing stressing-out anxious nervous freaking-out panicking overwhelmed
+        sad upset depressed bummed heartbroken devastated worried-sick gutted frazzled on-edge""",
     "for": "stressed stressed-out nervous",
     "with by": "stressed stressed-out overwhelmed",
-    "by": "distracted",
+    "by": "distracted keep-getting-distracted",
     "with": "cant-concentrate cant-focus",
-    "that": "nervous",
+    "that": "nervous heartbroken devastated gutted",
     "on": """
-        cant-focus cant-concentrate cant-seem-to-focus cant-even-focus can-barely-focus struggling-to-focus
-        struggling-to-concentrate having-trouble-focusing having-trouble-concentrating""",
+        cant-focus cant-concentrate cant-seem-to-focus cant-even-focus can-barely-focus
+        struggling-to-focus struggling-to-concentrate having-trouble-focusing
+        having-trouble-concentrating cant-stay-focused struggling-to-stay-focused can-barely-concentrate""",
+}
+
+# These need a strong degree. "I'm worried about the cache" is an opinion; "I'm so worried about her" is not.
+STRONG_COMPLEMENTS = {
+    "about": "worried scared terrified angry mad pissed pissed-off furious frustrated annoyed",
+    "that": "sad upset depressed bummed angry pissed pissed-off furious",
+    "with at": "upset frustrated angry furious pissed",
+    "to": "nervous",
+    "for": "worried scared",
+    "without": "miserable lonely sad",
 }
 
 ENDINGS = {
@@ -134,13 +160,16 @@ AILMENTS = {
 }
 
 ROLES = {
-    "self": "i im ive im-like",
+    "self": """
+        i im ive im-like is-making-me are-making-me its-making-me thats-making-me youre-making-me
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me""",
     "object": "me",
     "mine": "my",
     "article": "the",
     "link": """
         im am been getting im-like starting-to-get in-a in-an in-such-a in-such-an in-a-bit-of-a
-        in-kind-of-a""",
+        in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me""",
     "feel": "feel feeling starting-to-feel",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to",
@@ -154,15 +183,17 @@ ROLES = {
         of-my-mind fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
         completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
         immensely especially equally particularly profoundly overly thoroughly severely downright
-        straight-up hugely stupidly goddamned fricking completely-and-totally as-a-dog to-the-max""",
+        straight-up hugely stupidly goddamned fricking completely-and-totally as-a-dog to-the-max
+        big-time like-crazy like-hell quite-a-bit a-wee-bit dang darn hecking so-very ever-so a-lot-more""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
-        personally""",
+        personally sitting-here lying-here laying-here out-here as-well""",
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning
-        all-afternoon all-week recently at-this-point as-we-speak this-second right-this-second""",
+        all-afternoon all-week recently at-this-point as-we-speak this-second right-this-second for-today
+        for-the-day for-tonight all-evening rite-now right-about-now""",
     "filler": """
         lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
         yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
@@ -171,7 +202,8 @@ ROLES = {
         yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why damn-it
         dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said
         i-have-to-say i-gotta-say gotta-say i-must-say gotta-admit i-must-admit i-have-to-admit i-admit
-        cant-lie""",
+        cant-lie i-mean you-know-what over-here aw-man awh ahh gah grr omfg ffs wtf smh istg no-lie
+        i-wont-lie im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that",
     "over": "anymore any-more any-longer no-longer",
@@ -180,11 +212,13 @@ ROLES = {
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
-    "source": "from after thanks-to due-to reading thinking",
+    "source": """
+        from after thanks-to due-to reading thinking watching waiting looking-at listening seeing hearing
+        studying knowing typing writing""",
     "resume": """
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
-        night do-you thanks-for i-could it-hurts""",
+        night do-you thanks-for i-could it-hurts for-the-first-time excuse forgive wish-me""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before
         while is are was means and-then""",
@@ -192,11 +226,14 @@ ROLES = {
         you youre u ur your he hes she shes they theyre we his her their everyone everybody someone
         people mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf
         bf dog cat kid kids user character be stay make look looks sound sounds baby him them girl guy
-        woman boy coworker roommate partner team patient client student poor-thing""",
+        woman boy coworker roommate partner team patient client student poor cute adorable look-at
+        what-a-cute whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
         element button modal form tab quota pool kernel process redis""",
-    "past": "was were felt yesterday ago earlier last-night last-week last-year used-to back-then before",
+    "past": """
+        was were felt yesterday ago earlier last-night last-week last-year used-to back-then before
+        there-i-am the-other-day that-day that-night at-the-time last-month last-time as-a-kid i-thought""",
     "sleepless": "slept sleep up-all-night insomnia all-nighter",
     "unreal": """
         if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once""",
@@ -215,14 +252,15 @@ ROLES = {
         wish hope act sure until till before after while because-of reason time day days look looks seem
         seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
         ask-me decided realize realized dream dreamt admit which maybe perhaps apparently the-second
-        the-moment the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if""",
+        the-moment the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if
+        not-that not-because as-if as-though assumes assumed insists i-thought inb""",
     "inverting": "am do does did can could should would will was have",
     "retract": "jk just-kidding sike said-no-one said-nobody sarcasm yeah-right",
     "heading": "update status honestly fyi btw ps note today mood check-in ooc edit",
     "out_of": "out-of outta",
     "percent": "percent",
     "thing": "it its this that thats the these those",
-    "neutral": "sick-and-tired never-mind dont-like",
+    "neutral": "sick-and-tired never-mind dont-like as-a as-an",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -231,20 +269,32 @@ ROLES = {
     "habit": """
         every everytime always usually often sometimes normally never generally typically some-days
         most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends
-        other-times othertimes at-times""",
+        other-times othertimes at-times a-lot constantly tend-to tends-to daily""",
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
-        nothing went ran made drank ate done off out up good morning wait please can""",
+        nothing went ran made drank ate done off out up good morning wait please can same""",
     "placing": "in at on during around according-to in-a in-an",
-    "then": "of if unless with to when whenever or than",
+    "then": "of if unless with to when whenever or than as-long-as provided try",
     "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am",
     "companion": "hungry cold hot sick sore drunk bored busy starving",
     "contented": "happy",
-    "affirming": "is-all",
+    "affirming": "is-all here inside",
     "therefore": "so",
-    "lamenting": "sad upset depressed bummed heartbroken devastated",
+    "lamenting": "sad upset depressed bummed heartbroken devastated gutted",
     "result": "left",
     "sequence": "after",
+    "causing": "this-makes-me that-makes-me this-just-makes-me this-has-me",
+    "strong": """
+        so really very super extremely incredibly absolutely fucking insanely seriously af asf as-fuck
+        as-hell""",
+    "pitying": "poor",
+    "narrating": "went fell passed-out crashed called left drove walked",
+    "fearing": "stressing freaking-out",
+    "listener": "you youre u ur your",
+    "in_place": "at in",
+    "asking": "arent-we are-we huh eh",
+    "setting": "in at during around without after whatever no-matter",
+    "copula": "is are being",
 }
 
 SPELLINGS = {
@@ -263,6 +313,9 @@ SPELLINGS = {
     "fking": "fucking",
     "tird": "tired",
     "tierd": "tired",
+    "overwelmed": "overwhelmed",
+    "depresed": "depressed",
+    "stresed": "stressed",
     "exausted": "exhausted",
     "exhasted": "exhausted",
     "anxous": "anxious",

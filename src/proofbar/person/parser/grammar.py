@@ -15,6 +15,7 @@ CHAT_WORDS = 45
 # Past this many clauses a word on its own is likely an item of a list.
 FEW_CLAUSES = 3
 
+_NO_NARRATOR = v.SELF | v.NOT | v.LISTENER
 _GOES_ON = v.SELF.union(
     v.RESUME, v.NOW, v.FILLER, v.NAME, v.BUT, v.AND, v.BECAUSE, v.DEGREE, v.ADVERB, v.LISTENER
 )
@@ -37,7 +38,7 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         phrase = None
         for phrase in _phrases(clause, scene):
             own = phrase.is_writers(scene, previous, near=near, alone=alone)
-            whole = own and phrase.is_whole() and not _undercut(phrase, after)
+            whole = own and phrase.is_whole() and not _undercut(phrase, after, scene)
             previous = phrase if whole else None
             if own and not phrase.denials and (whole or phrase.next_word in v.PAST):
                 earlier = phrase
@@ -111,12 +112,16 @@ def _before_other_voices(clauses: list[Clause]) -> list[Clause]:
     return kept
 
 
-def _undercut(phrase: Phrase, after: list[str]) -> bool:
+def _undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
     """The next clause can make a quote, a question, a memory or a condition of this one."""
     if not after or phrase.next_word:
         return False
+    # "So tired, poor thing." "Got home, so tired, went to bed."
+    elsewhere = after[0] in v.PITYING or (after[0] in v.NARRATING and scene.mid_sentence)
+    if elsewhere and not phrase.named and not phrase.has(v.NOW):
+        return True
     if len(after) == 1:
         return after[0] in v.ASKING or after[0] in v.PAST or after[0] in v.UNREAL or after[0] in v.HABIT
     if len(after) <= 4 and after[-1] in v.SAY:
-        return after[0] not in v.SELF and after[0] not in v.LISTENER
+        return after[0] not in _NO_NARRATOR
     return after[0] in v.THEN and not phrase.has(v.EXCLAIMING)

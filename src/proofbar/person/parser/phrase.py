@@ -14,6 +14,10 @@ from .words import QUOTED, Clause
 
 # How far to look past a phrase for a word that makes a habit of it: "tired after work most days".
 LOOK_AHEAD = 12
+# How many words may describe the writer before an "and": "I'm on my third shift this week and so tired".
+LONG_PREDICATE = 6
+# A clause that opens with this few unknown words may open with a name: 佳佳今天好累.
+NAME_LENGTH = 3
 
 _SUBJECT = v.SELF | v.MINE
 _VERB = v.LINK | v.FEEL
@@ -27,6 +31,7 @@ _MARK = v.DEGREE.union(v.RESULT, v.OVER, v.FILLER, v.LINK)
 _VOICED = v.EXCLAIMING | v.RESULT
 _EMPHATIC = v.DEGREE | v.RESULT | v.NOW
 _NOT_NOW = v.UNREAL | v.HABIT
+_VIRTUES = {("energy", "high"), ("focus", "high"), ("stress", "low")}
 _SUBJECTS = v.OTHER | v.THING | v.MINE
 
 
@@ -58,6 +63,7 @@ class Phrase:
         self.asked = clause.end == "?"
         self.opens_clause = not floor and v.AND.issuperset(words[:start])
         self.follows_mention = floor > 0 and _JOINING.issuperset(words[floor:start])
+        self.contrasts_mention = floor > 0 and start == floor + 1 and self.word_before in v.BUT
         gap = words[end + (self.next_word in v.AND) : limit]
         self.meets_mention = limit < len(words) and _LEAD.issuperset(gap)
         if self.meets_mention and not self.tail and self.next_word not in v.AND:
@@ -73,9 +79,13 @@ class Phrase:
         """`previous` is the phrase just before, if that was the writer's."""
         if not scene.asserts or (scene.habit and not (self.named and self.has(v.NOW))):
             return False
-        if self.needs == "self":
+        if scene.on_occasion and not (self.has(_EMPHATIC) or self.has(v.FEEL)):
+            return False
+        if self.needs == "self" or (self.has(v.SUFFERING) and self.has(v.OVER)):
             return True
-        listed = previous is not None and not self.named and (self.follows_mention or self.opens_clause)
+        contrasted = self.contrasts_mention and previous is not None and not previous.denials
+        joined = self.follows_mention or self.opens_clause or contrasted
+        listed = previous is not None and not self.named and joined
         if previous and listed:
             self.around |= previous.around & _SHARED
             self.in_present_tense |= previous.in_present_tense
@@ -90,20 +100,29 @@ class Phrase:
             return bool(self.lead) or not previous.denials or previous.has(v.OVER)
         if self.follows_mention:
             return False
-        if self.word_before in v.AND and scene.lists_writer:
+        if self.word_before in v.AND and self._continues_i_am(scene):
             self.in_present_tense = True
             return True
         if scene.about_other or not (near or self.has(v.NOW)) or not self._starts_afresh(scene):
             return False
         return self._implies_writer(scene, alone=alone)
 
+    def _continues_i_am(self, scene: Scene) -> bool:
+        """After "I'm hungry and" any state will do. After more, only one that things do not have."""
+        longest = LONG_PREDICATE if self.needs == "bare" else 1
+        return scene.describes_writer and 1 <= scene.content_words <= longest
+
     def _means_satisfied(self, scene: Scene) -> bool:
         plain = not (self.has(_EMPHATIC) or self.has(v.FEEL) or self.word_before in v.THEREFORE)
-        return self.word in v.CONTENTED and scene.mid_sentence and plain
+        # 我高兴 on its own is "because I please".
+        return self.word in v.CONTENTED and plain and (scene.mid_sentence or not self.word.isascii())
 
     def _names_writer(self) -> bool:
         if self.word_before in v.INVERTING or self.word_before == QUOTED:
             return False
+        if self.has(v.CAUSING):
+            # "The thing that makes me happy" is a taste.
+            return self.has(v.DEGREE) and not (self.word_before and self.word.isascii())
         if self.has(v.MINE):
             return self.word in v.MEASURES or self.word in v.AILMENTS
         # "I drained", "I beat": with no verb before it, one English word is itself the verb.
@@ -119,6 +138,8 @@ class Phrase:
             return self.has(v.FEEL) or self.has(v.CARRIER) or self.has(v.NOW) or self.word in v.ARTICLE
         if before in v.OTHER or before in v.NAME or (before.isascii() and self.word.isascii()):
             return False
+        if scene.about_thing and scene.content_words <= NAME_LENGTH and before not in v.OVER:
+            return bool(self.lead) and self.lead[0] in v.FILLER and self.has(_VOICED)
         opens = bool(self.lead) and self.lead[0] in _PAUSE and (self.lead[0] in v.FILLER or self.has(_VOICED))
         voiced = self.has(_VOICED) or self.has(v.NOW) or self.has(v.FEEL) or bool(self.denials)
         return voiced and (before in v.OVER or scene.writer_acts or opens)
@@ -129,6 +150,8 @@ class Phrase:
         tired_today = now and self.claim.dimension == "energy"
         if self.has(v.ACTIVITY) and not (voiced or self.denials or tired_today):
             return False
+        if self.denials and self.has(v.COAXING) and self.claim.dimension in ("mood", "stress") and not now:
+            return False
         if self.has(v.CARRIER) and not scene.about_thing:
             return True
         if scene.about_machine and (self.needs != "bare" or self.claim.dimension in ("focus", "stress")):
@@ -136,10 +159,13 @@ class Phrase:
         # "John is home. Very tired." goes on describing John, where "so tired" is a voice.
         if scene.about_thing and not (now or voiced or self.denials):
             return False
-        if self.has(v.COMMANDING) and not self.has(_EMPHATIC):
+        if self.has(v.ADDRESSING) or (self.has(v.COMMANDING) and not self.has(_EMPHATIC)):
             return False
         if self.has(v.FEEL):
             return True
+        if self.word in v.CONTENTED and not self.has(_MARK):
+            # "Happy now" is a retort.
+            return False
         if self.needs == "owned":
             return now and (marked or "-" in self.word or self.word in v.MEASURES)
         if isinstance(self.claim, Report) and self.claim.value is not None:
@@ -157,6 +183,8 @@ class Phrase:
             return False
         if following in v.BUT and len(self.rest) > 1:
             return True
+        if not self.has(_EMPHATIC) and not self.denials and not v.CONSEQUENT.isdisjoint(self.rest[:3]):
+            return False
         if following in v.RESUME:
             return self.named or bool(self.denials) or self.has(_EMPHATIC)
         if self.asked or following in v.ASKING:
@@ -169,29 +197,39 @@ class Phrase:
 
     def _gives_cause(self) -> bool:
         following = self.next_word
+        # "I'm happy here" and "I'm happy waiting" say that something will do.
+        content = self.word in v.CONTENTED and self.word.isascii()
         if len(self.rest) == 1:
-            return following in v.AFFIRMING and self.named and self.has(v.DEGREE)
+            return following in v.AFFIRMING and self.named and self.has(v.DEGREE) and not content
         if following in v.SO_THAT:
             return not self.tail and self.rest[-1] not in v.ASKING
         if self.has(v.EXCESS) and following in v.PURPOSE:
-            return self.named and self.needs == "bare"
+            return self.needs == "bare" and (self.named or self.claim.dimension == "energy")
+        if (self.word, following) in v.STRONG_COMPLEMENTS and self.named and self.has(v.STRONG):
+            opinion = not self.has(v.EXCLAIMING) and not v.THING.isdisjoint(self.rest[1:3])
+            return not opinion and v.MACHINE.isdisjoint(self.rest) and self.rest[1] not in v.LISTENER
+        if following in v.IN_PLACE and not v.NOW.isdisjoint(self.rest[:4]):
+            return self.named and not content
         if (self.word, following) in v.COMPLEMENTS:
             return self.claim.dimension != "focus" or v.MACHINE.isdisjoint(self.rest)
         if self.has(v.COMMANDING) and following in v.SEQUENCE:
             # "I feel rested after a nap" is what always happens; "I'm feeling" would be now.
             return self.has(v.DEGREE)
-        return following in v.SOURCE and isinstance(self.claim, Report)
+        return (
+            following in v.SOURCE and isinstance(self.claim, Report) and (self.has(v.DEGREE) or not content)
+        )
 
     def _runs_on(self) -> bool:
-        following, dimension = self.next_word, self.claim.dimension
+        following = self.next_word
         if following in v.AND:
             # "I'm calm and patient" is a character, where "I'm tired and hungry" is a state.
-            return self.needs != "owned" or dimension == "mood" or self.has(v.FEEL) or self.has(v.NOW)
+            trait = self.needs == "owned" and self.claim[:2] in _VIRTUES
+            return not trait or self.has(v.FEEL) or self.has(v.NOW)
         if v.COMPANION.intersection(self.rest[:2]) and (following in v.ADVERB or following in v.DEGREE):
             return True
         if any(word in v.FILLER and not word.isascii() for word in self.tail):
             return True
-        if following in v.BINDING:
+        if following in v.BINDING and not (following in v.THING and self.word in v.CONTENTED):
             return False
         if self.tail:
             last = self.tail[-1]
@@ -201,12 +239,16 @@ class Phrase:
         return self._runs_on_in_english() if self.word.isascii() else self._runs_on_in_chinese()
 
     def _runs_on_in_english(self) -> bool:
-        """A new subject starts a new thought, but "I'm happy I came" is about coming."""
+        """A new subject starts a new thought, but "I'm happy I came" is about coming, unless exclaimed."""
         following = self.next_word
-        if len(self.rest) < 3 or not (following in v.SELF or (self.named and following in _SUBJECTS)):
+        if len(self.rest) < 2 or not (following in v.SELF or (self.named and following in _SUBJECTS)):
             return False
         if self.word in v.LAMENTING:
             return self.has(v.DEGREE)
+        if self.word in v.CONTENTED:
+            return self.named and self.has(v.EXCLAIMING) and v.LISTENER.isdisjoint(self.rest[:2])
+        if len(self.rest) < 3 or (self.word in v.FEARING and following not in v.SELF):
+            return False
         return self.claim.dimension != "mood" and self.needs != "owned"
 
     def _runs_on_in_chinese(self) -> bool:

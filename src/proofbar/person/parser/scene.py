@@ -18,23 +18,23 @@ class Scene:
         self.end_clause()
 
     def end_sentence(self) -> None:
-        self.unreal = self.habit = self.hearsay = self.mid_sentence = False
+        self.unreal = self.habit = self.hearsay = self.mid_sentence = self.on_occasion = False
 
     def end_clause(self) -> None:
         self.embedded = False
         # The clause opened with a verb, so it tells what the writer did: 写了一下午代码.
         self.writer_acts = False
-        self._writer_is = self._writer_named = self._has_article = False
-        self._content_words = 0
+        self._writer_is = self._writer_does = self._writer_named = self._has_article = False
+        self.content_words = 0
 
     @property
     def asserts(self) -> bool:
         return not (self.unreal or self.hearsay or self.embedded)
 
     @property
-    def lists_writer(self) -> bool:
+    def describes_writer(self) -> bool:
         """The clause is "I'm hungry" so far, and "and" would add another thing that the writer is."""
-        return self._writer_is and self._content_words == 1 and not self.about_other
+        return self._writer_is and not self.about_other and not (self._writer_does and self.content_words > 1)
 
     def hear(self, word: str) -> None:
         if word in v.BUT:
@@ -42,7 +42,8 @@ class Scene:
             self.end_clause()
         elif word in v.AND or word in v.THEREFORE:
             self.embedded = False
-        self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self._content_words)
+        self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self.content_words)
+        self.on_occasion |= word in v.SETTING and not self.mid_sentence and not self._writer_named
         self._hear_who(word)
         self.past = word in v.PAST or (self.past and word not in v.NOW and word not in v.SLEEPLESS)
         self.unreal |= word in v.UNREAL
@@ -53,26 +54,29 @@ class Scene:
         if word in _WRITER:
             self.about_other = self.about_thing = self.about_machine = False
             self._writer_named = True
-        elif word in v.OTHER and not self._content_words:
+        elif word in v.OTHER and not self.content_words:
             self.about_other = True
         elif word not in _SLIGHT and not self._writer_named:
             self._hear_subject(word)
+        if word in v.OTHER or word in v.COPULA:
+            self._writer_is = False
+        self._writer_does |= word.endswith("ing") and word not in _SLIGHT
         if word in v.ASKING:
             # 你在吗 is a greeting, and does not change whose story this is.
             self.about_other = self.about_thing = False
-        if word in _VERB and (word in v.SELF or not self._content_words):
-            self._writer_is, self._content_words = True, 0
+        if word in _VERB and (word in v.SELF or not self.content_words):
+            self._writer_is, self.content_words = True, 0
         self._has_article |= word in v.ARTICLE
         self.mid_sentence |= word not in _SLIGHT
         self.about_machine |= word in v.MACHINE
-        self._content_words += word not in _SLIGHT
+        self.content_words += word not in _SLIGHT
 
     def _hear_subject(self, word: str) -> None:
         """A clause that opens with a verb is the writer's. Any other word may be a name or a thing."""
-        if not self._content_words:
+        if not self.content_words:
             is_verb = word in _OPENING or word.endswith(("ed", "ing")) or word[0].isdigit()
             self.writer_acts = is_verb and not self._has_article
             self.about_thing = not self.writer_acts
             self._has_article |= word in v.THING
-        elif self._content_words == 1 and word in v.DONE and not self._has_article:
+        elif self.content_words == 1 and word in v.DONE and not self._has_article:
             self.writer_acts, self.about_thing = True, False

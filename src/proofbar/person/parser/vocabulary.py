@@ -25,6 +25,10 @@ def _role(name: str) -> frozenset[str]:
     return frozenset(word for language in LANGUAGES for word in language.ROLES.get(name, "").split())
 
 
+def _pairs(table: dict[str, str]) -> set[tuple[str, str]]:
+    return {(state, link) for links in table for link in links.split() for state in table[links].split()}
+
+
 STATES = {
     word: state
     for language in LANGUAGES
@@ -59,13 +63,8 @@ LEVELS = {
     for (dimension, band), words in language.LEVELS.items()
     for word in words.split()
 }
-COMPLEMENTS = {
-    (state, link)
-    for language in LANGUAGES
-    for links, states in language.COMPLEMENTS.items()
-    for link in links.split()
-    for state in states.split()
-}
+COMPLEMENTS = _pairs(english.COMPLEMENTS)
+STRONG_COMPLEMENTS = _pairs(english.STRONG_COMPLEMENTS)
 SPELLINGS = english.SPELLINGS
 
 # Who
@@ -74,9 +73,11 @@ PRONOUN = _role("pronoun")  # the writer, with no "am" built in
 OBJECT = _role("object")  # the writer, but not as subject
 MINE = _role("mine")
 ARTICLE = _role("article")
-OTHER = _role("other")  # opens a clause that is about someone else
+OTHER = _role("other") | _role("named")  # opens a clause that is about someone else
 THING = _role("thing")  # opens a clause that is about something
 OPENER = _role("opener")  # opens a clause that has dropped the writer as its subject
+PITYING = _role("pitying")  # shows that the clause before was about someone else
+CAUSING = _role("causing")  # names the writer as the one affected: this makes me
 LISTENER = _role("listener")
 MACHINE = _role("machine")  # has pressure and energy of its own
 NAME = _role("name")  # what the writer calls the listener
@@ -85,6 +86,8 @@ NAME = _role("name")  # what the writer calls the listener
 LINK = _role("link")
 FEEL = _role("feel")
 COMMANDING = _role("commanding")  # addresses the listener, unless a subject or degree says otherwise
+ADDRESSING = _role("addressing")  # with no subject, remarks on the listener: 这么开心啊
+COPULA = _role("copula")  # has a subject that is not the writer
 CARRIER = _role("carrier")  # a link that only a person takes: in a bad mood
 COMPANION = _role("companion")  # other states that people list beside these: 又饿又累
 CONTENTED = _role("contented")  # also means "satisfied": either way I'm happy
@@ -92,10 +95,12 @@ WAS = _role("was")
 MEASURE_LINK = _role("measure_link")  # between a measure and its level
 DEGREE = _role("degree")
 EXCLAIMING = _role("exclaiming")  # degrees that voice a feeling, where others describe
+STRONG = _role("strong")  # degrees that an opinion or a courtesy seldom takes
 ADVERB = _role("adverb")
 ACTIVITY = _role("activity")  # may stand between the subject and the state: 今天上班好累
 FILLER = _role("filler")
 RESULT = _role("result")  # a degree that follows: 累死
+SUFFERING = _role("suffering")  # a result that names the writer: 累死我
 SO_THAT = _role("so_that")  # opens a degree of any length: 困得睁不开眼
 NOT = _role("not")
 OVER = _role("over")  # turns a denial into a transition
@@ -109,6 +114,7 @@ POINTS = _role("points")
 DONE = _role("done")  # follows a verb, so a clause that opens with the two has dropped its subject
 NOW = _role("now")
 PAST = _role("past")
+NARRATING = _role("narrating")  # carries a story on: went
 SLEEPLESS = _role("sleepless")  # a past that explains the present
 UNREAL = _role("unreal")  # conditions
 HABIT = _role("habit")
@@ -127,6 +133,8 @@ EXCESS = _role("excess")
 PURPOSE = _role("purpose")  # too tired to
 RESUME = _role("resume")  # starts the next thought in a message with no punctuation
 BINDING = _role("binding")  # ties the state to what follows: tired of, 累了就
+IN_PLACE = _role("in_place")  # stressed at work today
+CONSEQUENT = _role("consequent")  # shortly after a plain state, makes a rule of it: 我累了自然会睡
 THEN = _role("then")  # makes a condition of the clause before
 
 # Clause types
@@ -135,7 +143,9 @@ SAY = _role("say")  # the rest of the sentence is someone's speech
 FRAME = _role("frame")  # the message is about words
 EMBEDDING = _role("embedding")  # the rest of the clause is not asserted
 PLACING = _role("placing")  # sets a clause that it opens somewhere else: in the game
+SETTING = _role("setting")  # opens an occasion on which a plain state holds: at parties, I'm anxious
 AFFIRMING = _role("affirming")  # harmless as the last word of a clause
+COAXING = _role("coaxing")  # turns an ending with no subject into comfort: 不难过了啊
 INVERTING = _role("inverting")  # the "I" right after it is asked about, or is no subject
 RETRACT = _role("retract")
 HEADING = _role("heading")  # may stand before a colon without naming a speaker

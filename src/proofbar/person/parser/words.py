@@ -74,7 +74,7 @@ def clauses_of(text: str) -> list[Clause]:
                 words = clauses.pop().words
             clauses.append(Clause(words, _ENDS.get(atom, ",")))
             atoms = []
-        elif clauses and atom in _ENDS and (atom == "?" or clauses[-1].end == ","):
+        elif clauses and atom in _ENDS and clauses[-1].end in (",.\n" if atom == "?" else ","):
             clauses[-1] = Clause(clauses[-1].words, _ENDS[atom])
     return clauses
 

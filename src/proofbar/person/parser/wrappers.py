@@ -35,6 +35,13 @@ MACHINE_OPENINGS = (
     "Extract new information about the user",
     "Distill stable profile fields",
     "History:",
+    "Query: ",
+    "CRITICAL: Respond with TEXT ONLY",
+    "Your task is to create a detailed summary of",
+    "You are performing a CONTEXT CHECKPOINT COMPACTION",
+    "Review the conversation above and",
+    "Generate a short, descriptive title",
+    "Summarize the most important facts and events in the story",
     "分析以下对话",
     "从对话中提取用户画像",
     "你是记忆去重判断器",
@@ -52,6 +59,9 @@ ADDED_LINES = (
     "以下内容由系统提供",
     "以下是本次对话开始后发生的记忆更新",
 )
+
+# Proofbar's own note, which a host appends to the person's text. It runs to the end of the message.
+NOTE_MARKERS = ("[Proof state]", "[Proof 状态]")
 
 # Templates that hold the person's text between two marks.
 TEMPLATES = (
@@ -78,11 +88,11 @@ def own_words(text: str) -> str:
             text = text.partition(opening)[2]
             text = text.partition(closing)[0] if closing else text
     text = text.lstrip("\ufeff").strip()
-    if text.startswith(MACHINE_OPENINGS):
+    if text.startswith(MACHINE_OPENINGS + NOTE_MARKERS):
         return ""
     lines = []
     for line in _after_notices(text).splitlines():
-        if line.endswith(FILE_ENDINGS) and line.count(" ") < 3:
+        if line.startswith(NOTE_MARKERS) or (line.endswith(FILE_ENDINGS) and line.count(" ") < 3):
             break
         if not line.startswith(ADDED_LINES):
             lines.append(line)
