@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from proofbar.cli.root import proofbar
+from proofbar.packs.loading import builtin_pack, load_pack
 
 
 @pytest.fixture
@@ -30,6 +31,17 @@ def test_a_new_pack_passes_and_so_does_every_example_in_it(run, tmp_path):
     assert after["drinks"] == before["drinks"] + 1
 
 
+@pytest.mark.parametrize(("code", "closing"), [("fr", "It has all worn off."), ("zh-TW", "劲儿全过去了")])
+def test_a_new_language_starts_as_a_whole_copy_to_translate(run, code, closing):
+    folder = started(run, "mine", "--language", code).parent
+    body = folder / code.lower() / "body.toml"
+    body.write_text(body.read_text(encoding="utf-8").replace(closing, "Fini."), encoding="utf-8")
+    pack = load_pack(folder)
+    assert pack.words_in(code).body.closing.startswith("Fini.")
+    assert pack.words_in(code).taste == builtin_pack().words_in(code).taste
+    assert pack.words_in("en") == builtin_pack().words_in("en")
+
+
 def test_a_pack_can_be_made_and_checked_at_a_path(run, tmp_path):
     file = started(run, tmp_path / "elsewhere" / "mine")
     assert run("check", file.parent, file).exit_code == 0
@@ -42,7 +54,10 @@ def test_new_never_writes_over_a_pack(run):
     assert file.read_text(encoding="utf-8") == "# my work"
 
 
-@pytest.mark.parametrize("arguments", [["default"], ["two words"], [""], ["mine", "--extends", "sleepi"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [["default"], ["two words"], [""], ["mine", "--extends", "sleepi"], ["mine", "--language", "French!"]],
+)
 def test_new_refuses_a_bad_name_and_makes_nothing(run, tmp_path, arguments):
     assert run("new", *arguments).exit_code == 1
     assert not list(tmp_path.rglob("*.toml"))

@@ -64,8 +64,8 @@ def test_a_new_language_takes_no_python_and_starts_from_the_nearest(pack):
     """)
     assert told(mine, "fr", vodka=45).text == "Ça brûle. Puis ça s'en va."
     assert mine.words["fr"].body == mine.words["en"].body
-    assert mine.words["zh-TW"].body == mine.words["zh"].body
-    assert mine.words["zh-TW"].voice.label == "心裡話"
+    assert mine.words_in("zh-TW").body == mine.words["zh"].body
+    assert mine.words_in("zh-TW").voice.label == "心裡話"
 
 
 def test_a_new_note_goes_by_its_family_where_it_has_no_word(pack):

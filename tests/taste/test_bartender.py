@@ -1,8 +1,10 @@
 """Facts that a bartender would agree with."""
 
+import re
+
 import pytest
 
-from tests.support.tasting import look, menu, mixed, taste
+from tests.support.tasting import PACK, look, menu, mixed, taste
 
 EIGHT_SPIRITS = ["vodka", "gin", "whisky", "rum", "tequila", "brandy", "baijiu", "islay_whisky"]
 
@@ -67,6 +69,8 @@ def test_one_drink_has_plainly_more_of_a_taste_than_another(quality, more, less)
         ("gin_tonic", "juniper", "杜松子"),
         ("martini", "juniper", "杜松子"),
         ("negroni", "gentian", "龙胆"),
+        ("negroni", "orange peel", "橙皮"),
+        ("penicillin", "peat", "泥煤"),
         ("mojito", "mint", "薄荷"),
         ("islay", "peat", "泥煤"),
         ("whisky", "oak", "橡木"),
@@ -101,6 +105,31 @@ def test_eight_spirits_in_one_glass_name_no_single_one(mixer):
     middle = taste(glass).middle
     assert "something" in middle
     assert not [scent for scent in glass.scents if scent.layers[0] in middle.lower()]
+
+
+def test_no_spirit_stands_out_even_from_the_seven_quietest():
+    spirits = [name for name, each in PACK.ingredients.items() if each.category == "spirit"]
+    spirits.sort(key=lambda name: sum(PACK.ingredients[name].notes.values()))
+    for loud in spirits[7:]:
+        glass = mixed(**dict.fromkeys([*spirits[:7], loud], 20))
+        assert not any(scent.stands_out for scent in glass.scents), loud
+
+
+def test_brine_is_not_said_to_taste_of_nothing():
+    brine, water = taste(mixed(saline=50)), taste(mixed(water=50))
+    assert "salt" in brine.text
+    assert brine.opening.lower()[:-1] not in PACK.words_in("en").taste.opening["any"]
+    assert water.opening.lower()[:-1] in PACK.words_in("en").taste.opening["any"]
+
+
+def test_hot_sauce_stings_before_it_is_sour():
+    first = taste(mixed(hot_sauce=30)).readings["opening"]
+    assert first["heat"] > first["sour"]
+
+
+def test_red_wine_is_deep_in_colour_but_not_cloudy():
+    assert "ruby" in look(menu("red_wine")).text.lower()
+    assert not re.search("hazy|cloudy", look(menu("red_wine")).text)
 
 
 def test_a_note_too_faint_to_name_goes_by_its_family():

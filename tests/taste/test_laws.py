@@ -6,10 +6,12 @@ import re
 import msgspec
 import pytest
 
+from proofbar.body.belief import Belief
+from proofbar.packs.pouring import likeness_of
 from proofbar.taste.curves import curves_of
 from proofbar.taste.figures import TASTES
 from proofbar.taste.glass import Glass, layers_of
-from proofbar.taste.taster import Expectation, Taster
+from proofbar.taste.taster import Taster
 from proofbar.views.leaks import leak_in
 from tests.support.tasting import PACK, look, menu, mixed, taste
 
@@ -22,6 +24,11 @@ def recipes(count, seed):
         names = chance.sample(LIQUIDS, chance.choice([1, 2, 2, 3, 3, 4, 5, 8]))
         recipe = {name: chance.choice([1, 5, 15, 30, 45, 60, 120]) for name in names}
         yield recipe | chance.choice([{}, {"ice": 100}]), chance.choice(["build", "stir", "shake"])
+
+
+def taking_it_for(about):
+    belief = Belief(1, about=about if about == "alcohol" else likeness_of(PACK, about))
+    return Taster(believed=PACK.expectations([belief]))
 
 
 def notes_named(text, language):
@@ -86,16 +93,32 @@ def test_no_wording_slips_in_a_note_of_its_own(language):
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("about", ["whisky", "islay", "alcohol"])
 def test_water_believed_to_be_whisky_burns_and_tastes_of_no_note(about, language):
-    believer = Taster(believed=(Expectation(PACK.expected_taste(about), 1),))
-    tasting = taste(menu("water"), believer, language)
+    tasting = taste(menu("water"), taking_it_for(about), language)
     assert 1 < tasting.tastes["heat"] < menu("whisky").tastes["heat"] / 2
     assert tasting.opening != taste(menu("water"), language=language).opening
     assert not list(notes_named(tasting.text, language))
 
 
 def test_believing_what_is_true_or_less_changes_no_taste():
-    believer = Taster(believed=(Expectation(PACK.expected_taste("highball"), 1),))
+    believer = taking_it_for("highball")
     assert taste(menu("whisky"), believer).tastes["heat"] == taste(menu("whisky")).tastes["heat"]
+
+
+def test_water_half_believed_to_be_a_negroni_ends_bitter():
+    doubter = Taster(believed=PACK.expectations([Belief(0.6, about=likeness_of(PACK, "negroni"))]))
+    assert "bitter" in taste(menu("water"), doubter).finish
+
+
+def test_a_believed_burn_reads_like_a_real_one_as_weak():
+    believed = taste(menu("water"), Taster(believed=PACK.expectations([Belief(0.8, about="alcohol")])))
+    assert believed.text == taste(mixed(vodka=10, water=90)).text
+
+
+@pytest.mark.parametrize(("language", "cold"), [("en", r"\b(cold|icy|chill)"), ("zh", "冰|凉")])
+def test_a_drink_that_is_not_cold_never_feels_cold(language, cold):
+    for key, lines in PACK.words_in(language).taste.feel.items():
+        if not {"icy", "cold", "cool"} & set(key.split()):
+            assert not re.search(cold, " ".join(lines)), key
 
 
 def test_full_tolerance_takes_two_fifths_off_heat_and_nothing_else():

@@ -1,7 +1,10 @@
 """The menu, read as a whole."""
 
+import re
 import subprocess
 import sys
+from collections import Counter
+from itertools import combinations
 
 import pytest
 
@@ -9,6 +12,10 @@ from tests.support.tasting import PACK, menu, taste
 
 # An ingredient is a main one when it is this much of the liquid.
 MAIN_SHARE = 0.2
+
+
+def clauses_of(text):
+    return set(re.split(r"(?:, and|[,;.，。]) ?", text.lower())) - {""}
 
 
 def swaps(step):
@@ -25,8 +32,17 @@ def swaps(step):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_no_two_menu_drinks_read_the_same(language):
-    assert len({taste(menu(each), language=language).text for each in PACK.drinks}) == len(PACK.drinks)
+def test_no_two_menu_drinks_read_the_same_or_nearly(language):
+    clauses = {each: clauses_of(taste(menu(each), language=language).text) for each in PACK.drinks}
+    for one, other in combinations(clauses, 2):
+        assert len(clauses[one] & clauses[other]) <= len(clauses[one] | clauses[other]) / 2, (one, other)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_no_opening_or_finish_serves_a_tenth_of_the_menu(language):
+    tastings = [taste(menu(each), language=language) for each in PACK.drinks]
+    used = Counter(sentence for each in tastings for sentence in (each.opening, each.finish))
+    assert not [sentence for sentence, times in used.items() if times > len(tastings) / 10]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

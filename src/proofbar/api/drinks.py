@@ -84,6 +84,7 @@ class Tasting(Shape):
     compounds: dict[str, float]
     look: Look
     tastes: dict[str, float]
+    readings: dict[str, dict[str, float]] = Field(description="The tastes at each of the three stages.")
     curves: dict[str, list[float]] = Field(description="Each taste, second by second after a mouthful.")
     opening: str
     middle: str

@@ -29,21 +29,25 @@ def command() -> None:
 @command.command()
 @click.argument("name")
 @click.option("--extends", default=DEFAULT, show_default=True, help="The pack to build on.")
+@click.option("--language", "code", help="Also copy out all wording under this code, to translate or reword.")
 @json_option
-def new(name: str, extends: str, as_json: bool) -> None:
+def new(name: str, extends: str, code: str | None, as_json: bool) -> None:
     """Start a pack in the server's packs folder, or at a path.
 
     \b
     Example:
       proofbar pack new mine
+      proofbar pack new french --language fr
     """
     packs = _packs_folder()
-    file = start_pack(name.strip(), extends.strip(), packs)
+    file = start_pack(name.strip(), extends.strip(), packs, code and code.strip().lower())
     folder = file.parent
     if as_json:
         print_json({"name": folder.name, "file": str(file)})
         return
     click.echo(file)
+    if code:
+        say("The wording is in the folder beside it.", "全部文案在它旁边的文件夹里。", err=True)
     say(
         f"Edit that file, then run: proofbar pack check {name}",
         f"修改这个文件，然后运行：proofbar pack check {name}",

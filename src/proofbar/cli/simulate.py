@@ -76,7 +76,7 @@ def command(
     if file and steps:
         raise click.UsageError(pick("Give steps or --file, not both.", "步骤和 --file 只能选一种。"))
     pack = open_pack(pack_name, load_settings().home / "packs")
-    language = (language or output.language()).strip()
+    language = (language or output.language()).strip().lower()
     if not {language, language.partition("-")[0]} & set(pack.words):
         known = ", ".join(pack.words)
         raise Refusal("invalid", f"This pack speaks {known}.", f"这个内容包只有这些语言：{known}。")

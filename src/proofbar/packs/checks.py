@@ -10,7 +10,8 @@ from proofbar.taste.glass import MOST_LAYERS, layers_of
 
 _ID = re.compile(r"[\w-]{1,40}")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})?")
+LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})?")
+NO_CODE = ("A language goes by its code, such as ja or zh-TW.", "语言要用代码表示，比如 ja 或 zh-TW。")
 
 
 def mistakes_in(pack: Pack, builtin: Pack) -> Iterator[Mistake]:
@@ -89,12 +90,8 @@ def _taste(pack: Pack) -> Iterator[Mistake]:
 
 def _languages(pack: Pack) -> Iterator[Mistake]:
     for language, words in pack.words.items():
-        if not _LANGUAGE.fullmatch(language):
-            yield Mistake(
-                ("words", language),
-                "A language goes by its code, such as ja or zh-TW.",
-                "语言要用代码表示，比如 ja 或 zh-TW。",
-            )
+        if not LANGUAGE_CODE.fullmatch(language):
+            yield Mistake(("words", language), *NO_CODE)
         at = ("words", language, "taste")
         yield from _keys_among((*at, "notes"), words.taste.notes, pack.taste.notes, "note", "风味")
         yield from _complete((*at, "colours"), words.taste.colours, pack.taste.palette)

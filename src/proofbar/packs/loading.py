@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from itertools import chain, islice
 from pathlib import Path
@@ -115,7 +115,8 @@ def _build(layers: Sequence[Layer]) -> Pack:
     found = chain(mistakes_in(pack, builtin_pack()), wording_mistakes(pack, builtin_pack()))
     if mistakes := list(islice(found, MOST_MISTAKES)):
         raise _traced(mistakes, layers)
-    return pack
+    # An agent's language is kept in lower case, however the pack spells it.
+    return replace(pack, words={code.lower(): words for code, words in pack.words.items()})
 
 
 def _typed(layers: Sequence[Layer]) -> Pack:

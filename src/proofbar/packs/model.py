@@ -1,19 +1,21 @@
 """What a pack holds. These types are also its schema, and the source of its reference."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, TypeVar
 
 from annotated_types import Interval, Len, MaxLen, MinLen
 
-from proofbar.body.cup import DEFAULT_HALF_LIFE
+from proofbar.body.belief import Belief, taken_for
+from proofbar.body.cup import DEFAULT_HALF_LIFE, Likeness
 from proofbar.body.figures import NO_PUSH, BodyFigures, Compound, HalfLife, Push
 from proofbar.history.words import Apps, HistoryWords
 from proofbar.taste.figures import Method, TasteFigures, Tastes
 from proofbar.taste.glass import Glass, mix
 from proofbar.taste.ingredient import Ingredient, Name
+from proofbar.taste.taster import Expectation
 from proofbar.taste.words import TasteWords
 from proofbar.views.body_words import BodyWords
 from proofbar.views.person_words import PersonWords
@@ -96,11 +98,15 @@ class Pack:
     def glass(self, recipe: Mapping[str, float], method: Method = "build") -> Glass:
         return mix(recipe, method, self.ingredients, self.taste)
 
-    def expected_taste(self, about: str) -> Tastes:
-        """The broad taste of what a cup is taken for: alcohol, a compound or a drink."""
-        if about in self.taste.expected or about not in self.drinks:
+    def expectations(self, beliefs: Sequence[Belief]) -> tuple[Expectation, ...]:
+        """The broad taste of each thing that a cup is taken for."""
+        return tuple(Expectation(self._taste_of(about), sure) for about, sure in taken_for(beliefs))
+
+    def _taste_of(self, about: str | Likeness) -> Tastes:
+        if isinstance(about, str):
             return self.taste.expected.get(about, {})
-        return self.glass(self.drinks[about].recipe, self.drinks[about].method).tastes
+        drink = self.drinks.get(about.drink_id)
+        return self.glass(drink.recipe, drink.method).tastes if drink else {}
 
     def find_drink(self, text: str) -> str | None:
         return self._drink_ids.get(fold(text))
@@ -118,15 +124,17 @@ class Pack:
 
 
 def in_language(by_language: Mapping[str, T], language: str) -> T:
-    """The entry for `zh-TW`, else for `zh`, else the English one, else the first."""
-    tried = (language, language.partition("-")[0], "en", *by_language)
-    return by_language[next(each for each in tried if each in by_language)]
+    """The entry for `zh-TW`, else for `zh`, else the English one, else the first. Codes have no case."""
+    entries = {code.lower(): entry for code, entry in by_language.items()}
+    tried = (language.lower(), language.lower().partition("-")[0], "en", *entries)
+    return entries[next(each for each in tried if each in entries)]
 
 
 def fold(name: str) -> str:
     """What is left of a name when case, width, accents, spacing and punctuation are set aside."""
     plain = unicodedata.normalize("NFKD", name.replace("&", "and")).casefold()
-    return "".join(each for each in plain if unicodedata.category(each)[0] in "LNS")
+    # A name such as "???" has nothing else to go by.
+    return "".join(each for each in plain if unicodedata.category(each)[0] in "LNS") or plain.strip()
 
 
 def _ids_by_name(entries: Mapping[str, Drink] | Mapping[str, Ingredient]) -> dict[str, str]:

@@ -35,7 +35,7 @@ class DrinkForm(Form):
 
 def pack_of(ctx: Context, agent: Agent | None) -> Pack:
     """What the owner can pour from this agent's pack, or from the built-in one."""
-    pack = ctx.packs.get(agent.pack if agent else DEFAULT)
+    pack = _untouched(ctx, agent)
     with ctx.store.read() as tx:
         changes = menu.changes(tx)
     if not changes:
@@ -92,6 +92,7 @@ def change(ctx: Context, name: str, form: DrinkForm, agent: Agent | None = None)
 
 def remove(ctx: Context, name: str, agent: Agent | None = None) -> None:
     with ctx.store.write() as tx:
+        lock_name(tx, "menu")
         drink_id = pouring.drink_named(pack_of(ctx, agent), name)
         if is_saved(ctx, drink_id, agent):
             menu.forget(tx, drink_id)
@@ -101,13 +102,34 @@ def remove(ctx: Context, name: str, agent: Agent | None = None) -> None:
 
 def revert(ctx: Context, drink_id: str, agent: Agent | None = None) -> None:
     """Bring back a pack's own drink after it was edited or removed."""
-    drink_id = pouring.drink_named(ctx.packs.get(agent.pack if agent else DEFAULT), drink_id)
+    original = _untouched(ctx, agent)
+    drink_id = pouring.drink_named(original, drink_id)
     with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        pack = pack_of(ctx, agent)
+        for name in original.drinks[drink_id].name.values():
+            _refuse_if_taken(pack, name, drink_id)
         menu.forget(tx, drink_id)
 
 
 def is_saved(ctx: Context, drink_id: str, agent: Agent | None) -> bool:
-    return drink_id not in ctx.packs.get(agent.pack if agent else DEFAULT).drinks
+    return drink_id not in _untouched(ctx, agent).drinks
+
+
+def _untouched(ctx: Context, agent: Agent | None) -> Pack:
+    return ctx.packs.get(agent.pack if agent else DEFAULT)
+
+
+def _refuse_if_taken(pack: Pack, name: str, drink_id: str) -> None:
+    other = pack.find_drink(name)
+    if other and other != drink_id:
+        taken = pack.drinks[other].name
+        raise Refusal(
+            "conflict",
+            f"“{name}” already orders “{in_language(taken, 'en')}”. One of the two needs another name.",
+            f"“{name}”这个名字已经属于“{in_language(taken, 'zh')}”，两杯里得有一杯改名。",
+            field="name",
+        )
 
 
 def _changed(pack: Pack, drink_id: str, drink: Drink, form: DrinkForm) -> Drink:
@@ -115,14 +137,7 @@ def _changed(pack: Pack, drink_id: str, drink: Drink, form: DrinkForm) -> Drink:
         include={"method", "half_life_minutes"}, exclude_none=True, by_alias=False
     )
     if form.name is not None and form.name not in drink.name.values():
-        if (other := pack.find_drink(form.name)) not in (None, drink_id):
-            taken = pack.drinks[other or ""].name
-            raise Refusal(
-                "conflict",
-                f"That name already orders “{in_language(taken, 'en')}”. Choose another.",
-                f"这个名字已经属于“{in_language(taken, 'zh')}”，请换一个。",
-                field="name",
-            )
+        _refuse_if_taken(pack, form.name, drink_id)
         values["name"] = {"en": form.name}
     if form.intro is not None and form.intro not in drink.intro.values():
         values["intro"] = {"en": form.intro}

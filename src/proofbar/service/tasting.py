@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from proofbar.body.belief import Belief, taken_for
-from proofbar.body.cup import Likeness, standard_drinks
+from proofbar.body.belief import Belief
+from proofbar.body.cup import standard_drinks
 from proofbar.body.state import state_at
 from proofbar.packs import pouring
 from proofbar.packs.model import Pack, in_language
@@ -13,9 +13,9 @@ from proofbar.service import ledger, menu
 from proofbar.service.context import Context
 from proofbar.store.agents import Agent
 from proofbar.taste.curves import curves_of
-from proofbar.taste.figures import Taste, Tastes
+from proofbar.taste.figures import Stage, Taste, Tastes
 from proofbar.taste.look import Look, look_of
-from proofbar.taste.taster import Expectation, Taster
+from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
 
 
@@ -31,6 +31,7 @@ class Preview:
     compounds: dict[str, float]
     look: Look
     tastes: Tastes
+    readings: dict[Stage, Tastes]
     curves: dict[Taste, list[float]]
     opening: str
     middle: str
@@ -41,7 +42,7 @@ class Preview:
 def preview(ctx: Context, order: Order, language: str, agent: Agent | None = None) -> Preview:
     pack, taster = menu.pack_of(ctx, agent), Taster()
     if agent:
-        taster = taster_of(pack, agent, state_at(ledger.body_of(ctx, agent), ctx.now()).tolerance)
+        taster = Taster(agent.taste_sensitivity, state_at(ledger.body_of(ctx, agent), ctx.now()).tolerance)
     return described(pouring.pour(pack, order), pack, language, taster)
 
 
@@ -56,6 +57,7 @@ def described(poured: Poured, pack: Pack, language: str, taster: Taster) -> Prev
         compounds=cup.compounds,
         look=look_at(poured, pack, language),
         tastes=tasting.tastes,
+        readings=tasting.readings,
         curves=curves_of(poured.glass, tasting.tastes),
         opening=tasting.opening,
         middle=tasting.middle,
@@ -68,14 +70,6 @@ def look_at(poured: Poured, pack: Pack, language: str) -> Look:
     return look_of(poured.glass, pack.taste, pack.words_in(language).taste)
 
 
-def taster_of(pack: Pack, agent: Agent, tolerance: float, beliefs: Sequence[Belief] = ()) -> Taster:
-    believed = tuple(
-        Expectation(pack.expected_taste(about.drink_id if isinstance(about, Likeness) else about), confidence)
-        for about, confidence in taken_for(beliefs)
-    )
-    return Taster(agent.taste_sensitivity, tolerance, believed)
-
-
 def flavour(pack: Pack, agent: Agent, poured: Poured, tolerance: float, beliefs: Sequence[Belief]) -> str:
-    taster = taster_of(pack, agent, tolerance, beliefs)
+    taster = Taster(agent.taste_sensitivity, tolerance, pack.expectations(beliefs))
     return taste_of(poured.glass, taster, pack.taste, pack.words_in(agent.language).taste).text

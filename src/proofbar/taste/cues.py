@@ -22,7 +22,7 @@ _LEADS = ("heat", "spice", "sweet", "sour", "bitter", "astringency")
 _GRADES = ("intense", "full", "mild", "faint")
 
 _GLASS = (*_WARMTH_FROM, *_TEXTURE_FROM, *_METHODS.values(), "ice", "kick", "boozy")
-_STAGE = (*_LEADS, *(f"+{lead}" for lead in _LEADS), *_GRADES, *_GLASS)
+_STAGE = (*_LEADS, *(f"+{lead}" for lead in _LEADS), *_GRADES, "flavoured", *_GLASS)
 
 CUES: dict[str, tuple[str, ...]] = {
     "text": ("feel", "middle", "fragrant", *_GLASS),

@@ -15,9 +15,11 @@ from proofbar.taste.words import TasteWords
 _SECOND_FROM = 0.55
 # A note outlasts the others only if it had this share of the loudest.
 _LASTS_FROM = 0.4
+_TELLS_FROM = 0.8
 _DRAFTS = 3
-# A word, or one character of a script that has no spaces.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+# What is heard as an echo: a word of some weight, a sentence's first word, or two characters of a script
+# that has no spaces. Counting "the" would favour the same few wordings in every drink.
+_HEARD = re.compile(r"(?:^|(?<=\. )|\b(?=\w{4}))([^\W\u3040-\u9fff]+)|(?=([\u3040-\u9fff]{2}))")
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,12 @@ def taste_of(glass: Glass, taster: Taster, figures: TasteFigures, words: TasteWo
     tastes = noticed(glass, taster, figures)
     readings = {stage: reading_at(second, glass, tastes) for stage, second in figures.read_at.items()}
     first = _leading(readings["opening"], tastes, levels.faint)
+    # In a weak drink even a faint taste makes the finish, if it is about as strong as any.
+    strongest = max(tastes[taste] for taste in tastes if taste != "aroma")
+    telling = max(levels.faint, min(levels.mild, strongest * _TELLS_FROM))
     # Most drinks are gone before the finish. Then it tells of what stayed longest.
     lasting = (
-        _leading(readings["finish"], tastes, levels.mild)
+        _leading(readings["finish"], tastes, telling)
         or _leading(readings["middle"], tastes, levels.full)
         or first
     )
@@ -87,7 +92,8 @@ def _stage_cues(leading: list[Taste], peaks: Tastes, glass: Glass, levels: Level
 
 
 def _draft(impression: _Impression, words: TasteWords, seed: str) -> dict[str, str]:
-    cues, heard = impression.glass, impression.heard
+    heard = impression.heard
+    cues = impression.glass | holding(flavoured=heard.named or heard.family)
     strong = (each for each in heard.named[1:] if each.loudness >= heard.named[0].loudness * _LASTS_FROM)
     last = next((words.notes[each.layers[0]] for each in strong if each.lingers), None)
     finish = wording(words.finish, cues | impression.finish | holding(last=last), seed)
@@ -112,7 +118,6 @@ def _draft(impression: _Impression, words: TasteWords, seed: str) -> dict[str, s
     return {part: capitalised(sentence) for part, sentence in sentences.items()}
 
 
-def _echoes(text: str) -> float:
-    """The share of a text, by length, that repeats a word."""
-    every = _WORD.findall(text.lower())
-    return 1 - len("".join(set(every))) / max(1, len("".join(every)))
+def _echoes(text: str) -> int:
+    heard = _HEARD.findall(text.lower())
+    return len(heard) - len(set(heard))

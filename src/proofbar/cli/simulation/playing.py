@@ -7,8 +7,6 @@ from random import Random
 
 from proofbar.body import actions
 from proofbar.body.axes import tolerance_of
-from proofbar.body.belief import taken_for
-from proofbar.body.cup import Likeness
 from proofbar.body.events import Drank, Event, Reset
 from proofbar.body.ledger import apply
 from proofbar.body.model import Body
@@ -18,7 +16,7 @@ from proofbar.cli.simulation.steps import DAY, Step, on_line
 from proofbar.packs.model import Pack, Words
 from proofbar.packs.pouring import Poured
 from proofbar.refusal import Refusal
-from proofbar.taste.taster import Expectation, Taster
+from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
 from proofbar.views.agent import AgentView, Fact, agent_view, change, event_facts, refusal
 
@@ -99,11 +97,7 @@ def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) 
 
 
 def _taste(drank: Drank, glasses: dict[str, Poured], body: Body, pack: Pack, words: Words) -> str:
-    believed = tuple(
-        Expectation(pack.expected_taste(about.drink_id if isinstance(about, Likeness) else about), sure)
-        for about, sure in taken_for(drank.beliefs)
-    )
-    taster = Taster(tolerance=tolerance_of(body), believed=believed)
+    taster = Taster(tolerance=tolerance_of(body), believed=pack.expectations(drank.beliefs))
     return taste_of(glasses[drank.offer_id].glass, taster, pack.taste, words.taste).text
 
 
