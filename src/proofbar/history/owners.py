@@ -62,21 +62,24 @@ def _claim(
     if not extra:
         return extra
     here = {piece.print for piece in among}
-    forebears = owned.take.forebears if owned.take else ()
     takes = [
         take for take in search.takes(kind.each(bounded(p.print for p in extra))) if take.turn not in present
     ]
+    # A turn belongs here if it came just before this one, or came just after and its reply is here.
+    replies = set(owned.exchange.replies)
+    near = set(owned.take.forebears) if owned.take else set()
+    near |= {take.turn for take in takes if take.parent in present and not replies.isdisjoint(take.replies)}
     unclaimed: dict[int, list[Piece]] = {}
     for piece in extra:
         unclaimed.setdefault(piece.print, []).append(piece)
     for take in sorted(
-        takes, key=lambda take: (take.turn in forebears, search.hides(take), take.id), reverse=True
+        takes, key=lambda take: (take.turn in near, search.hides(take), take.id), reverse=True
     ):
         lines = (*take.said, *take.added) if kind is Clue.SAID else take.heard
         lines = tuple(line for line in lines if line not in search.memory.moving)
         shared = [piece for line in lines for piece in unclaimed.get(line, ())]
         matters = owned.take is not None and (search.hides(take) or search.hides(owned.take))
-        is_near = take.turn in forebears or (matters and here.issuperset(lines))
+        is_near = take.turn in near or (matters and here.issuperset(lines))
         if is_near or any(piece.distinctive and piece.print not in search.memory.strays for piece in shared):
             for piece in shared:
                 owned.others[piece.item, piece.print] = take
