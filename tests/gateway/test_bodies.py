@@ -79,6 +79,7 @@ def test_an_upload_that_stalls_is_ended(server, agent, monkeypatch):
 
 def test_bodies_share_a_budget_and_the_excess_waits_then_gets_503(bar, provider, monkeypatch):
     monkeypatch.setattr(budget, "PHOTO_LANE_BYTES", MOST_BODY_BYTES)
+    bar.restart()
     agent = bar.add_agent(upstream=provider.upstream)
     connection, status = upload(bar, agent.key, MOST_BODY_BYTES)
     assert status == 100
@@ -95,6 +96,7 @@ def test_bodies_share_a_budget_and_the_excess_waits_then_gets_503(bar, provider,
 
 def test_a_body_leaves_the_budget_once_it_is_sent(bar, provider, monkeypatch):
     monkeypatch.setattr(budget, "PHOTO_LANE_BYTES", len(PHOTO))
+    bar.restart()
     agent = bar.add_agent(upstream=provider.upstream)
     provider.script(Raw([b": wait\n\n", b""], "text/event-stream", hold=threading.Event()))
     with open_stream(agent, body=PHOTO):

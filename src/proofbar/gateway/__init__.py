@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from starlette.types import Receive, Scope, Send
@@ -11,9 +10,11 @@ from proofbar.gateway.budget import Budget
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.exchange import Exchange, Shared
 from proofbar.gateway.headers import preflight
+from proofbar.gateway.threads import Threads
 from proofbar.service.context import Context
 from proofbar.service.upstream import Line
 
+_THREADS = 8
 _FAREWELL_SECONDS = 3
 
 
@@ -25,16 +26,14 @@ class Gateway:
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
         # Threads of its own, so that no other door's slow work can queue ahead of a chat.
-        with ThreadPoolExecutor(8, "gateway") as threads, ThreadPoolExecutor(1, "gateway-large") as one:
-            line = Line()
-            self._shared = Shared(self._ctx, line, Budget(), threads, one)
-            try:
-                yield
-            finally:
-                # The server has just cancelled these. They still owe their clients an error.
-                if self._open:
-                    await asyncio.wait(self._open, timeout=_FAREWELL_SECONDS)
-                await line.close()
+        self._shared = shared = Shared(self._ctx, Line(), Budget(), Threads(_THREADS), Threads(1))
+        try:
+            yield
+        finally:
+            # The server has just cancelled these. They still owe their clients an error.
+            if self._open:
+                await asyncio.wait(self._open, timeout=_FAREWELL_SECONDS)
+            await asyncio.gather(shared.line.close(), shared.threads.close(), shared.large_thread.close())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = Caller(scope, receive, send)

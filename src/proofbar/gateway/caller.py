@@ -1,6 +1,7 @@
 """The client's end of an exchange, and the one deadline that ends whatever is being waited for."""
 
 import asyncio
+import math
 from collections.abc import Callable
 
 from starlette.types import Receive, Scope, Send
@@ -30,12 +31,29 @@ class Caller:
         """What it means if the deadline runs out now."""
         self._more_body = True
         self._watcher: asyncio.Task[None] | None = None
-        self._timed = True
+        self._loop = asyncio.get_running_loop()
+        self._timed, self._due = True, 0.0
+        self._timer: asyncio.TimerHandle | None = None
+        self._rings_at = math.inf
 
     def wait_at_most(self, seconds: float, overdue: Callable[[], Refusal]) -> None:
-        if self._timed and not self.left and not self.deadline.expired():
-            self.overdue = overdue
-            self.deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+        """Called for every chunk of a stream, so the timer is set anew only when it rings too early."""
+        if self._timed and not self.left:
+            self.overdue, self._due = overdue, self._loop.time() + seconds
+            if self._due < self._rings_at:
+                self._set_timer()
+
+    def _set_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer, self._rings_at = self._loop.call_at(self._due, self._ring), self._due
+
+    def _ring(self) -> None:
+        if self._rings_at < self._due:
+            self._set_timer()
+        else:
+            self._timed = False
+            self.deadline.reschedule(self._due)
 
     async def read(self) -> bytes:
         """The next part of the body, or nothing at its end."""
@@ -61,8 +79,9 @@ class Caller:
 
     def stop_waiting(self) -> None:
         self._timed = False
-        if self._watcher:
-            self._watcher.cancel()
+        for pending in (self._timer, self._watcher):
+            if pending:
+                pending.cancel()
 
     async def answer(self, status: int, headers: RawHeaders, body: bytes) -> None:
         length = [] if status == 204 else [(b"content-length", b"%d" % len(body))]

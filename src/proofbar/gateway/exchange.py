@@ -6,7 +6,6 @@ import dataclasses
 import logging
 import traceback
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,8 +19,9 @@ from proofbar.gateway.bodies import read_body
 from proofbar.gateway.budget import FREE_BYTES, MOST_TEXT_BYTES, WAIT_SECONDS, Budget, Claim, crowded
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.routes import Route, route_of
+from proofbar.gateway.threads import Threads
 from proofbar.refusal import Refusal
-from proofbar.service import agents, turns, upstream
+from proofbar.service import agents, faults, turns, upstream
 from proofbar.service import upstream_failures as failures
 from proofbar.service.context import Context
 from proofbar.store.agents import Agent
@@ -40,8 +40,8 @@ class Shared:
     ctx: Context
     line: upstream.Line
     budget: Budget
-    threads: Executor
-    large_thread: Executor
+    threads: Threads
+    large_thread: Threads
     """Editing a body copies it, so the large ones take turns."""
 
 
@@ -70,7 +70,10 @@ class Exchange:
                 self._caller.stop_waiting()
                 self._claim.shrink(0)
         except (Exception, asyncio.CancelledError) as error:
-            await self._fail(self._refusal_for(error))
+            refusal = self._refusal_for(error)
+            # The frames hold the body, in a cycle that would keep it until the next full collection.
+            traceback.clear_frames(error.__traceback__)
+            await self._fail(refusal)
 
     async def _relay(self) -> None:
         caller, route = self._caller, route_of(self._caller.scope)
@@ -97,11 +100,11 @@ class Exchange:
         self._caller.watch_for_leaving()
         self._caller.wait_at_most(WAIT_SECONDS, crowded)
         threads = self._shared.large_thread if len(body) > MOST_TEXT_BYTES else self._shared.threads
-        return await asyncio.get_running_loop().run_in_executor(threads, self._prepare, route, body)
+        return await threads.run(partial(self._prepare, route, body))
 
     async def _admit(self) -> None:
         if self._agent is None:
-            await asyncio.get_running_loop().run_in_executor(self._shared.threads, self._authenticate)
+            await self._shared.threads.run(self._authenticate)
 
     def _authenticate(self) -> Agent:
         self._agent = agents.authenticate(self._ctx, headers.agent_key(self._caller.headers))
@@ -142,27 +145,17 @@ class Exchange:
         self._claim.shrink(0)
 
     async def _record(self, finish: Callable[[Reply], None], reply: Reply) -> None:
-        # Shielded, because a client that leaves now has still seen the reply.
-        await asyncio.shield(asyncio.get_running_loop().run_in_executor(self._shared.threads, finish, reply))
+        # A client that leaves now has still seen the reply.
+        await self._shared.threads.run(partial(finish, reply), even_if_cancelled=True)
 
     def _refusal_for(self, error: BaseException) -> Refusal:
-        if isinstance(error, Refusal):
-            return error
-        if self._caller.deadline.expired():
+        if isinstance(error, TimeoutError) and self._caller.deadline.expired():
             return self._caller.overdue()
         if isinstance(error, asyncio.CancelledError):
             return Refusal(
                 "unavailable", "The server is shutting down. Try again shortly.", "服务正在关闭，请稍后重试。"
             )
-        # Where it happened, but not its message, which may quote the chat.
-        log.error(
-            "%s in the gateway\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-        )
-        return Refusal(
-            "internal",
-            f"An unexpected fault ({type(error).__name__}). The server's log shows where.",
-            f"出现了意外的故障（{type(error).__name__}），具体位置见服务日志。",
-        )
+        return faults.refusal_for(error)
 
     async def _fail(self, refusal: Refusal) -> None:
         caller, answer, held_back = self._caller, self._answer, b""
