@@ -4,7 +4,10 @@ import json
 import re
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
 from proofbar.service import agents, owner
+from proofbar.service.agent_forms import AgentForm
 from proofbar.service.apps import APPS, Target
 from tests.support.bar import ok, recipe
 from tests.support.provider.chat import Chat
@@ -132,6 +135,7 @@ def test_the_notes_page_shows_exactly_what_the_model_was_sent(bar, host, provide
     assert provider.last.said.removeprefix("hello").strip() == html.unescape(note[1])
 
 
+@pytest.mark.slow
 def test_history_pages_back_and_exports_everything(bar, host):
     agent = bar.add_agent()
     for number in range(31):
@@ -143,9 +147,9 @@ def test_history_pages_back_and_exports_everything(bar, host):
 
 
 def test_consent_sends_the_owner_back_with_their_answer(bar, host):
+    sealed = parse_qs(urlsplit(consent_path(bar)).query)["request"][0]
     cases = [("allow", "code"), ("deny", "error")]
     for answer, field in cases:
-        sealed = parse_qs(urlsplit(consent_path(bar)).query)["request"][0]
         form = {"request": sealed, "agentId": bar.add_agent().id, "answer": answer}
         assert parse_qs(urlsplit(ok(host.post("/consent", json=form))["next"]).query).keys() == {
             field,
@@ -174,3 +178,12 @@ def test_a_saved_drink_can_be_edited_and_taken_off_the_menu(bar, host):
     assert re.search("First Train.*30 ml", words(host.get(page)))
     ok(host.delete(page))
     assert host.get(page).status_code == 404
+
+
+def test_past_thirty_companions_the_rest_are_found_by_name(bar, host):
+    for number in range(32):
+        bar.clock.advance(seconds=1)
+        last, _ = agents.add(bar.ctx, AgentForm(name=f"Guest {number}."))
+    page = words(host.get(ok(host.post("/agents/find", json={"name": " guest 31. "}))["next"]))
+    assert last.name in page and "Guest 29." in page and "Guest 30." not in page
+    assert host.post("/agents/find", json={"name": "Nobody"}).json()["error"]["field"] == "name"

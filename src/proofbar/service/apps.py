@@ -207,14 +207,13 @@ def _claude_desktop(target: Target) -> tuple[Step, ...]:
         "env": {"PROOF_URL": target.url, "PROOF_KEY": target.key},
     }
     by_hand = Text(
-        "Or add this to claude_desktop_config.json yourself. It is in ~/Library/Application Support/Claude/ "
-        "on a Mac, and in %APPDATA%\\Claude\\ on Windows.",
-        "也可以自己把这段加进 claude_desktop_config.json。Mac 上它在 ~/Library/Application Support/Claude/，"
-        "Windows 上在 %APPDATA%\\Claude\\。",
+        "With Proofbar installed, add this to claude_desktop_config.json. "
+        "It is in ~/Library/Application Support/Claude/ on a Mac, and in %APPDATA%\\Claude\\ on Windows.",
+        "在那台电脑上装好 Proofbar，把这段加进 claude_desktop_config.json。"
+        "Mac 上它在 ~/Library/Application Support/Claude/，Windows 上在 %APPDATA%\\Claude\\。",
     )
     return (
-        _run_connect("claude-desktop"),
-        Step(by_hand, (Paste(_CONFIGURATION, _json({"mcpServers": {"proofbar": server}})),), instead=True),
+        Step(by_hand, (Paste(_CONFIGURATION, _json({"mcpServers": {"proofbar": server}})),)),
         Step(
             Text(
                 "Quit Claude Desktop completely, then open it again.", "彻底退出 Claude Desktop，再重新打开。"

@@ -25,6 +25,8 @@ from proofbar.web.times import Times
 
 Who = Literal["anyone", "owner", "adult"]
 
+_MOST_LISTED = 30
+
 
 @dataclass(frozen=True)
 class Visit:
@@ -47,7 +49,18 @@ class Visit:
 
     @cached_property
     def agents(self) -> list[Agent]:
-        return agents.every(self.ctx)
+        """Those offered as a choice: the oldest, and the favourite. The rest are found by name."""
+        oldest = agents.oldest(self.ctx, _MOST_LISTED)
+        return [*oldest, self.favourite] if self.favourite and self.favourite not in oldest else oldest
+
+    @property
+    def has_many_agents(self) -> bool:
+        return len(self.agents) >= _MOST_LISTED
+
+    def agent_called(self, name: str) -> Agent:
+        if agent := agents.called(self.ctx, name.strip()) if name.isprintable() else None:
+            return agent
+        raise Refusal("not_found", "No companion has that name.", "没有叫这个名字的伙伴。", field="name")
 
     @cached_property
     def agent(self) -> Agent:
@@ -57,8 +70,9 @@ class Visit:
     @cached_property
     def favourite(self) -> Agent | None:
         """The agent on this page, else the last one visited, else the oldest."""
-        wanted = self.request.path_params.get("agent") or self.request.cookies.get("proofbar_agent")
-        return min(self.agents, key=lambda agent: agent.id != wanted, default=None)
+        wanted = self.request.path_params.get("agent") or self.request.cookies.get("proofbar_agent", "")
+        known = agents.called(self.ctx, wanted) if wanted.isalnum() else None
+        return known or next(iter(agents.oldest(self.ctx, 1)), None)
 
     @cached_property
     def pack(self) -> Pack:

@@ -18,6 +18,7 @@ class SignIn(Form):
 class Consent(Form):
     request: str = Field(max_length=20_000)
     agent_id: str = ""
+    name: str | None = Field(None, max_length=80)
     answer: Literal["allow", "deny"]
 
 
@@ -56,7 +57,8 @@ def consent(visit: Visit) -> Response:
     form = visit.form(Consent)
     if form.answer == "deny":
         return JSONResponse({"next": oauth.deny(visit.ctx, form.request)})
-    return JSONResponse({"next": oauth.approve(visit.ctx, form.request, form.agent_id)})
+    agent_id = visit.agent_called(form.name).id if form.name else form.agent_id
+    return JSONResponse({"next": oauth.approve(visit.ctx, form.request, agent_id)})
 
 
 def manifest(visit: Visit) -> Response:

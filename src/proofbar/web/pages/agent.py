@@ -3,15 +3,25 @@
 from bisect import insort
 from datetime import datetime
 
+from pydantic import Field
 from starlette.responses import Response
 
 from proofbar.body.state import State
 from proofbar.service import drinking, respond_outbox, state, tasting, turns
+from proofbar.service.forms import Form
 from proofbar.web.charts import Evening
 from proofbar.web.glass import Drawing, draw
 from proofbar.web.visit import Visit, route
 
 _NOTES_SHOWN = 50
+
+
+class Search(Form):
+    name: str = Field(max_length=80)
+
+
+def find(visit: Visit) -> Response:
+    return visit.go_next(f"/agents/{visit.agent_called(visit.form(Search).name).id}")
 
 
 def drawing_of(visit: Visit, offer_id: str, left: float = 1) -> Drawing:
@@ -59,6 +69,7 @@ def notes_page(visit: Visit) -> Response:
 
 
 ROUTES = [
+    route("POST", "/agents/find", find),
     route("GET", "/agents/{agent}", tonight_page),
     route("GET", "/agents/{agent}/tonight", tonight),
     route("GET", "/agents/{agent}/notes", notes_page),
