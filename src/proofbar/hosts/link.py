@@ -30,6 +30,8 @@ class Link(NamedTuple):
     """Who the person is on Hermes's messaging platforms, each as `platform:id`."""
     notes: bool = True
     """Off when the host's chats go through the gateway, which places notes itself."""
+    made_key: bool = False
+    """The key was made for this host alone, and goes when the host is disconnected."""
 
 
 def folder_of(host: str) -> Path:

@@ -47,7 +47,7 @@ def authenticate(ctx: Context, key: str | None) -> Agent:
     raise Refusal(
         "unauthorized",
         "That is not an agent's key for this Proofbar. To make a new one, run: proofbar agent key",
-        "这不是这个 Proofbar 的 Agent 密钥。要生成新密钥，请运行：proofbar agent key",
+        "Proofbar 不认识这个伙伴密钥。要生成新密钥，请运行：proofbar agent key",
     )
 
 
@@ -74,7 +74,7 @@ def called(ctx: Context, name_or_id: str) -> Agent | None:
 
 def add(ctx: Context, form: AgentForm) -> tuple[Agent, str]:
     if form.name is None:
-        raise Refusal("invalid", "An agent needs a name.", "请给 Agent 起个名字。", field="name")
+        raise Refusal("invalid", "An agent needs a name.", "请给伙伴起个名字。", field="name")
     agent = _changed(ctx, Agent(new_id(), form.name, ctx.now()), form)
     with ctx.store.write() as tx:
         _check_name_is_free(tx, agent)
@@ -128,6 +128,11 @@ def issue_key(ctx: Context, agent_id: str, life: timedelta | None = None) -> str
     return key
 
 
+def withdraw_key(ctx: Context, key: str) -> None:
+    with ctx.store.write() as tx:
+        agents.drop_key(tx, _digest(ctx, key))
+
+
 def issue_pass(ctx: Context, agent_id: str) -> str:
     """A short-lived key for the owner's browser, since the gateway accepts no cookie."""
     return issue_key(ctx, agent_id, PASS_LIFE)
@@ -136,6 +141,11 @@ def issue_pass(ctx: Context, agent_id: str) -> str:
 def tools_used_at(ctx: Context, agent_id: str) -> datetime | None:
     with ctx.store.read() as tx:
         return agents.tools_used_at(tx, agent_id)
+
+
+def any_uses_tools(ctx: Context) -> bool:
+    with ctx.store.read() as tx:
+        return agents.any_uses_tools(tx)
 
 
 def shown(agent: Agent) -> AgentShown:
@@ -159,7 +169,7 @@ def _digest(ctx: Context, key: str) -> bytes:
 
 def _found(agent: Agent | None) -> Agent:
     if agent is None:
-        raise Refusal("not_found", "There is no such agent.", "没有这个 Agent。")
+        raise Refusal("not_found", "There is no such agent.", "没有这位伙伴。")
     return agent
 
 
@@ -173,7 +183,7 @@ def _check_name_is_free(tx: Connection, agent: Agent) -> None:
         raise Refusal(
             "conflict",
             f"An agent is already called “{agent.name}”. Choose another name.",
-            f"已经有一个叫“{agent.name}”的 Agent 了，请换个名字。",
+            f"已经有一位叫“{agent.name}”的伙伴了，请换个名字。",
             field="name",
         )
 
@@ -217,8 +227,15 @@ def _check_among(field: str, value: str, known: Iterable[str]) -> None:
         )
 
 
+def _address(pasted: str | None, old: Upstream | Webhook | None, field: str) -> str:
+    if address := pasted or (old and old.url):
+        return address
+    raise Refusal("invalid", f"{field}: give the address as well.", f"{field}：地址也要一起填。", field=field)
+
+
 def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm) -> Upstream:
-    url = upstream_base(form.url or "") if form.url or not old else old.url
+    address = _address(form.url, old, "upstream.url")
+    url = upstream_base(address) if form.url else address
     kept = old.sealed_key if old and _same_host(old.url, url) else None
     key = _sealed(ctx, url, form.key, "upstream.key") if "key" in form.model_fields_set else kept
     extra_body = form.extra_body if "extra_body" in form.model_fields_set or not old else old.extra_body
@@ -234,7 +251,7 @@ def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm) -> Upstrea
 
 
 def _webhook(ctx: Context, old: Webhook | None, form: WebhookForm) -> Webhook:
-    url = clean_url(form.url or "", "webhook.url").geturl() if form.url or not old else old.url
+    url = clean_url(_address(form.url, old, "webhook.url"), "webhook.url").geturl()
     kept = old.sealed_token if old and _same_host(old.url, url) else None
     given = "token" in form.model_fields_set
     return Webhook(url, _sealed(ctx, url, form.token, "webhook.token") if given else kept)

@@ -163,6 +163,10 @@ def add_key(tx: Connection, agent_id: str, digest: bytes, expires_at: datetime |
     tx.execute(insert(agent_keys).values(digest=digest, agent_id=agent_id, expires_at=expires_at))
 
 
+def drop_key(tx: Connection, digest: bytes) -> None:
+    tx.execute(delete(agent_keys).where(agent_keys.c.digest == digest))
+
+
 def drop_keys(tx: Connection, agent_id: str) -> None:
     tx.execute(delete(agent_keys).where(agent_keys.c.agent_id == agent_id))
 
@@ -170,6 +174,10 @@ def drop_keys(tx: Connection, agent_id: str) -> None:
 def tools_used_at(tx: Connection, agent_id: str) -> datetime | None:
     used_at: datetime | None = tx.scalar(select(agents.c.tools_used_at).where(agents.c.id == agent_id))
     return used_at
+
+
+def any_uses_tools(tx: Connection) -> bool:
+    return tx.scalar(select(agents.c.id).where(agents.c.tools_used_at.is_not(None)).limit(1)) is not None
 
 
 def mark_tools_used(tx: Connection, agent_id: str, now: datetime) -> None:

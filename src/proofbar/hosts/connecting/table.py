@@ -14,8 +14,12 @@ import proofbar
 from proofbar.hosts.connecting.changes import Plan
 from proofbar.hosts.connecting.settings import Setting
 from proofbar.hosts.link import Link, folder_of
+from proofbar.refusal import Refusal
 from proofbar.service.apps import Text
 
+# A host may not have the user's PATH. -P keeps its working folder, maybe anyone's code, off the import path.
+_PROGRAM = (Path(sys.executable).as_posix(), "-P", "-m", "proofbar")
+_DESKTOP_FOLDERS = {"darwin": "~/Library/Application Support/Claude", "win32": "%APPDATA%/Claude"}
 _PLUGIN_SOURCES = (
     "hosts/__init__.py",
     "hosts/courier.py",
@@ -36,6 +40,8 @@ class Host:
     plan: Callable[[Path, Link, bool], Plan]
     """From the host's folder, the link, and whether its chats are to go through the gateway."""
     next_step: Text
+    has_hook: bool = True
+    """Without one it gets the MCP tools alone."""
 
 
 def _bearer(link: Link) -> dict[str, str]:
@@ -43,8 +49,7 @@ def _bearer(link: Link) -> dict[str, str]:
 
 
 def _hooks(host: str) -> list[Setting]:
-    # -P keeps the folder that the host works in, which may be anyone's code, off the import path.
-    words = [Path(sys.executable).as_posix(), "-P", "-m", "proofbar", "hook", host]
+    words = [*_PROGRAM, "hook", host]
     line = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
     run = {"hooks": [{"type": "command", "command": line, "timeout": 5}]}
     sign = f"proofbar hook {host}"
@@ -89,6 +94,25 @@ def _hermes(folder: Path, link: Link, gateway: bool) -> Plan:
     return Plan({folder / "config.yaml": settings}, {folder / "plugins" / "proofbar": _plugin()})
 
 
+def _desktop_folder() -> Path:
+    return Path(os.path.expandvars(_DESKTOP_FOLDERS.get(sys.platform, "~/.config/Claude"))).expanduser()
+
+
+def _claude_desktop(folder: Path, link: Link, _gateway: bool) -> Plan:
+    if not folder.is_dir():
+        raise Refusal(
+            "not_found",
+            f"Claude Desktop has no settings in {folder}. Open it once and try again. If it is on another "
+            "computer, install Proofbar and run this there, with PROOF_URL and PROOF_KEY set.",
+            f"{folder} 里没有 Claude Desktop 的设置。请先打开它一次再试。如果它在另一台电脑上，"
+            "请在那边装好 Proofbar，设好 PROOF_URL 和 PROOF_KEY 再运行。",
+        )
+    command, *arguments = _PROGRAM
+    env = {"PROOF_URL": link.url, "PROOF_KEY": link.key}
+    server = {"command": command, "args": [*arguments, "mcp"], "env": env}
+    return Plan({folder / "claude_desktop_config.json": [Setting(("mcpServers", "proofbar"), server)]})
+
+
 def _plugin() -> dict[str, bytes]:
     """The copy keeps the package's layout, so the same relative imports work in both places."""
     package = Path(proofbar.__file__).parent
@@ -105,6 +129,15 @@ def _plugin() -> dict[str, bytes]:
 
 
 HOSTS = {
+    "claude-desktop": Host(
+        "Claude Desktop",
+        _desktop_folder,
+        _claude_desktop,
+        Text(
+            "Quit Claude Desktop completely, then open it again.", "请彻底退出 Claude Desktop，再重新打开。"
+        ),
+        has_hook=False,
+    ),
     "claude-code": Host(
         "Claude Code",
         partial(folder_of, "claude-code"),
