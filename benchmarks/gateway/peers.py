@@ -7,13 +7,8 @@ from contextlib import contextmanager
 
 from benchmarks.gateway.client import Target
 from tests.support.bar import free_port
-from tests.support.programs import installed, listening
+from tests.support.components import COMPONENTS, installed, listening
 
-LITELLM = "1.108.22"
-# A release that accepts an upstream on loopback.
-PORTKEY = "1.9.8"
-# Its dependencies as they were at that release. With the newest ones, every stream gets a 500.
-_PORTKEYS_SERVER = ("@hono/node-server@1.13.8", "@hono/node-ws@1.0.8", "hono@4.7.2")
 _KEY = {"authorization": "Bearer sk-bench"}
 
 _NGINX = """
@@ -70,11 +65,7 @@ def nginx(folder, upstream):
 
 @contextmanager
 def litellm(folder, upstream):
-    home = installed(
-        f"litellm-{LITELLM}",
-        ["uv", "venv", "--quiet", "--python", sys.executable, "{folder}"],
-        ["uv", "pip", "install", "--quiet", "--python", "{folder}", f"litellm[proxy]=={LITELLM}"],
-    )
+    home = installed("litellm")
     port, config = free_port(), folder / "litellm.yaml"
     model = {"model": "openai/bench", "api_base": f"http://127.0.0.1:{upstream}/v1", "api_key": "sk-bench"}
     settings = {"model_list": [{"model_name": "bench", "litellm_params": model}]}
@@ -89,23 +80,19 @@ def litellm(folder, upstream):
     }
     command = [home / "bin/litellm", "--config", config, "--host", "127.0.0.1", "--port", port]
     with listening([*command, "--keepalive_timeout", 600], port, folder / "litellm.log", env):
-        yield Target(f"LiteLLM {LITELLM}", port, {"authorization": f"Bearer {key}"})
+        yield Target(f"LiteLLM {COMPONENTS['litellm'].version}", port, {"authorization": f"Bearer {key}"})
 
 
 @contextmanager
 def portkey(folder, upstream):
-    options = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefix", "{folder}"]
-    home = installed(
-        f"portkey-{PORTKEY}",
-        ["npm", "install", *options, f"@portkey-ai/gateway@{PORTKEY}", *_PORTKEYS_SERVER],
-    )
+    home = installed("portkey")
     port, preload = free_port(), folder / "loopback.cjs"
     preload.write_text(_ON_LOOPBACK, encoding="utf-8")
     script = home / "node_modules/@portkey-ai/gateway/build/start-server.js"
     command = ["node", "--require", preload, script, f"--port={port}", "--headless"]
     route = {"x-portkey-provider": "openai", "x-portkey-custom-host": f"http://127.0.0.1:{upstream}/v1"}
     with listening(command, port, folder / "portkey.log", {"NODE_ENV": "production"}):
-        yield Target(f"Portkey {PORTKEY}", port, _KEY | route)
+        yield Target(f"Portkey {COMPONENTS['portkey'].version}", port, _KEY | route)
 
 
 PEERS = {"nginx": nginx, "litellm": litellm, "portkey": portkey}

@@ -1,7 +1,6 @@
 """A drink reaches a real model: the official MCP client, the OpenAI SDK and `transformers serve`."""
 
 import asyncio
-import sys
 
 import httpx2
 import openai
@@ -10,23 +9,18 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.bar import free_port
+from tests.support.components import installed, listening
 from tests.support.process import Served
-from tests.support.programs import installed, listening
 
 pytestmark = [pytest.mark.real, pytest.mark.timeout(1800)]
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-PACKAGES = ("transformers[serving]==5.27.1", "torch==2.13.0")
 
 
 @pytest.fixture
 def model_server(tmp_path):
     """Its base URL, and the log in which it writes each request that it receives."""
-    folder = installed(
-        "transformers-5.27.1",
-        [sys.executable, "-m", "venv", "{folder}"],
-        ["{folder}/bin/pip", "install", "--quiet", *PACKAGES],
-    )
+    folder = installed("transformers")
     port, log = free_port(), tmp_path / "model.log"
     command = [folder / "bin/transformers", "serve", MODEL, "--host", "127.0.0.1", "--port", port]
     command += ["--device", "cpu", "--dtype", "float32", "--enable-log-requests", "--log-level", "debug"]

@@ -1,56 +1,79 @@
-"""Real third-party programs for the `real` tests: pinned, and installed once outside the project.
+"""Other people's programs: pinned, installed once outside the checkout, and run on loopback.
 
 `python -m tests.support.components NAME…` installs them ahead of time.
 """
 
+import contextlib
 import os
 import shutil
+import socket
 import subprocess
 import sys
-import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from platformdirs import user_cache_path
 
-CACHE = Path(os.environ.get("PROOF_TEST_COMPONENTS") or user_cache_path("proofbar-tests"))
+CACHE = Path(os.environ.get("PROOF_TEST_CACHE") or user_cache_path("proofbar-tests"))
+
+_NEW_VENV = (sys.executable, "-m", "venv", "{folder}")
+# Each installer's commands, and how it pins a version. The last command is given the packages.
+_INSTALLERS = {
+    "npm": ([("npm", "install", "--prefix", "{folder}", "--no-audit", "--no-fund")], "@"),
+    "pip": ([_NEW_VENV, ("{folder}/bin/pip", "install", "--quiet")], "=="),
+    "uv": ([_NEW_VENV, ("uv", "pip", "install", "--quiet", "--python", "{folder}")], "=="),
+    "conda": ([("micromamba", "create", "--yes", "--quiet", "-p", "{folder}", "-c", "conda-forge")], "="),
+}
 
 
 @dataclass(frozen=True)
 class Component:
-    registry: Literal["npm", "pypi"]
+    installer: str
     package: str
     version: str
+    also: tuple[str, ...] = ()
+    """Further arguments for the installer."""
 
 
 COMPONENTS = {
+    "axe-core": Component("npm", "axe-core", "4.14.1"),
     "claude-code": Component("npm", "@anthropic-ai/claude-code", "2.1.358"),
     "codex": Component("npm", "@openai/codex", "0.177.4"),
-    "hermes": Component("pypi", "hermes-agent[mcp]", "0.19.0"),
+    "conformance": Component("npm", "@modelcontextprotocol/conformance", "0.1.16"),
+    "hermes": Component("uv", "hermes-agent[mcp]", "0.19.0"),
+    "litellm": Component("uv", "litellm[proxy]", "1.108.22"),
+    "node": Component("conda", "nodejs", "22.22.3"),
+    # A release that accepts an upstream on loopback, and its dependencies as they then were.
+    # With the newest ones, every stream gets a 500.
+    "portkey": Component(
+        "npm",
+        "@portkey-ai/gateway",
+        "1.9.8",
+        ("--ignore-scripts", "@hono/node-server@1.13.8", "@hono/node-ws@1.0.8", "hono@4.7.2"),
+    ),
     "sillytavern": Component("npm", "sillytavern", "1.19.0"),
+    "transformers": Component("pip", "transformers[serving]", "5.27.1", ("torch==2.13.0",)),
 }
 
 
 def installed(name: str) -> Path:
-    """The component's own folder: an npm prefix, or a virtual environment."""
+    """The component's own folder: an npm prefix, or an environment."""
     component = COMPONENTS[name]
     folder = CACHE / f"{name}-{component.version}"
-    if folder.exists():
-        return folder
-    CACHE.mkdir(parents=True, exist_ok=True)
-    # Built aside and renamed, so that a broken install or a second installer never leaves half of one.
-    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-        aside = Path(scratch, name)
-        for command in _install_commands(component, aside):
-            subprocess.run([shutil.which(command[0]) or command[0], *command[1:]], check=True, cwd=scratch)
-        if not folder.exists():
-            aside.rename(folder)
+    if not (folder / ".installed").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        CACHE.mkdir(parents=True, exist_ok=True)
+        (*first, last), pin = _INSTALLERS[component.installer]
+        for command in (*first, (*last, component.package + pin + component.version, *component.also)):
+            tool, *arguments = (word.format(folder=folder) for word in command)
+            subprocess.run([shutil.which(tool) or tool, *arguments], check=True, cwd=CACHE)
+        (folder / ".installed").touch()
     return folder
 
 
 def program(name: str, command: str) -> Path:
-    scripts = "node_modules/.bin" if COMPONENTS[name].registry == "npm" else "bin"
+    scripts = "node_modules/.bin" if COMPONENTS[name].installer == "npm" else "bin"
     return installed(name) / scripts / command
 
 
@@ -69,16 +92,34 @@ def clean_environment(home: Path, **extra: str) -> dict[str, str]:
     }
 
 
-def _install_commands(component: Component, folder: Path) -> list[list[str]]:
-    if component.registry == "npm":
-        pinned = f"{component.package}@{component.version}"
-        return [["npm", "install", "--prefix", str(folder), "--no-audit", "--no-fund", pinned]]
-    return [
-        ["uv", "venv", "--relocatable", "--python", sys.executable, str(folder)],
-        ["uv", "pip", "install", "--python", str(folder), f"{component.package}=={component.version}"],
-    ]
+@contextlib.contextmanager
+def listening(command, port, log, env=None, patience=300):
+    """The running process, once it accepts connections."""
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            [str(part) for part in command],
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + patience
+        while True:
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command[0]} did not start:\n{log.read_text('utf-8', 'replace')}")
+            time.sleep(0.02)
+        yield process
+    finally:
+        process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(15)
+        process.kill()
+        process.wait()
 
 
 if __name__ == "__main__":
-    for wanted in sys.argv[1:] or COMPONENTS:
+    for wanted in sys.argv[1:]:
         print(installed(wanted))

@@ -1,16 +1,13 @@
 """What must hold of every page, checked along one tour of them all."""
 
-import shutil
-
 import pytest
 
 from tests.support.browser import Patron
-from tests.support.programs import installed
+from tests.support.components import installed
 from tests.support.tour import seat, tour
 
 pytestmark = pytest.mark.browser
 
-AXE = "4.14.1"
 REFUSED_ON_PURPOSE = {"signin-wrong", "not-found", "mix-too-much", "model-refused"}
 
 # Over a gradient axe judges no contrast at all, so the lamp's glow is switched off for it.
@@ -39,8 +36,7 @@ WATCH_FOCUS = """() => {
 
 @pytest.fixture(scope="module")
 def axe():
-    install = [shutil.which("npm"), "install", "--prefix", "{folder}", "--no-audit", f"axe-core@{AXE}"]
-    return (installed(f"axe-core-{AXE}", install) / "node_modules/axe-core/axe.min.js").read_text("utf-8")
+    return (installed("axe-core") / "node_modules/axe-core/axe.min.js").read_text("utf-8")
 
 
 def out_of_the_keyboards_reach(page):
