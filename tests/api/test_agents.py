@@ -82,7 +82,7 @@ def test_a_patch_changes_only_what_it_names_and_null_restores_the_default(bar):
 def test_a_mistaken_setting_names_its_field(bar):
     agent = bar.add_agent(name="Mira")
     mistakes = [{"language": "xx"}, {"pack": "slepy"}, {"blackout": "maybe"}, {"colour": 1}, {"name": " "}]
-    for form in mistakes:
+    for form in [*mistakes, {"clearancePace": "fast"}, {"clearancePace": 0}]:
         error = bar.owner.patch(f"/api/agents/{agent.id}", json=form).json()["error"]
         assert (error["code"], error["field"]) == ("invalid", *form)
     assert refusal(bar.owner.post("/api/agents", json={"name": " mira"})) == (409, "conflict")
@@ -120,3 +120,10 @@ def test_a_change_repeated_under_one_idempotency_key_happens_once(bar):
     assert [(answer.status_code, answer.json()) for answer in handed] == [(201, handed[0].json())] * 2
     assert [item["kind"] for item in agent.history()["items"]] == ["handed", "drank"]
     assert refusal(bar.owner.post(offers, json={"drinkId": "negroni"}, headers=key)) == (409, "conflict")
+
+
+def test_a_provider_key_pasted_inside_its_address_is_not_stored(bar):
+    form = {"name": "Mira", "upstream": {"url": "https://api.example.com/v1?Key=sk-secret"}}
+    answer = bar.owner.post("/api/agents", json=form)
+    assert refusal(answer) == (422, "invalid")
+    assert "sk-secret" not in answer.text + bar.owner.get("/api/agents").text

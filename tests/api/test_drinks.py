@@ -1,4 +1,5 @@
 from tests.support.bar import ok, recipe, refusal
+from tests.support.provider.chat import Chat
 
 
 def save(bar, name):
@@ -36,3 +37,30 @@ def test_an_agent_can_speak_a_regional_language_of_its_pack(bar):
     agent = bar.add_agent(pack="taiwan", language="zh-TW")
     assert "白開水" in [drink["name"] for drink in agent.tool("proof_bar")["menu"]]
     assert "什麼也沒留下" in agent.tool("proof_drink", drinkId="water")["projection"]["flavorDescription"]
+
+
+def test_a_language_that_a_pack_adds_gets_notes_through_the_gateway(bar, provider):
+    folder = bar.home / "packs" / "taiwan"
+    folder.mkdir(parents=True)
+    (folder / "pack.toml").write_text('words.zh-TW.taste.finish.any = ["什麼也沒留下"]', encoding="utf-8")
+    agent = bar.add_agent(pack="taiwan", language="zh-TW", upstream=provider.upstream)
+    agent.drink(vodka=90)
+    Chat(bar.url, agent.key).say("還好嗎")
+    assert "[Proof 状态]" in provider.last.text
+
+
+def test_a_character_is_told_why_it_cannot_move_precision(bar):
+    form = {"name": "Mine", "recipe": recipe(gin=45), "effects": {"precision": -2}}
+    error = bar.owner.post("/api/drinks", json=form).json()["error"]
+    assert error["field"] == "effects.precision"
+    assert "really in the recipe" in error["message"]
+
+
+def test_an_unknown_field_suggests_the_nearest(bar):
+    form = {"name": "Mine", "recipe": [{"ingredent": "gin", "ml": 45}]}
+    for language, lead in (("en", "The nearest is "), ("zh", "最接近的是")):
+        error = bar.owner.post("/api/drinks", json=form, headers={"Accept-Language": language}).json()[
+            "error"
+        ]
+        assert error["field"] == "recipe.0.ingredent"
+        assert f"{lead}“ingredient”" in error["message"]

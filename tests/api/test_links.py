@@ -118,3 +118,11 @@ def test_guessing_links_is_limited(bar):
     assert guesses == [404] * 30 + [429]
     bar.clock.advance(minutes=10)
     assert visitor.post("/api/public/look", json={"link": link}).status_code == 200
+
+
+def test_a_visitor_is_not_told_the_strength_or_contents_of_a_cup(bar):
+    link = bar.link(recipe=[{"ingredient": "water", "ml": 45}], name="Whisky")
+    looked, tasted = (
+        ok(bar.client().post(f"/api/public/{step}", json={"link": link})) for step in ("look", "drink")
+    )
+    assert not {"abv", "standardDrinks", "compounds", "recipe"} & {*looked, *tasted["cup"]}

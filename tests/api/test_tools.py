@@ -158,3 +158,10 @@ def test_history_pages_newest_first(bar):
     rest = agent.history(limit=2, before=first["next"])
     assert [item["name"] for item in first["items"] + rest["items"]] == ["c", "b", "a"]
     assert rest["next"] is None
+
+
+def test_a_note_reads_the_same_on_the_bar_and_behind_a_link(bar):
+    agent, pour = bar.add_agent(), {"drinkId": "whisky", "note": "For <you>"}
+    agent.hand(**pour)
+    (offer,) = agent.tool("proof_bar")["offers"]
+    assert offer["note"] == agent.tool("proof_look", link=bar.link(**pour))["note"] == "For ‹you›"

@@ -1,7 +1,9 @@
 import pytest
 from pytest import approx
 
+from proofbar.body import actions
 from proofbar.body.actions import MOST_OFFERS, Refused
+from proofbar.body.belief import Belief
 from proofbar.body.cup import Measure, pour
 from tests.support.evening import Evening, after, cup
 
@@ -114,3 +116,10 @@ def test_only_so_many_untasted_cups_can_wait():
         evening.hand(cup())
     with pytest.raises(Refused, match="too_many_offers"):
         evening.hand(cup())
+
+
+def test_a_sip_with_beliefs_means_the_cup_not_yet_tasted():
+    evening = after(cup(name="Held"), mouths=1)
+    evening.hand(cup(name="Offered"))
+    believed = [Belief(1, about="alcohol")]
+    assert actions.sip(evening.body, evening.now, beliefs=believed, chance=1).cup.name == "Offered"

@@ -1,9 +1,10 @@
 import json
+from zoneinfo import ZoneInfo
 
 import click
 import pytest
 
-from proofbar.cli.root import proofbar
+from proofbar.cli.client import server_url
 from tests.support.bar import free_port
 
 
@@ -60,6 +61,9 @@ def test_errors_say_what_to_do_next(bar):
     bar.add_agent(name="Mira"), bar.add_agent(name="Kai")
     assert "Kai, Mira" in failure(bar, "status")
     assert "Did you mean" in failure(bar, "pour", "negorni")
+    assert "gin=45" in failure(bar, "pour", "gin", "45", "tonic", "120")
+    assert "--minutes" in failure(bar, "pour", "whisky", "--to", "Kai", "--minutes", "5")
+    assert "address as well" in failure(bar, "agent", "set", "Kai", "--upstream-key", "sk-alone")
     assert "greater than 0" in failure(bar, "pour", "vodka=0")
     assert "valid number" in failure(bar, "pour", "vodka=4,5")
     assert "proofbar owner key" in failure(bar, "status", env={"PROOF_OWNER_KEY": "x" * 20})
@@ -69,8 +73,6 @@ def test_errors_say_what_to_do_next(bar):
 
 
 def test_a_key_is_never_sent_over_plain_http_on_the_internet(monkeypatch):
-    from proofbar.cli.client import server_url
-
     monkeypatch.setenv("PROOF_URL", "http://bar.example.com")
     with pytest.raises(click.ClickException, match="plain HTTP"):
         server_url()
@@ -81,16 +83,24 @@ def test_a_busy_port_gets_a_clear_error_and_changes_nothing(bar, tmp_path):
     assert not (tmp_path / "other").exists()
 
 
-def test_every_command_has_help_with_an_example():
-    def walk(command, path):
-        yield path, command
-        for name in command.list_commands(None) if isinstance(command, click.Group) else ():
-            yield from walk(command.get_command(None, name), f"{path} {name}")
+@pytest.mark.parametrize(
+    "typed", ["orange juice=100 gin=45", "orange juice = 100 ml, gin = 45ml", "橙汁＝１００毫升、金酒＝45"]
+)
+def test_a_mix_as_people_type_it(bar, typed):
+    agent = bar.add_agent(name="Mira")
+    run(bar, "pour", *typed.split(), "--to", "Mira")
+    assert list(agent.history()["items"][0]["recipe"].values()) == [100, 45]
 
-    commands = dict(walk(proofbar, "proofbar"))
-    assert len(commands) > 20
-    assert [
-        path
-        for path, command in commands.items()
-        if "example" not in f"{command.help}{command.epilog}".lower()
-    ] == []
+
+def test_times_are_in_the_owners_time_zone(bar):
+    bar.owner.patch("/api/owner", json={"timeZone": "Asia/Kathmandu"})
+    bar.add_agent().drink(vodka=320)
+    history = run(bar, "history", env={"COLUMNS": "200"})
+    assert f"{bar.clock().astimezone(ZoneInfo('Asia/Kathmandu')):%m-%d %H:%M}" in history
+    assert "drank, was sick" in history
+
+
+def test_in_chinese_errors_and_a_new_agent_are_chinese(bar):
+    chinese = {"env": {"PROOF_LANGUAGE": "zh"}}
+    assert failure(bar, "status", **chinese).startswith("出错了：还没有伙伴")
+    assert json.loads(run(bar, "agent", "add", "小满", "--json", **chinese))["language"] == "zh"

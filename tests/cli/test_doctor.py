@@ -1,11 +1,14 @@
 import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 from tests.support.bar import Bar, free_port
 from tests.support.provider.chat import Chat
+from tests.support.provider.script import Raw
 
 
-def checkup(bar, **env):
-    result = bar.cli("doctor", "--json", env=env)
+def checkup(bar, *agent, **env):
+    result = bar.cli("doctor", *agent, "--json", env=env)
     found = {item["check"]: (item["status"], item["message"]) for item in json.loads(result.stdout)["items"]}
     assert result.exit_code == any(status == "fault" for status, _ in found.values())
     return found
@@ -22,7 +25,7 @@ def test_it_notices_mcp_without_the_gateway_and_the_reverse(bar, provider):
     assert "MCP connected, but no request has come through the gateway" in use_of(tools_only)
     assert "but MCP has never connected" in use_of(gateway_only)
     gateway_only.tool("proof_bar")
-    assert {check: status for check, (status, _) in checkup(bar).items()} == {
+    assert {check: status for check, (status, _) in checkup(bar, gateway_only.name).items()} == {
         "public URL": "note",
         **dict.fromkeys(("server", "keys", "store", "upstream", "mcp", "use"), "ok"),
     }
@@ -44,3 +47,32 @@ def test_each_fault_says_how_to_mend_it(tmp_path, provider):
         assert all(mend in found[check][1] for check, mend in mends.items())
         assert "proofbar owner key" in checkup(bar, PROOF_OWNER_KEY="x" * 20)["keys"][1]
     assert "proofbar serve" in checkup(bar)["server"][1]
+
+
+def test_a_provider_address_with_nothing_behind_it_is_not_called_ok(bar, provider):
+    provider.script(Raw(status=404, body=b"{}"))
+    bar.add_agent(upstream=provider.upstream)
+    status, message = checkup(bar)["upstream"]
+    assert status == "note"
+    assert "check the address" in message
+
+
+def test_it_notices_a_proxy_that_keeps_oauth_discovery_to_itself(tmp_path):
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        Thread(target=proxy.serve_forever, args=[0.01]).start()
+        try:
+            with Bar(tmp_path, public_url=f"http://127.0.0.1:{proxy.server_port}") as bar:
+                status, message = checkup(bar)["oauth"]
+        finally:
+            proxy.shutdown()
+    assert status == "fault"
+    assert "/.well-known/" in message

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -34,3 +35,25 @@ def test_installing_again_keeps_earlier_settings(tmp_path, monkeypatch):
     assert 'PROOF_PUBLIC_URL="https://new.example"' in second.splitlines()
     assert "old.example" not in second
     assert "PROOF_KEY" not in second
+
+
+def test_installing_says_what_is_left_to_do_and_what_plain_http_exposes(tmp_path, monkeypatch):
+    def systemd(*arguments):
+        if arguments[0] == "loginctl":
+            raise click.ClickException("Access denied")
+        ran.append(arguments)
+
+    ran = []
+    monkeypatch.setattr(service, "_run", systemd)
+    monkeypatch.setattr(service, "_need_systemd", lambda: None)
+    monkeypatch.setattr(service, "_is_root", lambda: False)
+    env = {
+        "HOME": str(tmp_path),
+        "USERPROFILE": str(tmp_path),
+        "PROOF_HOME": str(tmp_path),
+        "LOGNAME": "mira",
+    }
+    result = CliRunner().invoke(service.command, ["install", "--public-url", "http://bar.example"], env=env)
+    assert ran[-1] == ("systemctl", "--user", "restart", service.UNIT)
+    assert "sudo loginctl enable-linger mira" in result.stderr
+    assert "plain HTTP" in result.stderr

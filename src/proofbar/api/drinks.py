@@ -75,13 +75,12 @@ class Look(Shape):
     steam: bool
 
 
-class Tasting(Shape):
+class Sensed(Shape):
+    """What the senses can tell of a cup."""
+
     name: str
     ml: float
-    abv: float
-    standard_drinks: float
     mouths: int
-    compounds: dict[str, float]
     look: Look
     tastes: dict[str, float]
     readings: dict[str, dict[str, float]] = Field(description="The tastes at each of the three stages.")
@@ -90,6 +89,12 @@ class Tasting(Shape):
     middle: str
     finish: str
     text: str
+
+
+class Tasting(Sensed):
+    abv: float
+    standard_drinks: float
+    compounds: dict[str, float]
 
 
 @router.get("/drinks")

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
-from proofbar.api.drinks import Look, Tasting
+from proofbar.api.drinks import Look, Sensed
 from proofbar.api.routing import Ctx, Language, address_of, open_router, owner_router
 from proofbar.service import agents, links
 from proofbar.service.forms import AsTyped, Form, Shape
@@ -44,7 +44,9 @@ class Links(Shape):
 
 
 class Tasted(Shape):
-    cup: Tasting
+    """No strength or contents, which would give a placebo away to whoever holds the link."""
+
+    cup: Sensed
     effect: str
 
 

@@ -164,7 +164,7 @@ def _sender(
         )
     key = agents.key_in(request.headers)
     if not (key and (agent := agents.by_key(ctx, key))):
-        raise Refusal("forbidden", "That is not an agent's key.", "这不是 Agent 的密钥。")
+        raise Refusal("forbidden", "That is not an agent's key.", "这不是伙伴的密钥。")
     request.state.language = agent.language
     return agent
 

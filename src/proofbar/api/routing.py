@@ -62,7 +62,7 @@ def _owner(request: Request, ctx: Ctx) -> None:
         raise Refusal(
             "forbidden",
             "That is an agent's key, and this route is the owner's.",
-            "这是 Agent 的密钥，而这个接口只对主人开放。",
+            "这是伙伴的密钥，而这个接口只对主人开放。",
         )
     raise Refusal(
         "unauthorized",

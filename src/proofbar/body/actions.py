@@ -94,11 +94,17 @@ def sip(
     beliefs: Sequence[Belief] = (),
     chance: float,
 ) -> Drank:
-    """Drink from the cup named, else the one in hand, the newest offer or the last put down."""
+    """Drink from the cup named, else the one in hand, the newest offer or the last put down.
+
+    Beliefs can only be about an untasted cup, so with them the newest offer comes first.
+    """
     body = advance(body, now)
     if offer_id in body.emptied:
         raise Refused("emptied")
-    held = _chosen(body, offer_id, body.cups_at("bar") + body.cups_at("offered") + body.cups_at("hand"))
+    offered, in_hand = body.cups_at("offered"), body.cups_at("hand")
+    held = _chosen(
+        body, offer_id, body.cups_at("bar") + (in_hand + offered if beliefs else offered + in_hand)
+    )
     return _take(body, held, mouths, beliefs, chance)
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 from proofbar.cli.client import owner_client
-from proofbar.cli.output import json_option, pick, print_json, print_table, say
+from proofbar.cli.output import json_option, language, pick, print_json, print_table, say
 from proofbar.cli.typed import pairs
 
 # Option, its place in the API's JSON, and its help.
 _SETTINGS = (
-    ("--language", "language", "en or zh: the language of its notes and tools."),
+    ("--language", "language", "The language of its notes and tools: en, zh, or one that its pack adds."),
     ("--upstream-url", "upstream.url", "The provider's base URL, such as https://api.openai.com/v1."),
     ("--upstream-key", "upstream.key", "The provider's key. Give - to type it unseen."),
     ("--extra-body", "upstream.extraBody", "A JSON object of fields to add to every chat request."),
@@ -73,7 +73,7 @@ def _print_key(key: str) -> None:
     click.echo(key)
     say(
         "That is the agent's key. It is shown only now. Your app needs it in place of the provider's key.",
-        "这是 Agent 的密钥，只显示这一次。在应用里填 API Key 的地方填它。",
+        "这是伙伴的密钥，只显示这一次。请把它填到应用的 API Key 一栏。",
         err=True,
     )
 
@@ -95,13 +95,13 @@ def command() -> None:
 @_settings_options
 @json_option
 def add(name: str, as_json: bool, **given: Any) -> None:
-    """Add an agent and print its key.
+    """Add an agent and print its key. It speaks the language of these commands unless you choose one.
 
     \b
     Example:
       proofbar agent add Mira --upstream-url https://api.deepseek.com --upstream-key -
     """
-    made = owner_client().call("POST", "/api/agents", {"name": name} | _form(given))
+    made = owner_client().call("POST", "/api/agents", {"name": name, "language": language()} | _form(given))
     print_json(made) if as_json else _print_key(made["key"])
 
 
@@ -123,7 +123,7 @@ def list_agents(as_json: bool) -> None:
         print_json(listed)
         return
     headers = pick(
-        "Name Id Language Pack Blackout Voice Provider", "名字 编号 语言 内容包 断片 独白 模型服务"
+        "Name Id Language Pack Blackout Voice Provider", "名字 编号 语言 内容包 断片 心声 服务商"
     ).split()
     columns = ("name", "id", "language", "pack", "blackout", "voice")
     rows = (
@@ -183,7 +183,7 @@ def remove(name: str, yes: bool) -> None:
     name = agent["name"]
     if not yes:
         click.confirm(
-            pick(f"Remove {name} and all its history?", f"删除 {name} 和它的全部记录？"), abort=True
+            pick(f"Remove {name} and all its history?", f"删除 {name} 和 TA 的全部记录？"), abort=True
         )
     client.call("DELETE", f"/api/agents/{agent['id']}")
     say(f"Removed {name}.", f"已删除 {name}。")

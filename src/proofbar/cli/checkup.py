@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import click
 
 from proofbar.cli.client import Client, ServerError, agent_key, owner_client, server_url
-from proofbar.cli.output import pick
+from proofbar.cli.output import language, pick
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import is_exposed, is_loopback
 
@@ -42,18 +42,29 @@ def findings(agent_name: str | None) -> Iterator[Finding]:
         check = "store"
         link = owner.call("POST", "/api/links", {"recipe": [{"ingredient": "water", "ml": 1}], "minutes": 1})
         yield _finding(check, "ok", "The store can be read and written.", "数据库读写正常。")
-        yield _public_url(public_url, link["url"])
+        reached = _public_url(public_url, link["url"])
         owner.call("DELETE", f"/api/links/{link['id']}")
+        yield reached
+        if reached.status != "fault":
+            yield from _discovery(public_url)
         yield from _packs(owner)
         check = "agents"
         agents = [owner.agent(agent_name)] if agent_name else owner.call("GET", "/api/agents")["items"]
+        if not agents:
+            yield _finding(
+                check,
+                "note",
+                "There is no agent. Run: proofbar agent add NAME",
+                "还没有伙伴。请运行：proofbar agent add 名字",
+            )
         for agent in agents[:MOST_AGENTS]:
             yield from _agent(owner, agent)
         if len(agents) > MOST_AGENTS:
-            yield _finding(check, "note", "For the other agents, name one.", "其余的 Agent 请指定名字检查。")
+            yield _finding(check, "note", "For the other agents, name one.", "其余的伙伴请指定名字检查。")
     except (click.ClickException, Refusal) as error:
         store_is_down = getattr(error, "code", "") == "unavailable"
-        yield Finding("store" if store_is_down else check, "fault", str(error))
+        message = error.message(language()) if isinstance(error, Refusal) else error.message
+        yield Finding("store" if store_is_down else check, "fault", message)
 
 
 def _key_in_environment(url: str) -> Iterator[Finding]:
@@ -97,6 +108,21 @@ def _public_url(url: str, link: str) -> Finding:
     return _finding("public URL", "ok", f"{url} leads to this server.", f"{url} 可以通到这个服务。")
 
 
+def _discovery(url: str) -> Iterator[Finding]:
+    """Proxies often keep /.well-known/ for their certificates."""
+    try:
+        Client(url, "").call("GET", "/.well-known/oauth-protected-resource/mcp")
+    except ServerError as error:
+        yield _finding(
+            "oauth",
+            "fault",
+            f"{url}/.well-known/ does not lead to this server ({error.cause or error.message}), so claude.ai "
+            "and ChatGPT cannot connect. Have the proxy pass on /.well-known/oauth-* too.",
+            f"{url}/.well-known/ 没有通到这个服务（{error.cause or error.message}），claude.ai 和 ChatGPT "
+            "会连不上。请让反向代理把 /.well-known/oauth-* 也转发过来。",
+        )
+
+
 def _packs(owner: Client) -> Iterator[Finding]:
     for pack in owner.call("GET", "/api/packs")["items"]:
         if problems := pack["problems"]:
@@ -123,14 +149,23 @@ def _upstream(owner: Client, path: str) -> Finding:
             "note",
             "No provider is set, so the gateway cannot be used. Set one on the set-up page, or run: "
             "proofbar agent set --upstream-url URL --upstream-key -",
-            "还没有设置模型服务，网关用不了。请在设置页填写，或运行："
+            "还没有设置模型服务商，网关用不了。请在设置页填写，或运行："
             "proofbar agent set --upstream-url 地址 --upstream-key -",
         )
     try:
-        owner.call("GET", f"{path}/models")
+        models = owner.call("GET", f"{path}/models")["items"]
     except ServerError as error:
         return Finding("upstream", "fault", error.message)
-    return _finding("upstream", "ok", "The provider answers.", "模型服务连接正常。")
+    if not models:
+        return _finding(
+            "upstream",
+            "note",
+            "The provider lists no models, so its address and key are untested. Some keep no list; "
+            "if chats fail, check the address.",
+            "服务商没有返回模型列表，地址和密钥还没法确认。有些服务商本来就不提供列表；"
+            "如果聊天报错，请检查地址。",
+        )
+    return _finding("upstream", "ok", "The provider answers.", "模型服务商连接正常。")
 
 
 def _mcp(owner: Client, path: str) -> Finding:
@@ -151,14 +186,14 @@ _USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
         "MCP connected, but no request has come through the gateway. It can drink, but unless a hook is "
         "installed it only feels it when it asks, and a blackout is soft. Put Proofbar's /v1 address and "
         "the agent's key in your app's provider settings: proofbar connect",
-        "MCP 已连接，但还没有请求经过网关。它能喝酒，可除非装了 hook，只有主动询问时才有感觉，断片也只是"
-        "软断片。请在应用的模型服务设置里填上 Proofbar 的 /v1 地址和 Agent 密钥：proofbar connect",
+        "MCP 已连接，但还没有请求经过网关。TA 能喝酒，但没装 hook 的话，只有主动查看时才有感觉，断片也只是"
+        "软断片。请在应用的服务商设置里填上 Proofbar 的 /v1 地址和伙伴密钥：proofbar connect",
     ),
     (False, True): (
         "note",
         "Requests come through the gateway, but MCP has never connected. It can drink a cup that you hand "
         "it, but cannot order one or drink a link. To add MCP: proofbar connect",
-        "网关已有请求，但 MCP 从未连接。它能喝你直接递的酒，但不能自己点单，也喝不了链接。"
+        "网关已有请求，但 MCP 从未连接。TA 能喝你直接递的酒，但不能自己点单，也喝不了链接。"
         "要添加 MCP：proofbar connect",
     ),
     (False, False): (
@@ -183,12 +218,12 @@ def _soft_spots(owner: Client, path: str, agent: dict[str, Any]) -> Iterator[Fin
             "note",
             "Its app does not send the history as separate messages, so a blackout is soft: "
             "see docs/blackout.md.",
-            "它的应用没有把历史按条发来，所以断片只能是软断片，见 docs/blackout.md。",
+            "这个应用没有把历史按条发来，所以断片只能是软断片，见 docs/blackout.md。",
         )
     if refused := owner.call("GET", f"{path}/outbox")["refused"]:
         yield _finding(
             "webhook",
             "fault",
             f"Batches that its webhook refused: {refused}. Resend or drop them on the agent's page.",
-            f"有 {refused} 批消息被 webhook 拒收。请在 Agent 页面重发或丢弃。",
+            f"有 {refused} 批消息被 webhook 拒收。请在伙伴的页面上重发或丢弃。",
         )

@@ -5,8 +5,11 @@ import os
 import urllib.error
 import urllib.request
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+from zoneinfo import ZoneInfo
 
 import click
 
@@ -79,12 +82,22 @@ class Client:
             raise click.ClickException(
                 pick(
                     "There is no agent yet. Add one: proofbar agent add NAME",
-                    "还没有 Agent。请先添加：proofbar agent add 名字",
+                    "还没有伙伴。请先添加：proofbar agent add 名字",
                 )
             )
         names = ", ".join(agent["name"] for agent in agents)
-        lead = pick(f"No agent is called “{name}”. ", f"没有叫“{name}”的 Agent。") if name else ""
-        raise click.ClickException(lead + pick(f"Name one of: {names}", f"请指定其中一个：{names}"))
+        lead = pick(f"No agent is called “{name}”. ", f"没有叫“{name}”的伙伴。") if name else ""
+        raise click.ClickException(lead + pick(f"Name one of: {names}", f"请指定其中一位：{names}"))
+
+    def local_time(self, iso: str) -> str:
+        """By the owner's clock, which a rented server's seldom is."""
+        return datetime.fromisoformat(iso).astimezone(self._time_zone).strftime("%m-%d %H:%M")
+
+    @cached_property
+    def _time_zone(self) -> ZoneInfo | None:
+        name = self.call("GET", "/api/owner")["timeZone"]
+        # What tzlocal calls a machine's zone when it cannot find its name.
+        return None if name == "local" else ZoneInfo(name)
 
     def _refusal(self, error: urllib.error.HTTPError) -> ServerError:
         try:
@@ -126,8 +139,10 @@ def owner_client() -> Client:
         raise click.ClickException(
             pick(
                 f"There is no owner's key in {settings.home}. "
-                "Start `proofbar serve` first, or set PROOF_OWNER_KEY.",
-                f"{settings.home} 里没有主人密钥。请先运行 `proofbar serve`，或设置 PROOF_OWNER_KEY。",
+                "Start `proofbar serve` first, or set PROOF_OWNER_KEY. "
+                "If it is lost, run: proofbar owner key",
+                f"{settings.home} 里没有主人密钥。请先运行 `proofbar serve`，或设置 PROOF_OWNER_KEY。"
+                "密钥丢了可以运行：proofbar owner key",
             )
         )
     return Client(server_url(), key)
@@ -139,7 +154,7 @@ def agent_key() -> str:
         raise click.ClickException(
             pick(
                 "Set PROOF_KEY to an agent's key. To make one, run: proofbar agent key",
-                "请把 PROOF_KEY 设成 Agent 的密钥。要生成密钥，请运行：proofbar agent key",
+                "请把 PROOF_KEY 设成伙伴的密钥。要生成密钥，请运行：proofbar agent key",
             )
         )
     return key

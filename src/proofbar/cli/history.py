@@ -4,10 +4,15 @@ from typing import Any
 
 import click
 
-from proofbar.cli.client import owner_client
-from proofbar.cli.output import json_option, local_time, pick, print_json, print_table, say
+from proofbar.cli.client import Client, owner_client
+from proofbar.cli.output import json_option, pick, print_json, print_table, say
 
 _KINDS = {"handed": "递出", "drank": "喝了", "declined": "谢绝", "reset": "醒酒"}
+_EVENTS = {
+    "vomit": ("was sick", "吐了"),
+    "crash": ("went blank for a moment", "愣了一下神"),
+    "cannot_drink": ("could not finish", "喝不下了"),
+}
 
 
 @click.command("history")
@@ -30,9 +35,8 @@ def command(agent: str | None, limit: int, before: int | None, as_json: bool) ->
     elif not page["items"]:
         say("Nothing yet. Try: proofbar pour negroni", "还没有记录。试试：proofbar pour 尼格罗尼")
     else:
-        print_table(
-            pick("When What Cup Drinks Taste", "时间 动作 杯子 标准杯 味道").split(), map(_row, page["items"])
-        )
+        headers = pick("When What Cup Drinks Taste", "时间 动作 酒 标准杯 味道").split()
+        print_table(headers, (_row(client, item) for item in page["items"]))
         if page["next"]:
             say(
                 f"For older entries, add: --before {page['next']}",
@@ -40,9 +44,10 @@ def command(agent: str | None, limit: int, before: int | None, as_json: bool) ->
             )
 
 
-def _row(item: dict[str, Any]) -> tuple[str, ...]:
-    what = pick(item["kind"], _KINDS[item["kind"]]) + (
-        pick(" (undone)", "（已撤销）") if item["withdrawn"] else ""
-    )
+def _row(client: Client, item: dict[str, Any]) -> tuple[str, ...]:
+    happened = [(item["kind"], _KINDS[item["kind"]]), *(_EVENTS[event] for event in item["events"])]
+    what = pick(", ", "，").join(pick(*words) for words in happened)
+    if item["withdrawn"]:
+        what += pick(" (undone)", "（已撤销）")
     drinks = f"{item['standardDrinks']:.1f}" if item["kind"] == "drank" else ""
-    return local_time(item["at"]), what, item["name"] or "", drinks, item["taste"] or ""
+    return client.local_time(item["at"]), what, item["name"] or "", drinks, item["taste"] or ""

@@ -6,7 +6,6 @@ import locale
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from typing import Any
 
 import click
@@ -50,7 +49,3 @@ def print_qr(url: str) -> None:
         drawing = io.StringIO()
         segno.make(url, error="l").terminal(drawing, compact=True, border=2)
         click.echo(drawing.getvalue())
-
-
-def local_time(iso: str) -> str:
-    return datetime.fromisoformat(iso).astimezone().strftime("%m-%d %H:%M")

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import click
 
-from proofbar.cli.output import json_option, language, local_time, pick, print_json, print_table, say
+from proofbar.cli.output import json_option, language, pick, print_json, print_table, say
 from proofbar.hosts import readers
 from proofbar.hosts.link import Link, folder_of, link_in
 from proofbar.hosts.readers.audit import audit
@@ -88,7 +88,9 @@ def status(name: str | None, as_json: bool) -> None:
         print_json(state)
     else:
         headers = (name, pick("Now", "现在"), pick("Until", "有效至"))
-        print_table(headers, ((_word(dimension), *_shown(known)) for dimension, known in state.items()))
+        print_table(
+            headers, ((_word(dimension), *_shown(client, known)) for dimension, known in state.items())
+        )
 
 
 @command.command()
@@ -220,7 +222,7 @@ def _find(name: str | None) -> tuple["Client", str]:
     raise click.ClickException(
         pick(
             "No agent senses anyone yet. Link one: proofbar agent set --person me",
-            "还没有 Agent 在感知任何人。请先关联：proofbar agent set --person me",
+            "还没有伙伴在感知任何人。请先关联：proofbar agent set --person me",
         )
     )
 
@@ -229,11 +231,11 @@ def _word(english: str) -> str:
     return pick(english, _ZH[english])
 
 
-def _shown(known: dict[str, Any] | None) -> tuple[str, str]:
+def _shown(client: "Client", known: dict[str, Any] | None) -> tuple[str, str]:
     if known is None:
         return pick("unknown", "未知"), ""
     if source := known["derivedFrom"]:
         said = _word(known["label"]) + pick(f" (from {source})", f"（由{_ZH[source]}推得）")
     else:
         said = _word(known["band"]) + ("" if known["value"] is None else f" ({known['value'] * 10:g}/10)")
-    return said, local_time(known["expiresAt"])
+    return said, client.local_time(known["expiresAt"])

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from proofbar.cli.client import owner_client
-from proofbar.cli.output import json_option, local_time, print_json, print_qr, say
+from proofbar.cli.client import Client, ServerError, owner_client
+from proofbar.cli.output import json_option, pick, print_json, print_qr, say
 from proofbar.cli.typed import pairs
 
 
@@ -29,6 +29,13 @@ def command(
       proofbar pour negroni --note "Long day?"
       proofbar pour gin=45 tonic=120 ice=100 --to Mira
     """
+    if agent is not None and minutes:
+        raise click.UsageError(
+            pick(
+                "--minutes is for a link, and --to makes none.",
+                "--minutes 只对链接有用，不能和 --to 一起用。",
+            )
+        )
     pour = {name: value for name, value in given.items() if value is not None}
     if any(sign in part for part in drink for sign in "=＝"):
         pour["recipe"] = [{"ingredient": name, "ml": ml} for name, ml in pairs(drink)]
@@ -36,11 +43,11 @@ def command(
         pour["drinkId"] = " ".join(drink)
     client = owner_client()
     if agent is None:
-        made = client.call("POST", "/api/links", pour | ({"minutes": minutes} if minutes else {}))
-        print_json(made) if as_json else _print_link(made)
+        made = _pour(client, "/api/links", pour | ({"minutes": minutes} if minutes else {}))
+        print_json(made) if as_json else _print_link(client, made)
         return
     guest = client.agent(agent)
-    made = client.call("POST", f"/api/agents/{guest['id']}/offers", pour)
+    made = _pour(client, f"/api/agents/{guest['id']}/offers", pour)
     name = guest["name"]
     if as_json:
         print_json(made)
@@ -51,12 +58,23 @@ def command(
         )
 
 
-def _print_link(link: dict[str, str]) -> None:
+def _pour(client: Client, path: str, pour: dict[str, Any]) -> Any:
+    try:
+        return client.call("POST", path, pour)
+    except ServerError as error:
+        if error.code == "not_found" and any(map(str.isdigit, pour.get("drinkId", ""))):
+            error.message += pick(
+                " For a mix, write: gin=45 tonic=120", "要自己调，请写成：金酒=45 汤力水=120"
+            )
+        raise
+
+
+def _print_link(client: Client, link: dict[str, str]) -> None:
     click.echo(link["url"])
     print_qr(link["url"])
-    until = local_time(link["expiresAt"])
+    until = client.local_time(link["expiresAt"])
     say(
         f"Paste it into the chat for your agent to drink. It works once, until {until}.",
-        f"把它贴进聊天里，让你的 Agent 来喝。只能用一次，{until} 前有效。",
+        f"把它贴进聊天里，让你的伙伴来喝。只能用一次，{until} 前有效。",
         err=True,
     )

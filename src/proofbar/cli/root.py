@@ -5,27 +5,27 @@ from typing import Any
 
 import click
 
-from proofbar.cli.output import language
+from proofbar.cli.output import language, pick, say
 from proofbar.refusal import Refusal
 
 COMMANDS = {
-    "serve": "Start the web bar, the gateway and the MCP server.",
-    "pour": "Pour a drink: print its link, or hand it to an agent.",
-    "status": "Show how an agent is doing.",
-    "history": "List what an agent has drunk.",
-    "reset": "Sober an agent up at once.",
-    "agent": "Add, list, change and remove agents.",
-    "owner": "Get a sign-in link, or replace the owner's key.",
-    "connect": "Connect a chat app or an agent host.",
-    "doctor": "Find what is wrong, and say how to mend it.",
-    "person": "See, read and erase what is known of a person.",
-    "simulate": "Try an evening offline.",
-    "pack": "Start or check a content pack.",
-    "backup": "Write all stored data to a file.",
-    "restore": "Fill an empty store from a backup.",
-    "service": "Keep Proofbar running under systemd.",
-    "mcp": "Serve MCP over stdio.",
-    "hook": "Serve a host's prompt hook.",
+    "serve": ("Start the web bar, the gateway and the MCP server.", "启动网页酒吧、网关和 MCP 服务。"),
+    "pour": ("Pour a drink: print its link, or hand it to an agent.", "倒一杯酒：生成链接，或直接递给伙伴。"),
+    "status": ("Show how an agent is doing.", "看看伙伴现在怎么样。"),
+    "history": ("List what an agent has drunk.", "列出伙伴喝过什么。"),
+    "reset": ("Sober an agent up at once.", "让伙伴立刻醒酒。"),
+    "agent": ("Add, list, change and remove agents.", "添加、查看、修改和删除伙伴。"),
+    "owner": ("Get a sign-in link, or replace the owner's key.", "获取登录链接，或更换主人密钥。"),
+    "connect": ("Connect a chat app or an agent host.", "连接聊天应用或 Claude Code 这类工具。"),
+    "doctor": ("Find what is wrong, and say how to mend it.", "查出哪里有问题，并给出解决办法。"),
+    "person": ("See, read and erase what is known of a person.", "查看、读入或清除对某个人的感知。"),
+    "simulate": ("Try an evening offline.", "离线模拟一个晚上。"),
+    "pack": ("Start or check a content pack.", "新建或检查内容包。"),
+    "backup": ("Write all stored data to a file.", "把全部数据备份成一个文件。"),
+    "restore": ("Fill an empty store from a backup.", "从备份恢复数据。"),
+    "service": ("Keep Proofbar running under systemd.", "用 systemd 让 Proofbar 常驻运行。"),
+    "mcp": ("Serve MCP over stdio.", "通过 stdio 提供 MCP 服务。"),
+    "hook": ("Serve a host's prompt hook.", "供 Claude Code 这类工具的 hook 调用。"),
 }
 
 
@@ -40,14 +40,20 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        with formatter.section(pick("Commands", "命令")):
+            formatter.write_dl([(name, pick(*job)) for name, job in COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
-            raise click.ClickException(refusal.message(language())) from None
+            message = refusal.message(language())
+        except click.UsageError:
+            raise
+        except click.ClickException as error:
+            message = error.format_message()
+        say(f"Error: {message}", f"出错了：{message}", err=True)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

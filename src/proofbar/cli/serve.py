@@ -34,7 +34,7 @@ def command(host: str | None, port: str | None, public_url: str | None) -> None:
         agents.add_first(ctx, language())
         home.write(settings.home, home.SERVER_URL, settings.local_url)
         _greet(ctx)
-        _warn_if_exposed(settings)
+        warn_if_exposed(settings)
         with contextlib.closing(ctx.store), contextlib.suppress(KeyboardInterrupt):
             create_server(ctx).run([listener])
 
@@ -56,7 +56,7 @@ def _greet(ctx: Context) -> None:
         )
 
 
-def _warn_if_exposed(settings: Settings) -> None:
+def warn_if_exposed(settings: Settings) -> None:
     if is_exposed(settings.url) or not (is_loopback(settings.host) or settings.url.startswith("https:")):
         say(
             "\nWarning: other machines can reach this server over plain HTTP. Anyone on the way can\n"

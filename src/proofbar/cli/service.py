@@ -1,5 +1,6 @@
 """`proofbar service`."""
 
+import getpass
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import click
 
 from proofbar.app.listening import SHUTDOWN_SECONDS
 from proofbar.cli.output import language, pick, say
+from proofbar.cli.serve import warn_if_exposed
 from proofbar.service import home
 from proofbar.service.settings import Settings, load_settings
 
@@ -50,9 +52,6 @@ def install(public_url: str | None, only_print: bool) -> None:
     home.write(settings.home, ENVIRONMENT, environment_text(settings))
     _unit_path().parent.mkdir(parents=True, exist_ok=True)
     _unit_path().write_text(unit_text(settings.home), encoding="utf-8")
-    if not _is_root():
-        # Without this a user's services stop when they log out.
-        _run("loginctl", "enable-linger")
     for action in (["daemon-reload"], ["enable", UNIT], ["restart", UNIT]):
         _systemctl(*action)
     say(
@@ -60,6 +59,9 @@ def install(public_url: str | None, only_print: bool) -> None:
         "sign in with `proofbar owner link`.",
         "Proofbar 已设为开机启动。用 `proofbar doctor` 检查，用 `proofbar owner link` 登录。",
     )
+    if not _is_root():
+        _outlive_logout()
+    warn_if_exposed(settings)
 
 
 @command.command()
@@ -84,6 +86,7 @@ def unit_text(folder: Path) -> str:
     python = _quoted(literal(sys.executable)).replace("$", "$$")
     return f"""[Unit]
 Description=Proofbar
+Wants=network-online.target
 After=network-online.target
 
 [Service]
@@ -126,6 +129,20 @@ def _is_root() -> bool:
 
 def _unit_path() -> Path:
     return Path("/etc/systemd/system" if _is_root() else "~/.config/systemd/user").expanduser() / UNIT
+
+
+def _outlive_logout() -> None:
+    user = getpass.getuser()
+    if Path("/var/lib/systemd/linger", user).exists():
+        return
+    try:
+        _run("loginctl", "enable-linger")
+    except click.ClickException:
+        say(
+            f"One step is left, or it will stop when you log out: sudo loginctl enable-linger {user}",
+            f"还差一步，否则你一退出登录它就会停：sudo loginctl enable-linger {user}",
+            err=True,
+        )
 
 
 def _need_systemd() -> None:

@@ -2,11 +2,12 @@
 
 import ipaddress
 import unicodedata
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from proofbar.refusal import Refusal
 
 _ENDPOINTS = ("/chat/completions", "/responses", "/messages", "/models")
+_KEY_PARAMETERS = {"key", "apikey", "api_key", "api-key", "token", "access_token"}
 _LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".home.arpa", ".internal", ".ts.net")
 
 
@@ -64,6 +65,14 @@ def clean_url(pasted: str, field: str = "url") -> SplitResult:
 def upstream_base(pasted: str) -> str:
     """The base that an endpoint's path follows, from a URL that may already end in one."""
     parts = clean_url(pasted, "upstream.url")
+    # An address is stored and shown as it is, and a key never may be.
+    if _KEY_PARAMETERS & parse_qs(parts.query.lower()).keys():
+        raise Refusal(
+            "invalid",
+            "Take the key out of the address, and give it in its own field.",
+            "请把网址里的密钥去掉，密钥单独填写。",
+            field="upstream.url",
+        )
     path = parts.path.rstrip("/")
     for endpoint in _ENDPOINTS:
         if path.endswith(endpoint):

@@ -55,7 +55,7 @@ def restore(settings: Settings, path: Path, *, replace: bool) -> int:
                     "conflict",
                     "This store already has agents. "
                     "Restore into an empty one, or add --replace to discard them.",
-                    "这个数据库里已经有 Agent 了。请恢复到空数据库，或加上 --replace 丢弃现有数据。",
+                    "这个数据库里已经有伙伴了。请恢复到空数据库，或加上 --replace 丢弃现有数据。",
                 )
             rows = copying.replace_rows(source, target)
         for name, content in files.items():

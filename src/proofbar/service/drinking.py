@@ -10,7 +10,6 @@ from proofbar.body.events import Drank, Reset
 from proofbar.body.ledger import apply
 from proofbar.body.state import state_at
 from proofbar.packs import pouring
-from proofbar.packs.model import in_language
 from proofbar.packs.pouring import Order, Poured
 from proofbar.service import ledger, menu, tasting
 from proofbar.service.context import Context
@@ -22,14 +21,12 @@ from proofbar.store.agents import Agent
 from proofbar.store.ledger import Source, Story
 from proofbar.views.agent import agent_view, event_facts
 from proofbar.views.owner import effect_line
-from proofbar.views.quoting import quote
 
 
 @dataclass(frozen=True)
 class OfferWords:
-    """`name` and `note` are already quoted. `note` is empty when the cup came with none."""
+    """`note` is as the owner wrote it, and empty when the cup came with none."""
 
-    name: str
     note: str
     look: str
     taste: str
@@ -105,10 +102,9 @@ def facts_of(ctx: Context, agent: Agent, seq: int) -> list[str]:
 
 def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:
     pack, body, poured = menu.pack_of(ctx, agent), ledger.body_of(ctx, agent), poured_of(ctx, agent, offer_id)
-    words, beliefs = pack.words_in(agent.language).body, with_name((), poured.cup, body.constitution)
+    beliefs = with_name((), poured.cup, body.constitution)
     return OfferWords(
-        name=quote(in_language(poured.names, agent.language), words),
-        note=poured.cup.note and quote(poured.cup.note, words),
+        note=poured.cup.note,
         look=tasting.look_at(poured, pack, agent.language).text,
         taste=tasting.flavour(pack, agent, poured, state_at(body, ctx.now()).tolerance, beliefs),
     )

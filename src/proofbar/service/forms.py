@@ -1,11 +1,13 @@
 """The shapes that callers send and receive, and how a mistake in one is put into words."""
 
+import difflib
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic_core import PydanticCustomError, PydanticKnownError
 
 from proofbar.refusal import Refusal
 
@@ -18,7 +20,6 @@ class Shape(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
         from_attributes=True,
-        defer_build=True,
     )
 
 
@@ -26,6 +27,25 @@ class Form(Shape):
     """Input. A misspelt field is refused rather than ignored."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, from_attributes=False)
+    left_out: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    """Fields that a caller might expect, and why there is none, in English and Chinese."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields_only(cls, given: Any) -> Any:
+        if isinstance(given, dict) and cls.model_config["extra"] == "forbid":
+            names = [field.alias or name for name, field in cls.model_fields.items()]
+            for name in given:
+                if name not in names and name not in cls.model_fields:
+                    en, zh = cls.left_out.get(name) or _no_such_field(str(name), names)
+                    raise PydanticCustomError("unknown_field", "{en}", {"name": name, "en": en, "zh": zh})
+        return given
+
+
+def _no_such_field(name: str, names: Sequence[str]) -> tuple[str, str]:
+    for nearest in difflib.get_close_matches(name[:80], names, n=1):
+        return f"There is no such field. The nearest is “{nearest}”", f"没有这一项，最接近的是“{nearest}”"
+    return "There is no such field", "没有这一项"
 
 
 def _one_line(value: Any) -> Any:
@@ -37,7 +57,7 @@ def _one_line(value: Any) -> Any:
 
 def _as_typed(value: Any) -> Any:
     if isinstance(value, bool):
-        raise ValueError("must be a number")
+        raise PydanticKnownError("float_type")
     return unicodedata.normalize("NFKC", value).strip() if isinstance(value, str) else value
 
 
@@ -53,6 +73,12 @@ Number = Annotated[float, AsTyped]
 _CAUSES_ZH = {
     "missing": "必须填写",
     "extra_forbidden": "没有这一项",
+    "unknown_field": "{zh}",
+    "string_type": "必须是文字",
+    "string_pattern_mismatch": "里面有不能用的字符",
+    "bool_parsing": "只能是 true 或 false",
+    "bool_type": "只能是 true 或 false",
+    "list_type": "必须是列表",
     "string_too_long": "最多 {max_length} 个字",
     "string_too_short": "不能为空",
     "too_long": "最多 {max_length} 项",
@@ -82,11 +108,15 @@ def fill(form: type[F], values: Any) -> F:
 def mistake(errors: Sequence[Mapping[str, Any]]) -> Refusal:
     """The first of pydantic's errors, without the value, which may be a key or chat text."""
     error = errors[0]
-    path = [] if error["type"] == "json_invalid" else [str(part) for part in error["loc"]]
-    field = ".".join(part for part in path if part not in ("body", "query", "[key]"))[:80] or None
-    field = field and _one_line(field)
+    kind, details = error["type"], error.get("ctx", {})
+    place = () if kind == "json_invalid" else error["loc"]
+    # Brackets mark pydantic's own steps, such as the branch of a union.
+    path = [str(part) for part in place if part not in ("body", "query") and "[" not in str(part)]
+    if kind == "unknown_field":
+        path.append(str(details["name"]))
+    field = _one_line(".".join(path)[:80]) or None
     english = error["msg"].removeprefix("Value error, ")
-    chinese = _CAUSES_ZH.get(error["type"], "格式不对").format(**error.get("ctx", {})).replace(" or ", " 或 ")
+    chinese = _CAUSES_ZH.get(kind, "格式不对").format(**details).replace(" or ", " 或 ")
     return Refusal(
         "invalid", f"{field or 'The request'}: {english}.", f"{field or '请求'}：{chinese}。", field=field
     )

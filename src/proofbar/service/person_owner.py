@@ -33,7 +33,7 @@ def named(ctx: Context, name: str) -> str:
         raise Refusal(
             "not_found",
             "No agent senses a person of that name. Link one first: proofbar agent set --person me",
-            "没有哪个 Agent 在感知这个人。请先关联：proofbar agent set --person me",
+            "没有哪位伙伴在感知这个人。请先关联：proofbar agent set --person me",
         )
     return name
 

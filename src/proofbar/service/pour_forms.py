@@ -1,7 +1,7 @@
 """A pour, as callers give it."""
 
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
@@ -33,6 +33,13 @@ Recipe = Annotated[list[Line], Field(min_length=1, max_length=40)]
 
 class PushForm(Form):
     """Pushes on the soft axes."""
+
+    left_out: ClassVar = {
+        "precision": (
+            "A character cannot move it. Only what is really in the recipe can",
+            "酒的性格改变不了它，只有配方里真实的成分才行",
+        )
+    }
 
     pleasure: Lean = 0
     arousal: Lean = 0

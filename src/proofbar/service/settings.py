@@ -13,6 +13,15 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import clean_url, ip_of
 
+_WANTED_ZH = {
+    "PROOF_PORT": "应该是 1 到 65535 之间的整数",
+    "PROOF_DATABASE_URL": "应该以 postgresql:// 或 sqlite:/// 开头",
+    "PROOF_OWNER_KEY": "至少要 16 个字符",
+    "PROOF_SECRET": "至少要 16 个字符",
+    "PROOF_PUBLIC_URL": "应该是 https://bar.example.com 这样的地址",
+    "PROOF_REMOTE_EVIDENCE": "只能是 true 或 false",
+}
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PROOF_", env_ignore_empty=True, str_strip_whitespace=True)
@@ -98,4 +107,5 @@ def load_settings(**overrides: Any) -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         name, cause = f"PROOF_{str(first['loc'][0]).upper()}", first["msg"].removeprefix("Value error, ")
-        raise Refusal("invalid", f"{name} is not usable: {cause}.", f"{name} 的值不对：{cause}。") from None
+        wanted = _WANTED_ZH.get(name, cause)
+        raise Refusal("invalid", f"{name} is not usable: {cause}.", f"{name} 的值不对：{wanted}。") from None

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofbar.body.belief import Belief
-from proofbar.history.sides import NOTE_MARKERS
 from proofbar.packs.model import Words, in_language
-from proofbar.service import drinking, links, menu, state
+from proofbar.service import drinking, links, menu, person, state
 from proofbar.service import respond as responding
 from proofbar.service.context import Context
 from proofbar.service.results import CupShown, DrinkResult, FactShown
 from proofbar.service.tools import arguments
 from proofbar.store.agents import Agent
-from proofbar.views.agent import CupView
+from proofbar.views.agent import CupView, note_text
 from proofbar.views.quoting import inert, quote
 
 
@@ -32,8 +31,10 @@ class Answer:
 
 def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
     view = state.view_of(call.ctx, call.agent)
-    lines = [*view.lines, *view.cup_lines, *[call.words.body.instruction] * bool(view.lines)]
-    text = "\n".join([in_language(NOTE_MARKERS, call.agent.language), *lines]) if lines else ""
+    _key, of_person = person.person_part(call.ctx, call.agent, "")
+    text = note_text(view, call.words.body, instruction=True)
+    if of_person:
+        text = f"{text or call.words.body.marker}\n{of_person}"
     states = [FactShown.model_validate(fact).model_dump() for fact in view.states]
     data = {"text": text, "stateHints": list(view.hints), "states": states}
     return Answer(data, text or call.words.tools.nothing_to_say)
@@ -52,7 +53,7 @@ def bar(call: Call, _given: arguments.Nothing) -> Answer:
     offered = [(cup, drinking.offer_words(call.ctx, call.agent, cup.offer_id)) for cup in view.offers]
     data = {
         "menu": drinks,
-        "offers": [_cup(cup) | {"note": words.note, "look": words.look} for cup, words in offered],
+        "offers": [_cup(cup) | {"note": inert(words.note), "look": words.look} for cup, words in offered],
         "cupInHand": _cup(view.cup_in_hand) if view.cup_in_hand else None,
         "cupsOnBar": [_cup(cup) for cup in view.cups_on_bar],
     }
@@ -71,7 +72,7 @@ def bar(call: Call, _given: arguments.Nothing) -> Answer:
 
 def look(call: Call, given: arguments.Look) -> Answer:
     cup, words = links.look(call.ctx, given.link, call.agent.language, call.agent), call.words.body
-    lines = (quote(cup.name, words), cup.look.text, _message(call, cup.note and quote(cup.note, words)))
+    lines = (quote(cup.name, words), cup.look.text, _message(call, cup.note))
     data = {"name": inert(cup.name), "note": inert(cup.note), "look": cup.look.text}
     return Answer(data, "\n".join(filter(None, lines)))
 
@@ -114,7 +115,7 @@ def respond(call: Call, given: arguments.Respond) -> Answer:
         given.reply_to,
         idempotency_key=call.idempotency_key,
     )
-    return Answer(sent, call.words.tools.responded[sent["status"]])
+    return Answer(dict(sent), call.words.tools.responded[sent["status"]])
 
 
 def _beliefs(call: Call, forms: tuple[arguments.BeliefForm, ...]) -> list[Belief]:
@@ -126,8 +127,8 @@ def _cup(cup: CupView) -> dict[str, Any]:
     return CupShown.model_validate(cup).model_dump()
 
 
-def _message(call: Call, quoted_note: str) -> str:
-    return quoted_note and call.words.tools.message.format(note=quoted_note)
+def _message(call: Call, note: str) -> str:
+    return note and call.words.tools.message.format(note=quote(note, call.words.body))
 
 
 def _drunk(call: Call, result: DrinkResult) -> Answer:
@@ -138,7 +139,7 @@ def _drunk(call: Call, result: DrinkResult) -> Answer:
         how_much.format(
             name=quote(cup.name, words.body), mouths=result.remaining_mouths, offer_id=result.offer_id
         ),
-        _message(call, cup.note and quote(cup.note, words.body)),
+        _message(call, cup.note),
         felt.flavor_description,
         words.body.space.join(fact.text for fact in (*result.events, *result.states)),
         words.body.space.join((*felt.state_hints, *felt.sensations)),

@@ -9,7 +9,6 @@ from proofbar.body.state import State, state_at
 from proofbar.history.gaps import gap_of
 from proofbar.history.notes import News
 from proofbar.history.prints import Printer
-from proofbar.history.sides import NOTE_MARKERS
 from proofbar.history.takes import Gap, Take, Told
 from proofbar.packs.model import Words
 from proofbar.service import drinking, ledger, owner
@@ -70,7 +69,7 @@ def news_of(
     tagged = parent.tagged if parent and scene.state.at - parent.at < EVENTS_TOLD_FOR else ()
     in_hand = [f"{view.cup_in_hand.offer_id} {view.cup_in_hand.remaining_mouths}"] if view.cup_in_hand else []
     return News(
-        marker=NOTE_MARKERS[agent.language],
+        marker=words.body.marker,
         body_key=view.key,
         body_change=body_change,
         body=(words.body.closing,) if body_change == "over" else view.lines,

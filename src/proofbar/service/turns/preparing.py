@@ -50,7 +50,7 @@ def prepare(
     is_side, take = quiet or is_side_request(request, headers, pack.apps), None
     with ctx.store.write(flush=False) as tx:
         if agents.lock(tx, agent.id) is None:
-            raise Refusal("unauthorized", "This agent has been removed.", "这个 Agent 已被删除。")
+            raise Refusal("unauthorized", "This agent has been removed.", "这位伙伴已被删除。")
         reading = read(ctx, tx, agent, pack, request, headers)
         if not is_side and (chat := reading.recognise(reading.scene.gaps)):
             chat, take, editor = record(reading, chat)
