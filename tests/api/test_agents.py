@@ -93,7 +93,7 @@ def test_the_owners_settings_apply_from_then_on(bar):
     agent.drink(vodka=180)
     bar.clock.advance(hours=1)
     left = agent.state()["alcohol"]
-    agent.set(clearancePace="lifelike")
+    agent.set(clearancePace="Lifelike ")
     assert agent.state()["alcohol"] == pytest.approx(left)
     bar.clock.advance(hours=1)
     assert agent.state()["alcohol"] == pytest.approx(left - 1)

@@ -22,6 +22,7 @@ def failure(bar, *arguments, **options):
 
 def test_an_evening_from_the_command_line(bar):
     key = run(bar, "agent", "add", "Mira [red]").strip()
+    assert "Negroni" in run(bar, "pour")
     link = run(bar, "pour", "gin", "tonic", "--note", "Long day?").strip()
     assert bar.client(key).post("/api/tools/proof_drink_link", json={"link": link}).is_success
     run(bar, "pour", "伏特加＝４５，ice=50", "--name", "Cold one", "--to", "mira [RED]")
@@ -61,6 +62,7 @@ def test_errors_say_what_to_do_next(bar):
     bar.add_agent(name="Mira"), bar.add_agent(name="Kai")
     assert "Kai, Mira" in failure(bar, "status")
     assert "Did you mean" in failure(bar, "pour", "negorni")
+    assert "“status”" in failure(bar, "stauts")
     assert "gin=45" in failure(bar, "pour", "gin", "45", "tonic", "120")
     assert "--minutes" in failure(bar, "pour", "whisky", "--to", "Kai", "--minutes", "5")
     assert "address as well" in failure(bar, "agent", "set", "Kai", "--upstream-key", "sk-alone")

@@ -112,6 +112,18 @@ def test_an_access_token_lasts_an_hour_and_a_refresh_token_works_once(bar):
     assert app.token(**refresh).json()["error"] == "invalid_grant"
 
 
+def test_a_used_refresh_token_that_comes_back_later_ends_its_grant_alone(bar):
+    app, agent = App(bar), bar.add_agent()
+    first, other_grant = (ok(app.redeem(app.code(agent))) for _ in "ab")
+    refresh = {"grant_type": "refresh_token", "refresh_token": first["refresh_token"]}
+    second = ok(app.token(**refresh))
+    assert app.token(**refresh).status_code == 400
+    assert app.drinks(second)
+    bar.clock.advance(minutes=2)
+    assert app.token(**refresh).status_code == 400
+    assert (app.drinks(second), app.drinks(other_grant)) == (False, True)
+
+
 def test_the_app_the_owner_and_a_new_key_can_each_revoke_a_grant(bar):
     app, agent = App(bar), bar.add_agent()
     grants = f"/api/agents/{agent.id}/grants"

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from proofbar.cli.client import Client, ServerError, owner_client
-from proofbar.cli.output import json_option, pick, print_json, print_qr, say
+from proofbar.cli.output import json_option, pick, print_json, print_qr, print_table, say
 from proofbar.cli.typed import pairs
 
 
 @click.command("pour")
-@click.argument("drink", nargs=-1, required=True)
+@click.argument("drink", nargs=-1)
 @click.option("--method", help="For a mix: build, stir or shake.  [default: build]")
 @click.option("--name", help="Call it something else.")
 @click.option("--note", help="A few words to go with it.")
@@ -22,13 +22,16 @@ from proofbar.cli.typed import pairs
 def command(
     drink: tuple[str, ...], agent: str | None, minutes: str | None, as_json: bool, **given: Any
 ) -> None:
-    """Pour a menu drink by its name, or a mix as INGREDIENT=ML.
+    """Pour a menu drink by its name, or a mix as INGREDIENT=ML. With neither, show the menu.
 
     \b
     Example:
       proofbar pour negroni --note "Long day?"
       proofbar pour gin=45 tonic=120 ice=100 --to Mira
     """
+    if not drink:
+        _print_menu(owner_client(), agent, as_json)
+        return
     if agent is not None and minutes:
         raise click.UsageError(
             pick(
@@ -58,14 +61,26 @@ def command(
         )
 
 
+def _print_menu(client: Client, agent: str | None, as_json: bool) -> None:
+    menu = client.call("GET", "/api/drinks" + (f"?agentId={client.agent(agent)['id']}" if agent else ""))
+    if as_json:
+        print_json(menu)
+    else:
+        rows = ((drink["name"], drink["intro"]) for drink in menu["items"])
+        print_table((pick("Menu", "酒单"), ""), rows)
+        say("To pour one: proofbar pour NAME", "要倒一杯：proofbar pour 酒名", err=True)
+
+
 def _pour(client: Client, path: str, pour: dict[str, Any]) -> Any:
     try:
         return client.call("POST", path, pour)
     except ServerError as error:
-        if error.code == "not_found" and any(map(str.isdigit, pour.get("drinkId", ""))):
-            error.message += pick(
-                " For a mix, write: gin=45 tonic=120", "要自己调，请写成：金酒=45 汤力水=120"
+        if error.code == "not_found" and "drinkId" in pour:
+            ways = pick(
+                "\nFor the menu, run: proofbar pour\nFor a mix: proofbar pour gin=45 tonic=120",
+                "\n看酒单：proofbar pour\n自己调：proofbar pour 金酒=45 汤力水=120",
             )
+            raise click.ClickException(error.message + ways) from None
         raise
 
 

@@ -1,5 +1,6 @@
 """The table of commands. Each is imported only when it runs."""
 
+import difflib
 import importlib
 from typing import Any
 
@@ -38,6 +39,20 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"proofbar.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        # click's own suggestions come from commands already imported, and here none is.
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            for nearest in difflib.get_close_matches(args[0].lower(), COMMANDS, n=1):
+                ctx.fail(
+                    pick(
+                        f"There is no command “{args[0]}”. Did you mean “{nearest}”?",
+                        f"没有“{args[0]}”这个命令。是想用“{nearest}”吗？",
+                    )
+                )
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section(pick("Commands", "命令")):

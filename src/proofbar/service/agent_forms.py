@@ -12,7 +12,7 @@ from proofbar.taste import figures as taste
 
 Name = Annotated[str, Field(max_length=40), OneLine]
 Url = Annotated[str, Field(max_length=2000)]
-Secret = Annotated[str, Field(max_length=8000, repr=False)]
+Secret = Annotated[str, Field(max_length=8000)]
 Sensitivity = Annotated[float, Field(ge=0.3, le=2), AsTyped]
 Pace = Annotated[float, Field(ge=0.1, le=60), AsTyped]
 SoftAxis = Annotated[body.SoftAxis, Folded]
@@ -52,7 +52,9 @@ class AgentForm(Form):
     allow_reset: bool | None = Field(None, description="Whether proof_reset is among its tools.")
     sensitivity: dict[SoftAxis, Sensitivity] | None = None
     taste_sensitivity: dict[Taste, Sensitivity] | None = None
-    clearance_pace: Pace | Literal["lifelike"] | None = Field(None, description="Times the pack's pace.")
+    clearance_pace: Pace | Annotated[Literal["lifelike"], Folded] | None = Field(
+        None, description="Times the pack's pace."
+    )
     recovery_pace: Pace | None = Field(None, description="Times the pack's pace.")
     tolerance: bool | None = None
 

@@ -70,6 +70,11 @@ Folded = BeforeValidator(_folded)
 AsTyped = BeforeValidator(_as_typed)
 Number = Annotated[float, AsTyped]
 
+# pydantic's own wording for the rest reads well enough.
+_CAUSES_EN = {
+    "float_parsing": "Input should be a valid number",
+    "string_pattern_mismatch": "It holds a character that cannot be used here",
+}
 _CAUSES_ZH = {
     "missing": "必须填写",
     "extra_forbidden": "没有这一项",
@@ -115,7 +120,7 @@ def mistake(errors: Sequence[Mapping[str, Any]]) -> Refusal:
     if kind == "unknown_field":
         path.append(str(details["name"]))
     field = _one_line(".".join(path)[:80]) or None
-    english = error["msg"].removeprefix("Value error, ")
+    english = _CAUSES_EN.get(kind) or error["msg"].removeprefix("Value error, ")
     chinese = _CAUSES_ZH.get(kind, "格式不对").format(**details).replace(" or ", " 或 ")
     return Refusal(
         "invalid", f"{field or 'The request'}: {english}.", f"{field or '请求'}：{chinese}。", field=field

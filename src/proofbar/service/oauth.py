@@ -21,7 +21,10 @@ LIFE: dict[Kind, timedelta] = {
     "code": timedelta(minutes=5),
     "access": timedelta(hours=1),
     "refresh": timedelta(days=180),
+    "spent": timedelta(days=7),
 }
+# An app that refreshes twice at once, or retries, is no thief.
+RETRY_GRACE = timedelta(minutes=1)
 CONSENT_LIFE = timedelta(minutes=30)
 UNAPPROVED_LIFE = timedelta(days=1)
 MOST_UNAPPROVED = 500
@@ -101,17 +104,28 @@ def deny(ctx: Context, sealed: str) -> str:
 
 
 def find(ctx: Context, kind: Kind, secret: str) -> Token | None:
+    """A refresh token that comes back long after its use has two holders, and ends its grant."""
+    digest, now = _digest(ctx, secret), ctx.now()
     with ctx.store.read() as tx:
-        return oauth.find_token(tx, _digest(ctx, secret), kind, ctx.now())
+        token = oauth.find_token(tx, digest, kind, now)
+        spent = oauth.find_token(tx, digest, "spent", now) if kind == "refresh" and not token else None
+    if spent and now - (spent.expires_at - LIFE["spent"]) > RETRY_GRACE:
+        with ctx.store.write() as tx:
+            lock_agent(tx, spent.agent_id)
+            oauth.revoke(tx, spent.agent_id, spent.grant_id)
+    return token
 
 
 def exchange(ctx: Context, kind: Kind, secret: str) -> tuple[str, str] | None:
     """A code or refresh token, used up in return for new access and refresh tokens."""
+    digest, now = _digest(ctx, secret), ctx.now()
     with ctx.store.write() as tx:
-        token = find(ctx, kind, secret)
+        token = oauth.find_token(tx, digest, kind, now)
         # Locked as a revocation is, which would otherwise miss the tokens issued here.
-        if not (token and lock_agent(tx, token.agent_id) and oauth.take_token(tx, _digest(ctx, secret))):
+        if not (token and lock_agent(tx, token.agent_id) and oauth.take_token(tx, digest, kind)):
             return None
+        if kind == "refresh":
+            oauth.add_token(tx, digest, "spent", dataclasses.replace(token, expires_at=now + LIFE["spent"]))
         return _issue(ctx, "access", token), _issue(ctx, "refresh", token)
 
 

@@ -20,7 +20,7 @@ from sqlalchemy import (
 from proofbar.store.database import drop_some
 from proofbar.store.schema import UtcTime, agent_column, metadata
 
-Kind = Literal["code", "access", "refresh"]
+Kind = Literal["code", "access", "refresh", "spent"]
 
 oauth_clients = Table(
     "oauth_clients",
@@ -88,8 +88,9 @@ def find_token(tx: Connection, digest: bytes, kind: Kind, now: datetime) -> Toke
     return Token(*row) if row else None
 
 
-def take_token(tx: Connection, digest: bytes) -> bool:
-    return tx.execute(delete(oauth_tokens).where(oauth_tokens.c.digest == digest)).rowcount == 1
+def take_token(tx: Connection, digest: bytes, kind: Kind) -> bool:
+    c = oauth_tokens.c
+    return tx.execute(delete(oauth_tokens).where(c.digest == digest, c.kind == kind)).rowcount == 1
 
 
 def refresh_tokens(tx: Connection, agent_id: str, now: datetime) -> list[Token]:
