@@ -1,3 +1,6 @@
+import socket
+
+from proofbar.app import guard
 from proofbar.service import owner
 from tests.support.bar import Bar, ok, refusal
 
@@ -39,3 +42,13 @@ def test_a_signed_in_browser_needs_the_csrf_token_to_change_anything(bar):
     ).is_success
     bar.clock.advance(days=30)
     assert browser.get("/api/agents").status_code == 401
+
+
+def test_a_body_that_stalls_is_ended_and_gives_up_its_place(bar, monkeypatch):
+    monkeypatch.setattr(guard, "MOST_LARGE_BODIES", 1)
+    bar.restart()
+    with monkeypatch.context() as impatient, socket.create_connection(("127.0.0.1", bar.port)) as caller:
+        impatient.setattr(guard, "BODY_SECONDS", 0.05)
+        caller.sendall(b"POST /api/links HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000\r\n\r\n{")
+        assert caller.recv(1000).startswith(b"HTTP/1.1 408")
+    assert bar.owner.post("/api/links", json={"note": "x" * 100_000}).status_code == 422

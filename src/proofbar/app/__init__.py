@@ -3,15 +3,16 @@
 import asyncio
 import importlib
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 
 from starlette.responses import JSONResponse
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from proofbar.app.guard import Guard, route_of
+from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
-from proofbar.service import housekeeping
+from proofbar.service import agents, housekeeping
 from proofbar.service.context import Context
 
 _GATEWAY = "proofbar.gateway:Gateway"
@@ -23,7 +24,7 @@ _DOORS = {"api": _API, "mcp": _MCP, "oauth": _MCP, ".well-known": _MCP}
 
 
 class App:
-    """Doors other than the gateway load on first use: together they double start-up time and idle memory."""
+    """Only the gateway loads before the server listens: the other doors would double its start-up time."""
 
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
@@ -71,10 +72,19 @@ class App:
             await started.wait()
         return door
 
+    async def _warm_up(self) -> None:
+        """A hook waits for less than a second. MCP costs idle memory, so it loads only where it is used."""
+        with suppress(Refusal):
+            await asyncio.to_thread(self._ctx.packs.get, DEFAULT)
+            await self._door(_API)
+            if await asyncio.to_thread(agents.any_uses_tools, self._ctx):
+                await self._door(_MCP)
+
     @asynccontextmanager
     async def _lifespan(self, _app: object) -> AsyncIterator[None]:
         async with housekeeping.running(self._ctx):
             await self._door(_GATEWAY)
+            self._tasks.append(asyncio.create_task(self._warm_up()))
             try:
                 yield
             finally:

@@ -54,7 +54,8 @@ def _keep_pruning(ctx: Context, stop: threading.Event) -> None:
     while not stop.wait(pause):
         pause = EVERY_SECONDS
         try:
-            for seconds in _batches(ctx, _stride(ctx)):
+            until = _stride(ctx)
+            for seconds in _batches(ctx, until) if until else ():
                 # SQLite has one writer, and requests get it for two thirds of the time.
                 if stop.wait(2 * seconds):
                     return
@@ -62,14 +63,15 @@ def _keep_pruning(ctx: Context, stop: threading.Event) -> None:
             log.warning("Expired rows stay for now: %s", faults.refusal_for(error))
 
 
-def _stride(ctx: Context) -> datetime:
+def _stride(ctx: Context) -> datetime | None:
+    """A store's first round has no earlier one to judge the clock by, so it only notes the time."""
     now = ctx.now()
     with ctx.store.write(flush=False) as tx:
         kept = preferences.get(tx, _LAST_ROUND)
         last = datetime.fromisoformat(kept) if kept else now
         until = min(now, last + LONGEST_STRIDE)
         preferences.put(tx, _LAST_ROUND, max(last, until).isoformat())
-    return until
+    return until if kept else None
 
 
 def _batches(ctx: Context, until: datetime) -> Iterator[float]:
