@@ -17,7 +17,9 @@ which they find through `PROOF_HOME` or `PROOF_URL` ([settings](api.md#settings)
 
 
 def walk(command: click.Command, name: str, parent: click.Context | None = None) -> Iterator[click.Context]:
-    ctx = click.Context(command, parent, name, terminal_width=100, max_content_width=100)
+    ctx = click.Context(
+        command, parent, name, terminal_width=100, max_content_width=100, **command.context_settings
+    )
     yield ctx
     if isinstance(command, click.Group):
         for child in command.list_commands(ctx):

@@ -28,7 +28,7 @@ def test_installing_again_keeps_earlier_settings(tmp_path, monkeypatch):
     monkeypatch.setenv("PROOF_KEY", "pb_a-clients-key")
     monkeypatch.setenv("PROOF_SECRET", 'a "quoted" \\ secret')
     first = service.environment_text(load_settings(home=tmp_path, public_url="old.example"))
-    home.write(tmp_path, service.ENVIRONMENT, first)
+    home.write(tmp_path, home.SERVICE_SETTINGS, first)
     monkeypatch.delenv("PROOF_SECRET")
     second = service.environment_text(load_settings(home=tmp_path, public_url="new.example"))
     assert r'PROOF_SECRET="a \"quoted\" \\ secret"' in second.splitlines()
@@ -57,3 +57,12 @@ def test_installing_says_what_is_left_to_do_and_what_plain_http_exposes(tmp_path
     assert ran[-1] == ("systemctl", "--user", "restart", service.UNIT)
     assert "sudo loginctl enable-linger mira" in result.stderr
     assert "plain HTTP" in result.stderr
+
+
+def test_commands_in_a_fresh_shell_use_the_services_settings(tmp_path, monkeypatch):
+    with monkeypatch.context() as installing:
+        installing.setenv("PROOF_DATABASE_URL", "postgresql://bar:p%40ss$word@127.0.0.1/bar")
+        installing.setenv("PROOF_SECRET", 'a "quoted" \\ secret')
+        served = load_settings(home=tmp_path)
+        home.write(tmp_path, home.SERVICE_SETTINGS, service.environment_text(served))
+    assert load_settings(home=tmp_path) == served

@@ -16,7 +16,6 @@ from proofbar.service import home
 from proofbar.service.settings import Settings, load_settings
 
 UNIT = "proofbar.service"
-ENVIRONMENT = "service.env"
 _KEPT = ("PROOF_", "INNER_VOICE_", "PARTNER_NAME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 _FOR_CLIENTS = ("PROOF_URL", "PROOF_KEY")
 
@@ -49,7 +48,7 @@ def install(public_url: str | None, only_print: bool) -> None:
         return
     _need_systemd()
     home.make_private(settings.home)
-    home.write(settings.home, ENVIRONMENT, environment_text(settings))
+    home.write(settings.home, home.SERVICE_SETTINGS, environment_text(settings))
     _unit_path().parent.mkdir(parents=True, exist_ok=True)
     _unit_path().write_text(unit_text(settings.home), encoding="utf-8")
     for action in (["daemon-reload"], ["enable", UNIT], ["restart", UNIT]):
@@ -91,7 +90,7 @@ After=network-online.target
 
 [Service]
 ExecStart={python} -m proofbar serve
-EnvironmentFile={literal(folder / ENVIRONMENT)}
+EnvironmentFile={literal(folder / home.SERVICE_SETTINGS)}
 Restart=always
 RestartSec=3
 TimeoutStopSec={SHUTDOWN_SECONDS + 10}
@@ -114,7 +113,7 @@ def environment_text(settings: Settings) -> str:
     values |= {"PROOF_HOME": str(settings.home), "PROOF_LANGUAGE": language()}
     if settings.public_url:
         values["PROOF_PUBLIC_URL"] = settings.public_url
-    earlier = (home.read(settings.home, ENVIRONMENT) or "").splitlines()
+    earlier = (home.read(settings.home, home.SERVICE_SETTINGS) or "").splitlines()
     kept = [line for line in earlier if line.partition("=")[0] not in values]
     return "\n".join([*kept, *(f"{name}={_quoted(value)}" for name, value in values.items())])
 

@@ -57,7 +57,7 @@ def credentials(headers: Mapping[str, str], stored: str | None, url: str, anthro
         raise Refusal(
             "bad_request",
             "The upstream's key is this agent's own, so requests would loop. Give the provider's key.",
-            "上游密钥填成了这个 Agent 自己的密钥，请求会绕回来。请填写模型服务商的密钥。",
+            "上游密钥填成了这位伙伴自己的密钥，请求会绕回来。请填写模型服务商的密钥。",
         )
     if _GATEWAY_KEY in headers:
         own = {name: headers[name] for name in _CREDENTIALS & headers.keys() if key not in headers[name]}

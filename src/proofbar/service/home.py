@@ -11,6 +11,7 @@ from proofbar.refusal import Refusal
 SECRET = "secret"
 OWNER_KEY = "owner.key"
 SERVER_URL = "server.url"
+SERVICE_SETTINGS = "service.env"
 
 
 def make_private(home: Path) -> None:

@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import clean_url, ip_of
+from proofbar.service.home import SERVICE_SETTINGS
 
 _WANTED_ZH = {
     "PROOF_PORT": "应该是 1 到 65535 之间的整数",
@@ -24,7 +25,13 @@ _WANTED_ZH = {
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="PROOF_", env_ignore_empty=True, str_strip_whitespace=True)
+    model_config = SettingsConfigDict(
+        env_prefix="PROOF_",
+        env_ignore_empty=True,
+        str_strip_whitespace=True,
+        env_file_encoding="utf-8-sig",
+        extra="ignore",
+    )
 
     host: str = "127.0.0.1"
     port: int = Field(8791, ge=1, le=65535)
@@ -102,8 +109,10 @@ class Settings(BaseSettings):
 
 
 def load_settings(**overrides: Any) -> Settings:
+    """Commands also read what `proofbar service` saved, so that a backup opens the server's own store."""
+    given = {name: value for name, value in overrides.items() if value is not None}
     try:
-        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+        return Settings(_env_file=Settings(**given).home / SERVICE_SETTINGS, **given)
     except ValidationError as error:
         first = error.errors()[0]
         name, cause = f"PROOF_{str(first['loc'][0]).upper()}", first["msg"].removeprefix("Value error, ")
