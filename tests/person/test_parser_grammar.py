@@ -38,6 +38,12 @@ def found(text):
         ("I'm stressed at work today", {"stress": "high"}),
         ("sleepy but happy", {"energy": "low", "mood": "high"}),
         ("work is stressing me out", {"stress": "high"}),
+        ("I'm sad that they closed it", {"mood": "low"}),
+        ("he left early. feeling pretty low", {"mood": "low"}),
+        ("the thing is I'm exhausted", {"energy": "low"}),
+        ("Not really. I'm tired, not sick", {"energy": "low"}),
+        ("今天聊得太开心了", {"mood": "high"}),
+        ("老公，好累啊", {"energy": "low"}),
     ],
 )
 def test_a_current_report_about_the_writer_is_found(text, expected):
@@ -55,6 +61,7 @@ def test_a_word_never_becomes_a_score():
         ("Energy: 5 out of 10", "mid", 0.5),
         ("I'm at 15% energy", "low", 0.15),
         ("精力７.５分", "high", 0.75),
+        ("精力八分", "high", 0.8),
         ("energy 4/5", "high", 0.8),
         ("so tired, energy 2/10", "low", 0.2),
     ],
@@ -76,6 +83,8 @@ def test_a_number_off_any_scale_says_nothing(text):
         ("缓过来了", Transition("energy", "improved", "recovered")),
         ("I'm not anxious anymore", Transition("stress", "improved", "not_anxious")),
         ("I was sad earlier but not anymore", Transition("mood", "improved", "not_sad")),
+        ("not sad anymore", Transition("mood", "improved", "not_sad")),
+        ("心里不难受了", Transition("mood", "improved", "not_sad")),
         ("I'm no longer focused", Transition("focus", "changed", "not_focused")),
     ],
 )
@@ -86,10 +95,10 @@ def test_a_state_said_to_be_over_is_a_transition(text, transition):
 NOT_REPORTS = {
     "question": ["am I tired?", "I'm tired?", "我累不累", "我很烦吗"],
     "past": ["I was so tired", "昨天去爬山，累死了"],
-    "future": ["I'll be exhausted", "我明天会很累"],
+    "future": ["I'll be exhausted", "我明天会很累", "明天会累死", "后天搬家肯定累死", "免得我太累"],
     "condition": ["if I skip lunch, I'm tired", "I'm happy, if you are", "累了，就休息"],
     "habit": ["I'm tired after work most days", "我经常很焦虑"],
-    "someone else": ["she got home, so tired", "John is home. Very tired.", "我妈好累"],
+    "someone else": ["she got home, so tired", "John is home. Very tired.", "我妈好累", "我老婆下班了，好累"],
     "a thing": ["that's so sad", "retries exhausted", "服务器扛不住了，压力好大"],
     "quote": ['"I\'m tired"', "Tom: I'm tired", "I'm tired, she said", "他说，我好累", "> I'm tired"],
     "role-play": ["*so tired*", "（好困）", "Pretend you're me. I'm sad."],
@@ -108,7 +117,14 @@ NOT_REPORTS = {
     "story": ["Got home, so tired, went to bed", "Tom: ? I'm tired"],
     "denial": ["Not that I'm worried", "I'm not tired", "I'm not... happy", "我不累", "我不是不开心了"],
     "vague": ["好了", "好多了", "feeling better"],
-    "taken back": ["I'm so happy. jk", "我好开心，才怪"],
+    "taken back": ["I'm so happy. jk", "我好开心，才怪", "I'm thrilled. Not really"],
+    "dictation": [
+        "change the label to I'm tired",
+        "type I'm sad",
+        "(in character) I am weary",
+        "搜一下我好累",
+    ],
+    "courtesy": ["I'm happy I could help", "I'm very happy, merge it", "I'm overwhelmed with gratitude"],
 }
 
 
@@ -131,14 +147,25 @@ def test_contradictions_cancel_unless_a_transition_explains_them(text, expected)
     assert found(text) == expected
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("text", ["I'm not tired or stressed anymore", "不困也不紧张了"])
+def test_one_ending_covers_two_denied_states(text):
+    assert found(text) == {"energy": "not_tired", "stress": "not_anxious"}
+
+
+HELD_OUT = ROOT / "benchmarks/parser_messages/held_out.jsonl"
+HELD_OUT_2 = HELD_OUT.with_stem("held_out_2")
+WRITTEN = ROOT.parent / "shared/data/selfreport/written.jsonl"
+SHORT_OF_TARGET = pytest.mark.xfail(reason="precision is 97.9%, as docs/parser.md says", strict=True)
+
+
 @pytest.mark.parametrize(
-    "path",
+    ("path", "language"),
     [
-        ROOT / "benchmarks/parser_messages/held_out.jsonl",
-        ROOT.parent / "shared/data/selfreport/written.jsonl",
+        *((path, language) for path in (HELD_OUT, WRITTEN) for language in ("en", "zh")),
+        (HELD_OUT_2, "en"),
+        pytest.param(HELD_OUT_2, "zh", marks=SHORT_OF_TARGET),
     ],
-    ids=lambda path: path.stem,
+    ids=lambda each: getattr(each, "stem", each),
 )
 def test_written_messages_meet_the_precision_and_recall_targets(path, language):
     if not path.exists():

@@ -16,7 +16,7 @@ STATES = {
     ("energy", "low", "owned"): """
         beat wiped spent shattered sluggish run-down have-no-energy have-zero-energy got-no-energy
         got-zero-energy dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep
-        nodding-off out-of-gas out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy
+        nodding-off out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy
         have-literally-no-energy have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out
         about-to-pass-out about-to-fall-asleep have-very-little-energy dont-have-the-energy
         running-low-on-energy""",
@@ -108,7 +108,7 @@ COMPLEMENTS = {
     "with by": "stressed stressed-out overwhelmed",
     "by": "distracted keep-getting-distracted",
     "with": "cant-concentrate cant-focus",
-    "that": "nervous heartbroken devastated gutted",
+    "that": "nervous heartbroken devastated gutted sad upset depressed bummed",
     "on": """
         cant-focus cant-concentrate cant-seem-to-focus cant-even-focus can-barely-focus
         struggling-to-focus struggling-to-concentrate having-trouble-focusing
@@ -118,7 +118,7 @@ COMPLEMENTS = {
 # These need a strong degree. "I'm worried about the cache" is an opinion; "I'm so worried about her" is not.
 STRONG_COMPLEMENTS = {
     "about": "worried scared terrified angry mad pissed pissed-off furious frustrated annoyed",
-    "that": "sad upset depressed bummed angry pissed pissed-off furious",
+    "that": "angry pissed pissed-off furious",
     "with at": "upset frustrated angry furious pissed",
     "to": "nervous",
     "for": "worried scared",
@@ -203,11 +203,14 @@ ROLES = {
         dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said
         i-have-to-say i-gotta-say gotta-say i-must-say gotta-admit i-must-admit i-have-to-admit i-admit
         cant-lie i-mean you-know-what over-here aw-man awh ahh gah grr omfg ffs wtf smh istg no-lie
-        i-wont-lie im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told""",
+        i-wont-lie im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told thing-is
+        the-thing-is truth-is the-truth-is problem-is the-problem-is""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that",
     "over": "anymore any-more any-longer no-longer",
-    "gone": "gone passed lifted faded worn-off wore-off went-away gone-away subsided",
+    "gone": """
+        gone passed lifted faded worn-off wore-off went-away gone-away subsided over cleared cleared-up
+        disappeared vanished evaporated melted-away""",
     "no_more": "not-anymore not-any-more not-anymore-though",
     "and": "and n plus",
     "but": "but yet",
@@ -218,7 +221,7 @@ ROLES = {
     "resume": """
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
-        night do-you thanks-for i-could it-hurts for-the-first-time excuse forgive wish-me""",
+        night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before
         while is are was means and-then""",
@@ -230,17 +233,18 @@ ROLES = {
         what-a-cute whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
-        element button modal form tab quota pool kernel process redis""",
+        element button modal form tab quota pool kernel process redis disk laptop""",
     "past": """
         was were felt yesterday ago earlier last-night last-week last-year used-to back-then before
         there-i-am the-other-day that-day that-night at-the-time last-month last-time as-a-kid i-thought""",
     "sleepless": "slept sleep up-all-night insomnia all-nighter",
     "unreal": """
-        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once""",
+        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once
+        provided providing""",
     "say": """
         say says said saying tell tells told telling ask asks asked wrote writes texted typed types
         yelled screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like
-        be-like""",
+        be-like note-read sign-read message-read text-read""",
     "frame": """
         translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as
         in-character rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem
@@ -253,14 +257,16 @@ ROLES = {
         seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
         ask-me decided realize realized dream dreamt admit which maybe perhaps apparently the-second
         the-moment the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if
-        not-that not-because as-if as-though assumes assumed insists i-thought inb""",
-    "inverting": "am do does did can could should would will was have",
+        not-that not-because as-if as-though assumes assumed insists i-thought inb doubt doubts lest""",
+    "inverting": "am do does did can could should would will was have to for with is",
     "retract": "jk just-kidding sike said-no-one said-nobody sarcasm yeah-right",
     "heading": "update status honestly fyi btw ps note today mood check-in ooc edit",
     "out_of": "out-of outta",
     "percent": "percent",
     "thing": "it its this that thats the these those",
-    "neutral": "sick-and-tired never-mind dont-like as-a as-an",
+    "neutral": """
+        sick-and-tired never-mind dont-like as-a as-an i-could-help i-can-help i-could-be-of-help
+        nothing-you-said""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -272,8 +278,11 @@ ROLES = {
         other-times othertimes at-times a-lot constantly tend-to tends-to daily""",
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
-        nothing went ran made drank ate done off out up good morning wait please can same""",
-    "placing": "in at on during around according-to in-a in-an",
+        nothing went ran made drank ate done off out up good morning wait please can same two three four
+        five six""",
+    "placing": """
+        in at on during around according-to in-a in-an type output answer respond reply text message
+        email dm post tweet search google print enter write""",
     "then": "of if unless with to when whenever or than as-long-as provided try",
     "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am",
     "companion": "hungry cold hot sick sore drunk bored busy starving",
@@ -295,6 +304,10 @@ ROLES = {
     "asking": "arent-we are-we huh eh",
     "setting": "in at during around without after whatever no-matter",
     "copula": "is are being",
+    "approving": "go-ahead merge ship commit push proceed deploy lgtm approved continue carry-on",
+    "welcome": "joy gratitude love kindness happiness support generosity pride",
+    "or": "or nor",
+    "musing": "feeling",
 }
 
 SPELLINGS = {

@@ -16,6 +16,8 @@ CHAT_WORDS = 45
 FEW_CLAUSES = 3
 
 _NO_NARRATOR = v.SELF | v.NOT | v.LISTENER
+_ASIDE = v.FILLER | v.BUT
+_QUALIFYING = v.NOW | {"really"}
 _GOES_ON = v.SELF.union(
     v.RESUME, v.NOW, v.FILLER, v.NAME, v.BUT, v.AND, v.BECAUSE, v.DEGREE, v.ADVERB, v.LISTENER
 )
@@ -26,19 +28,21 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
     if any(not v.RETRACT.isdisjoint(clause.words) for clause in clauses):
         return
     chat = sum(len(clause.words) for clause in clauses) <= CHAT_WORDS
-    clauses = _before_other_voices(clauses)
+    clauses = [Clause(_spelt_out(clause.words), clause.end) for clause in _before_other_voices(clauses)]
     scene = Scene()
     previous: Phrase | None = None
     # The state that a later "not anymore" would end.
     earlier: Phrase | None = None
     for at, clause in enumerate(clauses):
-        after = clauses[at + 1].words if at + 1 < len(clauses) and clause.end == "," else []
+        following = clauses[at + 1].words if at + 1 < len(clauses) else []
+        after = following if clause.end == "," else []
         near = chat or at == 0
         alone = (len(clauses) <= FEW_CLAUSES or at == 0) and _stands_alone(clauses, at)
         phrase = None
         for phrase in _phrases(clause, scene):
             own = phrase.is_writers(scene, previous, near=near, alone=alone)
-            whole = own and phrase.is_whole() and not _undercut(phrase, after, scene)
+            whole = own and phrase.is_whole()
+            whole = whole and not (_undercut(phrase, after, scene) or _unsaid(phrase, following))
             previous = phrase if whole else None
             if own and not phrase.denials and (whole or phrase.next_word in v.PAST):
                 earlier = phrase
@@ -50,6 +54,23 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         if not phrase or phrase.next_word or clause.end != ",":
             previous = None
         _close(clause, scene)
+
+
+def _spelt_out(words: list[str]) -> list[str]:
+    """Gives each state its own denial and ending in "not tired or sad anymore" and 不困也不累了."""
+    if v.OR.isdisjoint(words):
+        return words
+    spelt: list[str] = []
+    for at, word in enumerate(words):
+        if word in v.OR and at > 1 and words[at - 2] in v.NOT and words[at - 1] in v.STATES:
+            rest = words[at + 1 : at + 4]
+            denial = [] if rest and rest[0] in v.NOT else [words[at - 2]]
+            _, state, over = (*denial, *rest, "", "", "")[:3]
+            if state in v.STATES and over in v.OVER and (word.isascii() or not denial):
+                spelt += [over, *(denial or [word])]
+                continue
+        spelt.append(word)
+    return spelt
 
 
 def _phrases(clause: Clause, scene: Scene) -> Iterator[Phrase]:
@@ -122,6 +143,17 @@ def _undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
         return True
     if len(after) == 1:
         return after[0] in v.ASKING or after[0] in v.PAST or after[0] in v.UNREAL or after[0] in v.HABIT
+    if len(after) <= 3 and after[0] in v.UNREAL:
+        return True
     if len(after) <= 4 and after[-1] in v.SAY:
         return after[0] not in _NO_NARRATOR
     return after[0] in v.THEN and not phrase.has(v.EXCLAIMING)
+
+
+def _unsaid(phrase: Phrase, following: list[str]) -> bool:
+    """As in "I'm thrilled. Not really" and "I'm happy, merge it"."""
+    if phrase.next_word or not (words := [word for word in following if word not in _ASIDE]):
+        return False
+    if words[0] == "not":
+        return not phrase.denials and _QUALIFYING.issuperset(words[1:2])
+    return phrase.word in v.CONTENTED and words[0] in v.APPROVING

@@ -105,6 +105,9 @@ def _measured(words: list[str], at: int) -> Mention | None:
         if band and (not denials or (denials == 1 and band == "high" and dimension != "stress")):
             needs = "owned" if words[at].isascii() else "measure"
             return Mention(at, last + 1, Report(dimension, "low" if denials else band), needs)
+        bad = "high" if dimension == "stress" else "low"
+        if band == bad and denials == 1 and not v.OVER.isdisjoint(words[last + 1 : last + 2]):
+            return Mention(at, last + 2, ending(ENDED[dimension, bad]), "measure")
     return None
 
 
@@ -122,6 +125,7 @@ def _number_first(words: list[str], at: int) -> Mention | None:
 def _number(words: list[str], at: int) -> tuple[float, int] | None:
     """A share from 0 to 1 and where it ends. A number with no scale means nothing."""
     amount, unit, scale = (*words[at : at + 3], "", "", "")[:3]
+    amount = v.NUMERALS.get(amount, amount)
     if not _is_number(amount):
         return None
     if unit == "%" or unit in v.PERCENT:

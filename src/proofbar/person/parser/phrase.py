@@ -33,6 +33,9 @@ _EMPHATIC = v.DEGREE | v.RESULT | v.NOW
 _NOT_NOW = v.UNREAL | v.HABIT
 _VIRTUES = {("energy", "high"), ("focus", "high"), ("stress", "low")}
 _SUBJECTS = v.OTHER | v.THING | v.MINE
+# "Can't focus on the input field", "overwhelmed with joy".
+_NO_CAUSE = {"focus": v.MACHINE, "stress": v.WELCOME}
+_NO_FRESH_START = v.OTHER | v.NAME | v.MODAL
 
 
 class Phrase:
@@ -103,6 +106,8 @@ class Phrase:
         if self.word_before in v.AND and self._continues_i_am(scene):
             self.in_present_tense = True
             return True
+        if near and self.opens_clause and not scene.mid_sentence and self.has(v.MUSING):
+            return not scene.about_machine
         if scene.about_other or not (near or self.has(v.NOW)) or not self._starts_afresh(scene):
             return False
         return self._implies_writer(scene, alone=alone)
@@ -136,13 +141,13 @@ class Phrase:
             return True
         if before in v.AND:
             return self.has(v.FEEL) or self.has(v.CARRIER) or self.has(v.NOW) or self.word in v.ARTICLE
-        if before in v.OTHER or before in v.NAME or (before.isascii() and self.word.isascii()):
+        if before in _NO_FRESH_START or (before.isascii() and self.word.isascii()):
             return False
         if scene.about_thing and scene.content_words <= NAME_LENGTH and before not in v.OVER:
             return bool(self.lead) and self.lead[0] in v.FILLER and self.has(_VOICED)
         opens = bool(self.lead) and self.lead[0] in _PAUSE and (self.lead[0] in v.FILLER or self.has(_VOICED))
         voiced = self.has(_VOICED) or self.has(v.NOW) or self.has(v.FEEL) or bool(self.denials)
-        return voiced and (before in v.OVER or scene.writer_acts or opens)
+        return voiced and (before in v.OVER or before in v.DONE or scene.writer_acts or opens)
 
     def _implies_writer(self, scene: Scene, *, alone: bool) -> bool:
         now, voiced = self.has(v.NOW), self.has(_VOICED)
@@ -167,6 +172,8 @@ class Phrase:
             # "Happy now" is a retort.
             return False
         if self.needs == "owned":
+            if self.denials and self.claim[:2] not in _VIRTUES:
+                return now or not scene.about_thing
             return now and (marked or "-" in self.word or self.word in v.MEASURES)
         if isinstance(self.claim, Report) and self.claim.value is not None:
             return True
@@ -200,7 +207,8 @@ class Phrase:
         # "I'm happy here" and "I'm happy waiting" say that something will do.
         content = self.word in v.CONTENTED and self.word.isascii()
         if len(self.rest) == 1:
-            return following in v.AFFIRMING and self.named and self.has(v.DEGREE) and not content
+            personal = self.named or self.has(v.NOW) or self.word in v.MEASURES
+            return following in v.AFFIRMING and personal and self.has(v.DEGREE) and not content
         if following in v.SO_THAT:
             return not self.tail and self.rest[-1] not in v.ASKING
         if self.has(v.EXCESS) and following in v.PURPOSE:
@@ -211,7 +219,7 @@ class Phrase:
         if following in v.IN_PLACE and not v.NOW.isdisjoint(self.rest[:4]):
             return self.named and not content
         if (self.word, following) in v.COMPLEMENTS:
-            return self.claim.dimension != "focus" or v.MACHINE.isdisjoint(self.rest)
+            return _NO_CAUSE.get(self.claim.dimension, frozenset()).isdisjoint(self.rest)
         if self.has(v.COMMANDING) and following in v.SEQUENCE:
             # "I feel rested after a nap" is what always happens; "I'm feeling" would be now.
             return self.has(v.DEGREE)
@@ -244,7 +252,7 @@ class Phrase:
         if len(self.rest) < 2 or not (following in v.SELF or (self.named and following in _SUBJECTS)):
             return False
         if self.word in v.LAMENTING:
-            return self.has(v.DEGREE)
+            return self.named or self.has(v.DEGREE)
         if self.word in v.CONTENTED:
             return self.named and self.has(v.EXCLAIMING) and v.LISTENER.isdisjoint(self.rest[:2])
         if len(self.rest) < 3 or (self.word in v.FEARING and following not in v.SELF):

@@ -26,6 +26,7 @@ class Scene:
         self.writer_acts = False
         self._writer_is = self._writer_does = self._writer_named = self._has_article = False
         self.content_words = 0
+        self._last_word = ""
 
     @property
     def asserts(self) -> bool:
@@ -49,12 +50,14 @@ class Scene:
         self.unreal |= word in v.UNREAL
         self.habit |= word in v.HABIT
         self.hearsay |= word in v.SAY
+        self._last_word = word
 
     def _hear_who(self, word: str) -> None:
         if word in _WRITER:
             self.about_other = self.about_thing = self.about_machine = False
             self._writer_named = True
-        elif word in v.OTHER and not self.content_words:
+        elif not self.content_words and (word in v.OTHER or (word in v.NAME and self._last_word in v.SELF)):
+            # 老公 alone calls the listener, where 我老公 is someone else.
             self.about_other = True
         elif word not in _SLIGHT and not self._writer_named:
             self._hear_subject(word)

@@ -66,6 +66,7 @@ LEVELS = {
 COMPLEMENTS = _pairs(english.COMPLEMENTS)
 STRONG_COMPLEMENTS = _pairs(english.STRONG_COMPLEMENTS)
 SPELLINGS = english.SPELLINGS
+NUMERALS = chinese.NUMERALS
 
 # Who
 SELF = _role("self")
@@ -80,11 +81,14 @@ PITYING = _role("pitying")  # shows that the clause before was about someone els
 CAUSING = _role("causing")  # names the writer as the one affected: this makes me
 LISTENER = _role("listener")
 MACHINE = _role("machine")  # has pressure and energy of its own
+APPROVING = _role("approving")  # shows that "happy" meant satisfied: merge it
+WELCOME = _role("welcome")  # a cause that is no strain: overwhelmed with joy
 NAME = _role("name")  # what the writer calls the listener
 
 # Around the state word
 LINK = _role("link")
 FEEL = _role("feel")
+MUSING = _role("musing")  # opens a sentence about the writer, whoever the last was about
 COMMANDING = _role("commanding")  # addresses the listener, unless a subject or degree says otherwise
 ADDRESSING = _role("addressing")  # with no subject, remarks on the listener: 这么开心啊
 COPULA = _role("copula")  # has a subject that is not the writer
@@ -118,12 +122,14 @@ NARRATING = _role("narrating")  # carries a story on: went
 SLEEPLESS = _role("sleepless")  # a past that explains the present
 UNREAL = _role("unreal")  # conditions
 HABIT = _role("habit")
+MODAL = _role("modal")  # right before a state, predicts it: 会累死
 VERGING = _role("verging")  # future or advice, unless it exaggerates: 要累死了
 
 # Joining clauses
 FEARING = _role("fearing")  # takes an object: 害怕打雷
 LAMENTING = _role("lamenting")  # still a mood when its cause follows: so sad my dog died
 AND = _role("and")
+OR = _role("or")  # joins two states under one denial
 BUT = _role("but")
 THEREFORE = _role("therefore")
 BECAUSE = _role("because")
@@ -142,7 +148,7 @@ ASKING = _role("asking")
 SAY = _role("say")  # the rest of the sentence is someone's speech
 FRAME = _role("frame")  # the message is about words
 EMBEDDING = _role("embedding")  # the rest of the clause is not asserted
-PLACING = _role("placing")  # sets a clause that it opens somewhere else: in the game
+PLACING = _role("placing")  # opens a clause that is set elsewhere or dictated: in the game, type
 SETTING = _role("setting")  # opens an occasion on which a plain state holds: at parties, I'm anxious
 AFFIRMING = _role("affirming")  # harmless as the last word of a clause
 COAXING = _role("coaxing")  # turns an ending with no subject into comfort: 不难过了啊

@@ -82,6 +82,10 @@ def clauses_of(text: str) -> list[Clause]:
 def _blank(aside: re.Match[str]) -> str:
     if aside["action"] and aside[0].strip("*_") in _EMPHASISED:
         return aside[0].strip("*_")
+    if aside["action"] and not aside[0].startswith("*"):
+        # "(in character)" says what the words around it are.
+        frames = v.FRAME.intersection(_longest_words(_ATOM.findall(aside[0])))
+        return f" {min(frames, default='')},"
     return "," if aside.lastgroup else QUOTED
 
 
