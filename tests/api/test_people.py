@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import pytest
+from sqlalchemy import select
 
+from proofbar.store.receipts import receipts
 from tests.support.bar import Bar, ok
 from tests.support.people import evidence, report, state, stored, transition
 from tests.support.provider.chat import Chat
@@ -154,6 +156,35 @@ def test_erasing_empties_stored_notes_and_refuses_the_past(bar, provider):
     assert (state(bar), stored(bar)) == (UNKNOWN, [])
     ok(agent.http.post(ROUTE, json=evidence(report(bar.clock()))))
     assert state(bar)["energy"]
+
+
+@pytest.mark.parametrize("protocol", ["chat", "responses"])
+def test_erasing_leaves_nothing_readable_in_the_data_folder(bar, provider, protocol):
+    def traces():
+        saved = b"".join(path.read_bytes() for path in bar.home.rglob("*") if path.is_file())
+        return [trace for trace in (b"being tired", b"energy:low", b'"band":"low"') if trace in saved]
+
+    if not bar.ctx.store.is_sqlite:
+        pytest.skip("only SQLite keeps its rows in the data folder")
+    agent = bar.add_agent(person="me", upstream=provider.upstream)
+    chat = Chat(bar.url, agent.key, protocol, False)
+    chat.say("我好累")
+    chat.say("hello")
+    agent.set(person="you")
+    assert len(traces()) == 3
+    ok(bar.owner.delete("/api/people/me/evidence", headers={"Idempotency-Key": "erase"}))
+    assert traces() == []
+
+
+def test_a_repeated_correction_extends_nothing_and_no_receipt_holds_a_state(bar, agent):
+    key, route = {"Idempotency-Key": "one"}, "/api/people/me/state/energy"
+    first = ok(bar.owner.put(route, json={"band": "low"}, headers=key))
+    bar.clock.advance(minutes=5)
+    assert ok(bar.owner.put(route, json={"band": "low"}, headers=key)) == first
+    assert bar.owner.delete(route, headers=key).status_code == 409
+    assert "tired" in ok(agent.http.post("/api/person/note", json={}, headers=key))["text"]
+    with bar.ctx.store.read() as tx:
+        assert list(map(bar.ctx.vault.unseal, tx.scalars(select(receipts.c.sealed_answer)))) == ["null"]
 
 
 def test_the_gateway_reads_a_message_once_and_the_same_reply_sees_it(bar, provider):

@@ -1,10 +1,11 @@
 """People: the owner's view of them, and the routes that hooks, plugins and log readers call."""
 
 from asyncio import to_thread
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Header, Query, Request
 from fastapi.security import HTTPBearer
 from pydantic import Field
 
@@ -19,6 +20,8 @@ from proofbar.service.person_evidence import EvidenceSent, EvidenceTaken
 from proofbar.store.agents import Agent
 
 _FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-connecting-ip", "true-client-ip")
+
+_IdempotencyKey = Annotated[str | None, Header(max_length=255)]
 
 _owners = owner_router("people")
 _sources = open_router("people")
@@ -98,16 +101,24 @@ def show_person(ctx: Ctx, name: str) -> PersonShown:
     return PersonShown.model_validate(person_owner.state(ctx, name))
 
 
+# Routes that change something and answer with a person's state are async, so that the router keeps no
+# receipt of the answer, which would outlast an erasure.
 @_owners.put("/people/{name}/state/{dimension}")
-def correct_person(ctx: Ctx, name: str, dimension: Dimension, correction: Correction) -> PersonShown:
+async def correct_person(
+    ctx: Ctx, name: str, dimension: Dimension, correction: Correction, idempotency_key: _IdempotencyKey = None
+) -> PersonShown:
     """Counts like a report made now."""
-    return PersonShown.model_validate(person_owner.correct(ctx, name, dimension, correction.band))
+    state = await to_thread(person_owner.correct, ctx, name, dimension, correction.band, idempotency_key)
+    return PersonShown.model_validate(state)
 
 
 @_owners.delete("/people/{name}/state/{dimension}")
-def clear_dimension(ctx: Ctx, name: str, dimension: Dimension) -> PersonShown:
+async def clear_dimension(
+    ctx: Ctx, name: str, dimension: Dimension, idempotency_key: _IdempotencyKey = None
+) -> PersonShown:
     """Makes one dimension unknown, like a transition."""
-    return PersonShown.model_validate(person_owner.correct(ctx, name, dimension, None))
+    state = await to_thread(person_owner.correct, ctx, name, dimension, None, idempotency_key)
+    return PersonShown.model_validate(state)
 
 
 @_owners.get("/people/{name}/evidence")
@@ -117,7 +128,12 @@ def list_evidence(ctx: Ctx, name: str, limit: Annotated[int, Query(ge=1, le=100_
     return EvidenceList.model_validate({"items": items})
 
 
-@_owners.delete("/people/{name}/evidence")
+def _scrub_once_committed(ctx: Ctx) -> Iterator[None]:
+    yield
+    person_owner.scrub(ctx)
+
+
+@_owners.delete("/people/{name}/evidence", dependencies=[Depends(_scrub_once_committed, scope="function")])
 def erase_evidence(ctx: Ctx, name: str) -> Erased:
     """Also removes the person's part of stored notes, and refuses from now on what was observed before."""
     return Erased(erased=person_owner.erase(ctx, name))
@@ -137,12 +153,13 @@ def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
 
 
 @_sources.post("/person/note")
-def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
+async def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
     """The note for a chat's next turn, empty when it has no news.
 
     Send back the last answer's `told`, with `lost` if earlier notes have since left the chat.
     """
-    return Note.model_validate(person_hosts.note_for_chat(ctx, agent, asked.told, lost=asked.lost))
+    note = await to_thread(person_hosts.note_for_chat, ctx, agent, asked.told, lost=asked.lost)
+    return Note.model_validate(note)
 
 
 def _is_local(request: Request) -> bool:

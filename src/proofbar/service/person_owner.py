@@ -2,12 +2,13 @@
 
 import unicodedata
 from datetime import timedelta
+from functools import partial
 
 from proofbar.person.evidence import CLOCK_SKEW, Evidence
 from proofbar.person.parser import Band, Dimension
 from proofbar.person.state import PersonState
 from proofbar.refusal import Refusal
-from proofbar.service import person
+from proofbar.service import idempotency, person
 from proofbar.service.context import Context
 from proofbar.service.vault import new_id
 from proofbar.store import agents, evidence, turns
@@ -48,25 +49,36 @@ def history(ctx: Context, name: str, limit: int = 50) -> list[Evidence]:
         return evidence.recent(tx, named(ctx, name), limit)
 
 
-def correct(ctx: Context, name: str, dimension: Dimension, band: Band | None) -> PersonState:
+def correct(
+    ctx: Context, name: str, dimension: Dimension, band: Band | None, idempotency_key: str | None = None
+) -> PersonState:
     """Set a dimension as of now, or with no band make it unknown."""
+    name = named(ctx, name)
+    change = partial(_correct, ctx, name, dimension, band)
+    if idempotency_key:
+        idempotency.once(ctx, f"correction\n{idempotency_key}", f"{name} {dimension} {band}".encode(), change)
+    else:
+        change()
+    return person.state_of(ctx, name)
+
+
+def _correct(ctx: Context, name: str, dimension: Dimension, band: Band | None) -> None:
     with ctx.store.write() as tx:
-        name, now = named(ctx, name), ctx.now()
+        now = ctx.now()
         person.lock(tx, name)
         # It must also beat what a source with a fast clock dated a little ahead.
         known = evidence.deciding(tx, name, now + CLOCK_SKEW)
         at = min(max([now, *(each.observed_at + _AN_INSTANT for each in known)]), now + CLOCK_SKEW)
         correction = Evidence(dimension, at, "owner", new_id(), band, "ordinal" if band else None)
         person.record(ctx, name, f"owner:{correction.source_ref}", [correction])
-        return person.state_of(ctx, name)
 
 
 def erase(ctx: Context, name: str) -> int:
     """Delete all evidence and the person's part of stored notes. Gives the number of items."""
     with ctx.store.write() as tx:
         name = named(ctx, name)
-        # An agent that is no longer linked may still hold notes on them; one linked to another keeps its own.
-        holders = [agent.id for agent in agents.every(tx) if agent.person in (name, None)]
+        # Any agent may once have been linked to them. What still holds of anyone else is told again.
+        holders = [agent.id for agent in agents.every(tx)]
         # Agents before the person, the order in which a chat request takes them.
         for agent_id in holders:
             agents.lock(tx, agent_id)
@@ -74,3 +86,8 @@ def erase(ctx: Context, name: str) -> int:
         for agent_id in holders:
             turns.erase_person_notes(tx, agent_id)
         return evidence.erase(tx, name, ctx.now())
+
+
+def scrub(ctx: Context) -> None:
+    """Call it after an erasure has committed."""
+    evidence.empty_journal(ctx.store.engine)

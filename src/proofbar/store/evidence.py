@@ -8,6 +8,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Connection,
+    Engine,
     Index,
     LargeBinary,
     Select,
@@ -144,6 +145,13 @@ def erase(tx: Connection, person: str, now: datetime) -> int:
     tx.execute(row.on_conflict_do_update(index_elements=["person"], set_={"erased_at": now}))
     gone = delete(evidence).where(evidence.c.person == person).returning(evidence.c.echo)
     return sum(not echo for echo in tx.scalars(gone))
+
+
+def empty_journal(engine: Engine) -> None:
+    """SQLite zeroes a deleted row in its file, but earlier copies stay readable in the write-ahead log."""
+    if engine.dialect.name == "sqlite":
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
 
 
 def erased_at(tx: Connection, person: str) -> datetime | None:

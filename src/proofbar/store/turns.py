@@ -152,7 +152,7 @@ def _row(take: Take) -> dict[str, object]:
     note = take.note
     return {
         "noted": bool(note and note.take == take.id),
-        "personal": bool(note and note.person),
+        "personal": bool((note and note.person) or (take.told and take.told.person)),
         "record": _encode(take),
     }
 
