@@ -77,7 +77,7 @@ def test_the_note_says_until_when_and_then_that_it_no_longer_holds(ctx):
     ctx.now.advance(minutes=1)
     assert person.person_part(ctx, agent, key) == (
         "",
-        "The user's earlier report on their energy no longer holds; it is unknown now.",
+        "What the user said earlier about their energy no longer holds, and nothing newer is known.",
     )
     assert person.person_part(ctx, agent, "") == ("", "")
 
