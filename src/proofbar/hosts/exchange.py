@@ -5,6 +5,7 @@ Standard library only: this file is copied into the Hermes plugin.
 
 import socket
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 _MOST_ANSWER_BYTES = 1 << 16
@@ -21,7 +22,9 @@ def exchange(
     lines = [f"{method} {quote(address.path, '/%')} HTTP/1.1", *map(": ".join, fields.items())]
     if not all(line.isprintable() for line in lines):
         raise ValueError("a header holds a line break")
-    connection = socket.create_connection((host, address.port or (443 if secure else 80)), patience)
+    # Given a string, the socket would load the IDNA tables even for 127.0.0.1.
+    peer: Any = host.encode() if host.isascii() else host
+    connection = socket.create_connection((peer, address.port or (443 if secure else 80)), patience)
     if secure:
         import ssl
 
