@@ -21,6 +21,9 @@ class Changes:
         else:
             self._splices[piece.item, piece.part].append((piece.start, piece.end, ""))
 
+    def replace(self, piece: Piece, text: str) -> None:
+        self._splices[piece.item, piece.part].append((piece.start, piece.end, text))
+
     def insert(self, piece: Piece, text: str, *, before: bool) -> None:
         """Write into the block itself, so that a string and a list of one block still read alike."""
         if piece.kind == "file":
@@ -48,6 +51,6 @@ def _spliced(text: str, splices: list[_Splice]) -> str:
     for start, end, inserted in [*sorted(splices, key=lambda splice: splice[:2]), (len(text), len(text), "")]:
         # The blank lines that stood around a cut would show how much is missing.
         parts += [text[done:start].lstrip() if after_cut else text[done:start], inserted]
-        done, after_cut = max(done, end), end > start
+        done, after_cut = max(done, end), end > start and not inserted
         has_cuts |= after_cut
     return "".join(parts).strip() if has_cuts else "".join(parts)

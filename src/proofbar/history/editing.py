@@ -11,9 +11,12 @@ from proofbar.history.owners import Owned
 from proofbar.history.pieces import Piece
 from proofbar.history.prints import mix
 from proofbar.history.takes import Gap, Note, Take
+from proofbar.history.transcripts import Entry
 from proofbar.history.words import HistoryWords
 from proofbar.wire.requests import Edit
 from proofbar.wire.tags import FOLD_SIGN, Marks, restore_tags
+
+_WITHOUT_ECHOES = 1
 
 
 @dataclass
@@ -64,10 +67,10 @@ class Editor:
         ends = self._ends(owned, pieces)
         for at, piece in enumerate(pieces):
             owner = owned.owner(piece)
-            if is_apps(piece, self.search.memory.moving):
+            if is_apps(piece, self.search.memory.moving) and at not in ends:
                 continue
             if owner and self.hides(owner):
-                if piece.print not in owned.standing:
+                if piece.print not in owned.standing and piece.kind != "instruction":
                     self._cut(piece, owner)
                     self._last_cut = piece
                 continue
@@ -111,6 +114,19 @@ class Editor:
         if self._lost and self._last_cut:
             self._put(self._last_cut, self._markers(), before=True)
 
+    def cut_echoes(self, echoes: Iterable[Piece]) -> None:
+        for piece in echoes:
+            self.view = _WITHOUT_ECHOES
+            self._changes.cut(piece)
+
+    def edit_transcript(self, entries: Sequence[Entry], edits: Mapping[int, Edit]) -> None:
+        """`edits` are those that the entries would get as messages of their own."""
+        for index, edit in edits.items():
+            if edit.drop:
+                self._changes.cut(entries[index].whole)
+            elif edit.texts:
+                self._changes.replace(entries[index].words, edit.texts[0])
+
     def edits(self) -> dict[int, Edit]:
         return self._changes.edits()
 
@@ -123,6 +139,9 @@ class Editor:
                 earlier = last.get(owner.id)
                 if piece.kind != "file" or not earlier or pieces[earlier[0]].kind == "file":
                     last[owner.id] = (at, owner)
+        # After a compaction inside a tool loop, the summary is all that is left of the message.
+        if owned.take and owned.exchange.calls and pieces and pieces[-1].kind == "instruction":
+            last.setdefault(owned.take.id, (len(pieces) - 1, owned.take))
         return dict(last.values())
 
     def _replay(self, note: Note, piece: Piece) -> None:

@@ -69,10 +69,42 @@ class Wrapper:
 
 
 @dataclass(frozen=True)
+class Transcript:
+    """The chat, copied into the prompt of a side request. Hidden turns are cut out of it."""
+
+    opens: _Sign
+    """The words just before it."""
+    closes: _Sign
+    """The words just after it."""
+    human: _Sign
+    """How each of the human's messages starts, at the start of a line."""
+    model: _Sign
+    """How each reply starts."""
+    calls: _Sign
+    """What stands between a reply and its tool calls."""
+    result: _Sign
+    """How a tool's result starts, with `{id}` in the place of the call's id."""
+
+
+@dataclass(frozen=True)
+class Echo:
+    """An app's own reminder of what the human said. It is left out until every blackout is over."""
+
+    opens: _Sign
+    """How it starts."""
+    closes: _Sign
+    """How it ends."""
+
+
+@dataclass(frozen=True)
 class Apps:
     side_prompts: Annotated[dict[str, SidePrompt], MaxLen(500)]
     """By any name. A pack adds a row under a new name, or replaces one under its name."""
     wrappers: Annotated[dict[str, Wrapper], MaxLen(500)]
     """By any name. Where two start alike, the longer `opens` wins."""
+    transcripts: Annotated[dict[str, Transcript], MaxLen(20)]
+    """By any name."""
+    echoes: Annotated[dict[str, Echo], MaxLen(20)]
+    """By any name."""
     speakers: Annotated[dict[str, _Sign], MaxLen(50)]
     """How an app names the next speaker of a group chat, with `{name}` in the name's place."""

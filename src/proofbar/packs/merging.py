@@ -10,7 +10,11 @@ from proofbar.taste.cues import ANY, CUES
 DEEPEST_KEY = 12
 
 # The engine can do without any entry of these. It counts on every other key.
-_CATALOGUES = {("drinks",), ("ingredients",), ("apps", "side_prompts"), ("apps", "wrappers")}
+_CATALOGUES = {
+    ("drinks",),
+    ("ingredients",),
+    *(("apps", table) for table in ("side_prompts", "wrappers", "transcripts", "echoes")),
+}
 
 
 @dataclass(frozen=True)

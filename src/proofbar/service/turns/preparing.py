@@ -1,12 +1,16 @@
 """Making a request ready for the provider."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from msgspec import structs
 
 from proofbar.history.editing import Editor
 from proofbar.history.notes import estimate_tokens
+from proofbar.history.pieces import Cutter
 from proofbar.history.recognising import Chat
 from proofbar.history.sides import is_flattened, is_side_request
+from proofbar.history.transcripts import entries_in
 from proofbar.refusal import Refusal
 from proofbar.service.context import Context
 from proofbar.service.turns.finishing import Ticket
@@ -57,7 +61,8 @@ def prepare(
             learnt = (reading.memory, _shape(reading, chat, editor))
             traffic.note_request(tx, agent.id, reading.now, learnt, count=0 if take.window else 1)
         else:
-            editor = _look(reading)
+            if editor := _look(reading):
+                _edit_transcript(reading, editor)
             traffic.note_request(tx, agent.id, reading.now, None)
     if take and take.window:
         # A hidden mark must outlast a power cut too. This flushed commit takes the one above with it.
@@ -100,6 +105,19 @@ def _look(reading: Reading, *, closed: bool = False) -> Editor | None:
     editor.answer(last)
     editor.close_gap()
     return editor
+
+
+def _edit_transcript(reading: Reading, editor: Editor) -> None:
+    """A summary outlives the blackout, so what it is made from must lack the hidden turns too."""
+    apps = reading.apps
+    if reading.scene.gaps and (entries := entries_in(reading.request.items, apps.transcripts.values())):
+        items = [entry.item for entry in entries]
+        request, cutter = (
+            structs.replace(reading.request, items=items),
+            Cutter(items, reading.printer, apps.wrappers),
+        )
+        if inner := _look(replace(reading, request=request, cutter=cutter), closed=True):
+            editor.edit_transcript(entries, inner.edits())
 
 
 def _showing(reading: Reading, editor: Editor | None, *, is_side: bool) -> Showing | None:

@@ -15,6 +15,8 @@ from proofbar.history.prints import Printer, mix
 from proofbar.history.recognising import Chat, recognise
 from proofbar.history.sides import conversation_of, is_other_speaker
 from proofbar.history.takes import Gap, Memory, Take
+from proofbar.history.transcripts import echoes_in
+from proofbar.history.words import Apps
 from proofbar.packs.model import Pack, Words
 from proofbar.service.context import Context
 from proofbar.service.turns.news import Scene, scene_of
@@ -37,6 +39,7 @@ class Reading:
     scene: Scene
     chat_id: int
     as_agent: bool
+    apps: Apps
 
     @property
     def printer(self) -> Printer:
@@ -76,6 +79,8 @@ class Reading:
         by_window = {gap.window: gap for gap in gaps}
         in_loop = chat.opening.kind == "loop"
         editor = Editor(self.search(gaps), by_window, self.words.history, open_turn, in_loop, self.as_agent)
+        if gaps:
+            editor.cut_echoes(echoes_in(self.request.items, self.apps.echoes.values()))
         editor.walk(chat.exchanges[:-1])
         editor.ask(chat.exchanges[-1])
         return editor
@@ -99,4 +104,5 @@ def read(
         scene=scene_of(ctx, agent, words, now),
         chat_id=printer.of_text(conversation) if conversation else 0,
         as_agent=not is_other_speaker(request, agent.character, pack.apps),
+        apps=pack.apps,
     )

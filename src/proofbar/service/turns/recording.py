@@ -1,5 +1,7 @@
 """A real request: its turn is recorded, sensed and given its note."""
 
+from dataclasses import replace
+
 from proofbar.history.clues import asking_clues
 from proofbar.history.editing import Editor
 from proofbar.history.notes import note_for, occasion_of, told_by
@@ -25,6 +27,8 @@ def record(reading: Reading, chat: Chat) -> tuple[Chat, Take, Editor]:
     if opening.earlier and opening.kind == "loop":
         take = opening.earlier
         editor = reading.edit_history(chat, gaps, take.turn)
+        if _lost_its_notes(reading, take, editor):
+            take = _tell_again(reading, chat, take, editor)
     else:
         take = owned.take = _open_take(reading, chat)
         editor = reading.edit_history(chat, gaps, take.turn)
@@ -67,6 +71,22 @@ def _open_take(reading: Reading, chat: Chat) -> Take:
     return take
 
 
+def _lost_its_notes(reading: Reading, take: Take, editor: Editor) -> bool:
+    """The host has compacted the chat inside this tool loop, which may go on for hours."""
+    had_notes = take.note or take.view not in (0, _NO_ONE_VIEW, editor.view)
+    return bool(had_notes and reading.as_agent and not editor.notes)
+
+
+def _tell_again(reading: Reading, chat: Chat, earlier: Take, editor: Editor) -> Take:
+    chat.opening = replace(chat.opening, kind="continuation")
+    take = chat.exchanges[-1].take = _open_take(reading, chat)
+    take.note, take.gaps, take.slot = None, earlier.gaps, earlier.slot
+    if reading.agent.notes:
+        _write_note(reading, chat, take, editor, compacted=True)
+    _file(reading, chat, take, editor)
+    return take
+
+
 def _sense(reading: Reading, opening: Opening, take: Take) -> None:
     """Once for each message. An edit is read for its new lines, so it never extends what was said."""
     if not reading.agent.person or opening.kind not in ("new", "edit") or is_flattened(reading.request):
@@ -77,11 +97,11 @@ def _sense(reading: Reading, opening: Opening, take: Take) -> None:
         sense(reading.ctx, reading.agent, "\n".join(lines), f"{reading.agent.id}:{take.id}")
 
 
-def _write_note(reading: Reading, chat: Chat, take: Take, editor: Editor) -> None:
+def _write_note(reading: Reading, chat: Chat, take: Take, editor: Editor, *, compacted: bool = False) -> None:
     owned, earlier, held = chat.exchanges[-1], chat.opening.earlier, reading.held()
     told = told_by(editor.notes.values(), (held and held.told) or Told())
     take.occasion = 1
-    if _may_have_a_note(reading, owned):
+    if compacted or _may_have_a_note(reading, owned):
         recalled = {
             gap.window: gap.facts for gap in take.gaps if gap.facts and gap.window not in editor.marked
         }
