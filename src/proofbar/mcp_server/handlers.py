@@ -38,7 +38,12 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
                     name=tool.name,
                     description=tool.description,
                     input_schema=tool.input_schema,
-                    annotations=types.ToolAnnotations(read_only_hint=tool.read_only, destructive_hint=False),
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=tool.read_only,
+                        destructive_hint=False,
+                        # Left unsaid this is true, and Codex then stops every drink for approval.
+                        open_world_hint=tool.name == "respond",
+                    ),
                 )
                 for tool in listed
             ]
