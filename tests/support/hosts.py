@@ -1,6 +1,7 @@
 """Claude Code, Codex and Hermes, each in a throw-away home, talking to one model address on loopback."""
 
 import json
+import re
 import socketserver
 import subprocess
 import threading
@@ -45,7 +46,7 @@ class Host:
         self.env = clean_environment(
             home, **proxies, **{name.upper(): value for name, value in proxies.items()}
         )
-        self.started = False
+        self.started, self.session = False, ""
         self.set_up(origin, key)
 
     def __enter__(self):
@@ -65,6 +66,9 @@ class Host:
             timeout=180,
         )
         assert done.returncode == 0, done.stdout + done.stderr
+        # "The latest chat" may be a sub-agent's.
+        if named := re.search(r"^session[ _]id: (\S+)", done.stderr, re.MULTILINE):
+            self.session = named[1]
         return done.stdout
 
     def say(self, text, *options):
@@ -80,6 +84,7 @@ class ClaudeCode(Host):
         self.env |= {
             "ANTHROPIC_BASE_URL": origin,
             "ANTHROPIC_AUTH_TOKEN": key,
+            "CLAUDE_CODE_AUTO_COMPACT_WINDOW": "200000",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_MAX_RETRIES": "0",
             "DISABLE_AUTOUPDATER": "1",
@@ -113,7 +118,7 @@ stream_max_retries = 0
         (self.folder / "config.toml").write_text(settings, "utf-8")
 
     def turn(self, text, options):
-        return ["exec", "--skip-git-repo-check", *options, *["resume", "--last"] * self.started, text]
+        return ["exec", "--skip-git-repo-check", *options, *["resume", self.session] * self.started, text]
 
 
 class Hermes(Host):
@@ -123,6 +128,7 @@ class Hermes(Host):
         model = {"provider": "custom", "default": "mock-model", "base_url": f"{origin}/v1", "api_key": key}
         settings = {
             "model": model | {"context_length": 128_000},
+            "compression": {"protect_last_n": 2},
             "model_catalog": {"enabled": False},
             "security": {"tirith_enabled": False, "allow_lazy_installs": False},
         }
@@ -136,7 +142,7 @@ class Hermes(Host):
         (self.folder / ".update_check").write_text(json.dumps(checked), "utf-8")
 
     def turn(self, text, options):
-        return ["chat", "--quiet", "--query", text, *["--continue"] * self.started, *options]
+        return ["chat", "--quiet", "--query", text, *["--resume", self.session] * self.started, *options]
 
 
 HOSTS = {host.name: host for host in (ClaudeCode, Codex, Hermes)}
