@@ -161,13 +161,17 @@ def _cherry_studio(target: Target) -> tuple[Step, ...]:
 
 def _sillytavern(target: Target) -> tuple[Step, ...]:
     custom = Text(
-        "In API Connections, choose Chat Completion and the source Custom (OpenAI-compatible). Paste these.",
-        "打开“API 连接”，选“聊天补全”，来源选“自定义（兼容 OpenAI）”，再填入这两项。",
+        "In API Connections, choose Chat Completion and the source Custom (OpenAI-compatible). "
+        "Paste these as Custom Endpoint and Custom API Key.",
+        "打开“API 连接”，选“聊天补全”，来源选“自定义（兼容 OpenAI）”，"
+        "把这两项填进“自定义端点”和“自定义 API 密钥”。",
     )
     claude = Text(
         "In API Connections, choose Chat Completion and the source Claude. "
-        "Under Reverse Proxy, paste the address, and the key as the proxy password.",
-        "打开“API 连接”，选“聊天补全”，来源选 Claude。展开“反向代理”，填入地址，密钥填在代理密码里。",
+        "Under Reverse Proxy, paste these as Proxy Server URL and Proxy Password. "
+        "Answer Yes when it asks about the proxy.",
+        "打开“API 连接”，选“聊天补全”，来源选 Claude。展开“反向代理”，"
+        "把这两项填进“代理服务器 URL”和“代理密码”。它问是否连接代理时，确认即可。",
     )
     connect = Text(
         "Press Connect, pick a model and send a message.", "点“连接”，选一个模型，发一条消息试试。"
@@ -207,13 +211,16 @@ def _claude_desktop(target: Target) -> tuple[Step, ...]:
         "env": {"PROOF_URL": target.url, "PROOF_KEY": target.key},
     }
     by_hand = Text(
-        "With Proofbar installed, add this to claude_desktop_config.json. "
-        "It is in ~/Library/Application Support/Claude/ on a Mac, and in %APPDATA%\\Claude\\ on Windows.",
-        "在那台电脑上装好 Proofbar，把这段加进 claude_desktop_config.json。"
-        "Mac 上它在 ~/Library/Application Support/Claude/，Windows 上在 %APPDATA%\\Claude\\。",
+        "Or install Proofbar there and add this to claude_desktop_config.json, "
+        "with the program's full path as the command. The file is in "
+        "~/Library/Application Support/Claude/ on a Mac, and in %APPDATA%\\Claude\\ on Windows.",
+        "也可以在那台电脑上装好 Proofbar，把这段加进 claude_desktop_config.json，"
+        "command 要改成程序的完整路径。"
+        "Mac 上文件在 ~/Library/Application Support/Claude/，Windows 上在 %APPDATA%\\Claude\\。",
     )
     return (
-        Step(by_hand, (Paste(_CONFIGURATION, _json({"mcpServers": {"proofbar": server}})),)),
+        _run_connect("claude-desktop"),
+        Step(by_hand, (Paste(_CONFIGURATION, _json({"mcpServers": {"proofbar": server}})),), instead=True),
         Step(
             Text(
                 "Quit Claude Desktop completely, then open it again.", "彻底退出 Claude Desktop，再重新打开。"
