@@ -62,7 +62,7 @@ class Town:
         ok(self.browser.post("/signin", json={"key": bar.owner_key}))
         self.bytes, self.keys = {}, {}
         self._weigh("an agent with its key", count, self._add_agents)
-        self._weigh("a drink", count * DRINKS, self._copy, "ledger", "bodies")
+        self._weigh(f"a body with {DRINKS} drinks", count, self._copy, "ledger", "bodies")
         self._weigh("a turn", count * TURNS, self._copy, "takes", "take_clues", "traffic")
         self.ids, self.chats = list(self.keys), {}
         if not self.ctx.store.is_sqlite:
@@ -118,6 +118,7 @@ WORK = {
     "proofbar status": (0.1, lambda town, agent: town.command("status", agent)),
     "proofbar agent list": (0, lambda town, _: town.command("agent", "list")),
     "an idle round of pruning": (0.05, lambda town, _: housekeeping.prune(town.ctx)),
+    "erasing a person": (0, lambda town, _: ok(town.bar.owner.delete("/api/people/me/evidence"))),
     "proofbar backup": (0, lambda town, agent: town.command("backup", f"{town.bar.home}/{agent}.backup")),
 }
 

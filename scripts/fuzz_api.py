@@ -26,7 +26,7 @@ AGENTS_OWN = "^/api/(tools|person/)"
 
 
 def call_only(origin: str) -> None:
-    """Generated upstream and webhook URLs are stored, but every call that the server makes goes to the mock."""
+    """Generated upstream and webhook URLs are stored, but every call of the server goes to the mock."""
     request = aiohttp.ClientSession._request
 
     def redirected(session, method, _url, **options):

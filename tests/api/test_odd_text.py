@@ -54,6 +54,17 @@ def requests(agent, odd):
     yield "agent", "POST", "/api/person/note", {"told": odd}
 
 
+@pytest.mark.parametrize("depth", [30, 300, 900])
+def test_deeply_nested_extra_fields_never_spoil_an_agent(bar, depth):
+    agent = bar.add_agent()
+    body = '{"upstream": {"url": "http://127.0.0.1/", "extraBody": {"a": %s}}}' % ("[" * depth + "]" * depth)
+    answer = bar.owner.patch(
+        f"/api/agents/{agent.id}", content=body, headers={"Content-Type": "application/json"}
+    )
+    assert answer.status_code == (200 if depth < 32 else 422)
+    assert ok(bar.owner.get("/api/agents")) and agent.state()
+
+
 @pytest.mark.parametrize("odd", ODD.values(), ids=ODD)
 def test_odd_text_is_taken_or_refused_and_never_a_fault(bar, odd):
     agent = bar.add_agent(respond=True)
@@ -62,9 +73,7 @@ def test_odd_text_is_taken_or_refused_and_never_a_fault(bar, odd):
     faults = [
         (method, path, body)
         for who, method, path, body in requests(agent, odd)
-        if clients[who]
-        .request(method, path, content=body and json.dumps(body), headers=as_json)
-        .is_server_error
+        if clients[who].request(method, path, content=json.dumps(body or {}), headers=as_json).is_server_error
     ]
     assert faults == []
     assert agent.state() and agent.history() and ok(bar.owner.get("/api/drinks"))

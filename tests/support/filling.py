@@ -55,7 +55,7 @@ def fill(bar, provider, receiver):
     ok(agent.http.post("/api/tools/respond", json=reply, headers={"Idempotency-Key": "reply"}))
     ok(bar.owner.post(f"/api/agents/{agent.id}/pass"))
     bar.client().post("/api/public/look", json={"link": "#" + "0" * 32})
-    browser = _signed_in(bar)
+    browser = signed_in(bar)
     return {
         "agent": {"id": agent.id, "key": agent.key, "name": agent.name},
         "messages": messages,
@@ -66,18 +66,18 @@ def fill(bar, provider, receiver):
         "evidence": sent,
         "reply": reply,
         "cookies": dict(browser.cookies),
-        "accessToken": _granted(browser, agent),
+        "accessToken": granted(browser, agent)["access_token"],
     }
 
 
-def _signed_in(bar):
+def signed_in(bar):
     browser, link = bar.client(), ok(bar.owner.post("/api/owner/link"))["url"]
     ok(browser.post("/signin", json={"key": link}))
     browser.headers["X-CSRF-Token"] = re.search(r'data-csrf="(\w+)"', browser.get("/setup").text)[1]
     return browser
 
 
-def _granted(browser, agent):
+def granted(browser, agent):
     verifier = "v" * 50
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("=")
     app = {"client_name": "An app", "redirect_uris": [CALLBACK], "token_endpoint_auth_method": "none"}
@@ -90,7 +90,7 @@ def _granted(browser, agent):
     allowed = {"request": _query(consent)["request"], "agentId": agent.id, "answer": "allow"}
     code = _query(ok(browser.post("/consent", json=allowed))["next"])["code"]
     redeemed = client | {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
-    return ok(browser.post("/oauth/token", data=redeemed))["access_token"]
+    return client | ok(browser.post("/oauth/token", data=redeemed))
 
 
 def _query(url):

@@ -17,7 +17,7 @@ from tests.support.provider import Provider
 pytestmark = [pytest.mark.slow, needs_fork]
 
 MIB = 1 << 20
-SPARE_BYTES = 512 * MIB
+SPARE_BYTES = 384 * MIB
 LONG = "x" * 900_000
 MANY_FIELDS = {f"{number:x}": 0 for number in range(80_000)}
 CHAT = "/v1/chat/completions"
@@ -70,6 +70,11 @@ PAST_THE_LIMIT = {
     "a vast measure": ("owner", "/api/taste", lambda: {"recipe": [{"ingredient": "gin", "ml": 1e308}]}),
     "a long order": ("agent", "/api/tools/proof_drink", lambda: {"drinkId": LONG}),
     "many beliefs": ("agent", "/api/tools/proof_sip", lambda: {"beliefs": [{}] * 250_000}),
+    "many expectations": (
+        "agent",
+        "/api/tools/proof_sip",
+        lambda: {"beliefs": [{"confidence": 1, "expect": [0] * 300_000}]},
+    ),
     "beliefs nested in a string": ("agent", "/api/tools/proof_sip", lambda: {"beliefs": "[" * 900_000}),
     "a long reply": ("agent", "/api/tools/respond", lambda: {"text": LONG}),
     "large evidence": ("agent", "/api/person/evidence", lambda: {"user": LONG}),
@@ -120,10 +125,18 @@ def send(clients, case):
 
 @pytest.mark.parametrize("case", PAST_THE_LIMIT)
 def test_input_past_a_limit_is_refused_in_few_words(capped, bar, case):
+    resident = kilobytes(bar, "VmRSS")
     answer = send(capped[1], case)
+    assert kilobytes(bar, "VmHWM") - resident < 128 * 1024
     is_tool_error = '"isError":true' in answer.text and '"internal"' not in answer.text
     assert answer.is_client_error or is_tool_error, answer.text[:300]
     assert len(answer.content) < 4000
+
+
+def test_a_chat_just_below_the_limit_on_values_fits(capped, bar):
+    blocks = b'{"type":"text","text":"a"},' * 499_000
+    body = b'{"model": "m", "messages": [{"role": "user", "content": [%s"a"]}]}' % blocks
+    assert capped[1]["agent"].post("/v1/messages", content=body).status_code < 500
 
 
 def test_many_strangers_at_once_fit_in_memory(capped, bar):
@@ -137,7 +150,7 @@ def test_many_strangers_at_once_fit_in_memory(capped, bar):
     [
         b"GET /",
         b"GET / HTTP/1.1\r\nCookie: ",
-        b"POST /api/public/look HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nTrailer: ",
+        b"POST /signin HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nTrailer: ",
     ],
     ids=["URL", "header", "trailer"],
 )

@@ -54,8 +54,8 @@ def listen(settings: Settings) -> socket.socket:
             raise Refusal(
                 "conflict",
                 f"Port {port} is in use, perhaps by another Proofbar. "
-                "Stop that program, or choose another: --port 8792",
-                f"端口 {port} 已被占用，可能是另一个 Proofbar。请关掉它，或换个端口：--port 8792",
+                "Stop that program, or choose another with --port.",
+                f"端口 {port} 已被占用，可能是另一个 Proofbar。请关掉它，或用 --port 换个端口。",
             ) from None
         raise Refusal(
             "invalid",

@@ -12,6 +12,17 @@ MOST_TEXT_BYTES = 4 << 20
 TEXT_LANE_BYTES = 32 << 20
 PHOTO_LANE_BYTES = 224 << 20
 WAIT_SECONDS = 120
+MOST_COMMAS = 1_000_000
+"""Each may part two JSON values, and a parsed value takes a hundred bytes however short it was."""
+
+
+def check_values(body: bytes) -> None:
+    if len(body) > 2 * MOST_COMMAS and body.count(b",") > MOST_COMMAS:
+        raise Refusal(
+            "too_large",
+            f"The request holds more than {MOST_COMMAS:,} values or commas. Lower the app's context size.",
+            f"请求里的字段或逗号超过了 {MOST_COMMAS} 个。请在应用里调小上下文长度。",
+        )
 
 
 class Lane:

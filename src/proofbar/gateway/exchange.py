@@ -16,7 +16,15 @@ from proofbar.gateway import caller as callers
 from proofbar.gateway import headers
 from proofbar.gateway.answers import Answer
 from proofbar.gateway.bodies import read_body
-from proofbar.gateway.budget import FREE_BYTES, MOST_TEXT_BYTES, WAIT_SECONDS, Budget, Claim, crowded
+from proofbar.gateway.budget import (
+    FREE_BYTES,
+    MOST_TEXT_BYTES,
+    WAIT_SECONDS,
+    Budget,
+    Claim,
+    check_values,
+    crowded,
+)
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.routes import Route, route_of
 from proofbar.gateway.threads import Threads
@@ -119,6 +127,7 @@ class Exchange:
         url, sent = upstream.url_of(provider, route.path, route.query), headers.passed_upstream(given) | keys
         if route.protocol is None:
             return _Outgoing(url, sent, body, None)
+        check_values(body)
         turn = turns.prepare(
             self._ctx, agent, route.protocol, body, given, quiet=route.quiet, records=route.records
         )

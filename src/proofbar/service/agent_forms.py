@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from proofbar.body import figures as body
-from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape
+from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape, at_most
 from proofbar.store.agents import Blackout, Voice
 from proofbar.taste import figures as taste
 
@@ -50,8 +50,8 @@ class AgentForm(Form):
         None, description="The agent's name in a group chat. Other speakers then get no notes or cups."
     )
     allow_reset: bool | None = Field(None, description="Whether proof_reset is among its tools.")
-    sensitivity: dict[SoftAxis, Sensitivity] | None = None
-    taste_sensitivity: dict[Taste, Sensitivity] | None = None
+    sensitivity: Annotated[dict[SoftAxis, Sensitivity], at_most(50)] | None = None
+    taste_sensitivity: Annotated[dict[Taste, Sensitivity], at_most(50)] | None = None
     clearance_pace: Pace | Annotated[Literal["lifelike"], Folded] | None = Field(
         None, description="Times the pack's pace."
     )

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
+import msgspec
 from sqlalchemy import Connection
 
 from proofbar.body.figures import LIFELIKE_PACE, Sensitivity, Tuning
@@ -28,6 +29,8 @@ from proofbar.store.agents import Agent, Upstream, Webhook
 from proofbar.store.database import lock_name
 
 PASS_LIFE = timedelta(hours=2)
+MOST_EXTRA_BYTES = 64 << 10
+MOST_EXTRA_LEVELS = 32
 _TUNING_FIELDS = {field.name for field in dataclasses.fields(Tuning)}
 
 
@@ -247,7 +250,29 @@ def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm) -> Upstrea
             f"附加字段不能替换“{name}”，它属于对话本身。",
             field="upstream.extraBody",
         )
+    if not _is_storable(extra_body):
+        raise Refusal(
+            "invalid",
+            "Extra fields are limited to 64 KiB and 32 levels, and cannot hold a broken character.",
+            "附加字段最多 64 KiB、嵌套 32 层，也不能有残缺的字符。",
+            field="upstream.extraBody",
+        )
     return Upstream(url, key, extra_body or {})
+
+
+def _is_storable(extra_body: Any) -> bool:
+    level = [extra_body]
+    for _ in range(MOST_EXTRA_LEVELS + 1):
+        nested = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [value for values in nested for value in values]
+    try:
+        return not level and len(msgspec.json.encode(extra_body)) <= MOST_EXTRA_BYTES
+    except UnicodeError:
+        return False
 
 
 def _webhook(ctx: Context, old: Webhook | None, form: WebhookForm) -> Webhook:

@@ -38,7 +38,7 @@ class Form(Shape):
             for name in given:
                 if name not in names and name not in cls.model_fields:
                     en, zh = cls.left_out.get(name) or _no_such_field(str(name), names)
-                    raise PydanticCustomError("unknown_field", "{en}", {"name": name, "en": en, "zh": zh})
+                    raise PydanticCustomError("unknown_field", "{en}", {"name": _one_line(name), "en": en, "zh": zh})
         return given
 
 
@@ -63,6 +63,18 @@ def _as_typed(value: Any) -> Any:
 
 def _folded(value: Any) -> Any:
     return unicodedata.normalize("NFKC", _one_line(value)).casefold() if isinstance(value, str) else value
+
+
+def at_most(items: int) -> BeforeValidator:
+    """pydantic checks a length last, after it has built an error for each bad item."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, list | dict) and len(value) > items:
+            sizes = {"field_type": "List", "max_length": items, "actual_length": len(value)}
+            raise PydanticKnownError("too_long", sizes)
+        return value
+
+    return BeforeValidator(check)
 
 
 OneLine = BeforeValidator(_one_line)

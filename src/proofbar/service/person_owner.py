@@ -29,7 +29,7 @@ def folded(name: str) -> str:
 def named(ctx: Context, name: str) -> str:
     name = folded(name)
     with ctx.store.read() as tx:
-        known = name.isprintable() and (evidence.recent(tx, name, 1) or name in agents.people(tx))
+        known = name.isprintable() and (evidence.recent(tx, name, 1) or agents.every(tx, person=name))
     if not known:
         raise Refusal(
             "not_found",

@@ -11,7 +11,7 @@ from proofbar.body.figures import Push
 from proofbar.packs import pouring
 from proofbar.packs.model import Pack, fold
 from proofbar.refusal import Refusal
-from proofbar.service.forms import AsTyped, Folded, Form, OneLine
+from proofbar.service.forms import AsTyped, Folded, Form, OneLine, at_most
 from proofbar.service.pour_forms import PushForm, Wanted
 from proofbar.views.tool_words import ToolWords
 
@@ -59,7 +59,7 @@ class Nothing(Arguments):
 class BeliefForm(Arguments):
     confidence: Annotated[float, Field(ge=0, le=1), AsTyped]
     about: Wanted | None = None
-    expect: Annotated[tuple[Annotated[str, Folded], ...], Field(max_length=30), Listed] = ()
+    expect: Annotated[tuple[Annotated[str, Folded], ...], at_most(30), Listed] = ()
     effects: Any = None
     subjective_description: Annotated[str, Field(max_length=LONGEST_DESCRIPTION), OneLine] = ""
 
@@ -98,7 +98,7 @@ def _drink_id(pack: Pack, about: str) -> str:
         ) from None
 
 
-Beliefs = Annotated[tuple[BeliefForm, ...], Field(max_length=MOST_BELIEFS), Listed]
+Beliefs = Annotated[tuple[BeliefForm, ...], at_most(MOST_BELIEFS), Listed]
 
 
 class Look(Arguments):
