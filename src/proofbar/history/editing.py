@@ -4,17 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from proofbar.history.changes import Changes
-from proofbar.history.exchanges import is_apps, reply_print
+from proofbar.history.exchanges import is_apps
 from proofbar.history.gaps import marker
 from proofbar.history.matching import Search
 from proofbar.history.owners import Owned
 from proofbar.history.pieces import Piece
 from proofbar.history.prints import mix
+from proofbar.history.retagging import retagged
 from proofbar.history.takes import Gap, Note, Take
 from proofbar.history.transcripts import Entry
 from proofbar.history.words import HistoryWords
 from proofbar.wire.requests import Edit
-from proofbar.wire.tags import FOLD_SIGN, Marks, restore_tags
+from proofbar.wire.tags import FOLD_SIGN, restore_tags
 
 _WITHOUT_ECHOES = 1
 
@@ -211,23 +212,16 @@ class Editor:
 
     def _restore_tags(self, index: int, owned: Owned) -> None:
         texts, take = self.search.cutter.items[index].texts, owned.whole_items.get(index, owned.take)
-        marks = Marks()
-        if take and take.marks:
-            marks = _marks_of(take, reply_print(self.search.cutter.printer, "".join(texts)), owned)
-        elif not any(FOLD_SIGN in text for text in texts):
+        if index in self.hidden_items:
             return
-        if index not in self.hidden_items:
-            restored = restore_tags(texts, marks)
-            if changed := {part: text for part, text in enumerate(restored) if text != texts[part]}:
-                self._changes.of[index].texts |= changed
-
-
-def _marks_of(take: Take, reply: int, owned: Owned) -> Marks:
-    """An edited reply keeps its tags, since the body still follows it."""
-    by_reply = dict(take.marks)
-    if reply not in take.replies and [reply] == owned.exchange.replies[-1:]:
-        reply = take.replies[-1]
-    return by_reply.get(reply, Marks())
+        if take and take.marks:
+            restored = retagged(texts, take, owned.exchange, self.search.cutter.printer)
+        elif any(FOLD_SIGN in text for text in texts):
+            restored = restore_tags(texts)
+        else:
+            return
+        if changed := {part: text for part, text in enumerate(restored) if text != texts[part]}:
+            self._changes.of[index].texts |= changed
 
 
 def _answer_owners(owned: Owned, search: Search) -> dict[int, Take | None]:

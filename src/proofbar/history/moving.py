@@ -13,6 +13,7 @@ from proofbar.history.owners import Owned
 from proofbar.history.takes import bounded
 
 _SHORTEST = 8
+_WAITING_LINES = 32
 
 
 def learn_moving(search: Search, changed: Sequence[Owned]) -> bool:
@@ -57,4 +58,7 @@ def note_strays(search: Search, owned: Owned, *, first: bool) -> tuple[int, ...]
         pieces = cutter.pieces(*owned.exchange.asked, *(() if take else owned.exchange.answered))
         lead = [p.print for p in pieces if not is_apps(p, memory.moving) and not search.hides(owned.owner(p))]
         memory.strays |= dict.fromkeys(bounded(lead[:-1] if take else lead))
+        if search.windows and cutter.items[0].role == "system":
+            # An author's note waits at the end of the system message until the chat is deep enough for it.
+            memory.strays |= dict.fromkeys(piece.print for piece in cutter.pieces(0)[-_WAITING_LINES:])
     return ()

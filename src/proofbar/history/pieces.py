@@ -1,7 +1,7 @@
 """Pieces: the lines, files and wrappers of a message, which may each belong to a different turn."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Literal
 
@@ -33,10 +33,17 @@ class Piece(Struct, gc=False):
 class Cutter:
     """Cuts the items of one request into pieces, each item once and only when asked."""
 
-    def __init__(self, items: list[Item], printer: Printer, wrappers: Mapping[str, Wrapper]) -> None:
+    def __init__(
+        self,
+        items: list[Item],
+        printer: Printer,
+        wrappers: Mapping[str, Wrapper],
+        speakers: Iterable[str] = (),
+    ) -> None:
         self.items = items
         self.printer = printer
         self._opens, self._wrappers = _table(tuple(wrappers.values()))
+        self._chat_ends = tuple(filter(None, (sign.partition("{name}")[0] for sign in speakers)))
         self._cut: dict[int, list[Piece]] = {}
 
     def pieces(self, *indexes: int) -> list[Piece]:
@@ -51,8 +58,13 @@ class Cutter:
         )
 
     def _pieces(self, index: int, item: Item) -> Iterator[Piece]:
+        # Once the last message (a prefill aside) has named the next speaker, the rest is their own prompt.
+        is_last, past_the_chat = index >= len(self.items) - 2, False
         for part, text in enumerate(item.texts):
-            for start, end, kind in self._spans(text) if item.role == "user" else _reply_spans(text):
+            for start, end, found in self._spans(text) if item.role == "user" else _reply_spans(text):
+                if is_last and found == "instruction" and text.startswith(self._chat_ends, start):
+                    past_the_chat = True
+                kind = "instruction" if past_the_chat else found
                 if data := squeezed(unlabelled(text[start:end])):
                     yield Piece(
                         index, part, start, end, kind, self.printer.of(data), len(data) >= DISTINCTIVE_BYTES

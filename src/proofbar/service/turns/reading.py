@@ -98,7 +98,7 @@ def read(
         request=request,
         words=words,
         now=now,
-        cutter=Cutter(request.items, printer, pack.apps.wrappers),
+        cutter=Cutter(request.items, printer, pack.apps.wrappers, pack.apps.speakers.values()),
         finder=turns.Finder(tx, agent.id),
         memory=traffic.memory_of(tx, agent.id),
         scene=scene_of(ctx, agent, words, now),
