@@ -25,3 +25,7 @@ class TestDrunkFromTheStart(rules.DrunkFromTheStart):
 
 class TestCompany(rules.Company):
     pass
+
+
+class TestFlattened(rules.Flattened):
+    pass
