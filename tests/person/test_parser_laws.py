@@ -8,8 +8,10 @@ import pytest
 
 from proofbar.person import parser
 from proofbar.person.parser import TARGET_LABELS, chinese, english, normalise, parse, vocabulary
+from proofbar.person.parser.mentions import may_mention, mentions_in
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
 from proofbar.person.parser.traditional import TO_SIMPLIFIED
+from proofbar.person.parser.words import atoms_of, clauses_of
 from proofbar.person.parser.wrappers import MESSAGE_LIMIT, TAG_LIMIT
 
 SIGNS = [*" \n,.?!:\"'`*()[]<>/%-_=。，「」😭\ud83d\x00²٣İ", "<a>", "</a>", "3", "10", "0", "9" * 400, "1.5"]
@@ -53,6 +55,15 @@ def test_no_report_survives_being_quoted(frame):
     ]
     assert len(reports) > 40
     assert [text for text in reports if parse(frame.format(text))] == []
+
+
+def test_a_message_that_skips_the_grammar_holds_no_mention():
+    words = (word.replace("-", " ") for word in vocabulary.WORDS)
+    messages = [atoms_of(normalise(text)) for text in (*words, *babble(seed=3, count=3000))]
+    skipped = [atoms for atoms in messages if not may_mention(atoms)]
+    assert len(skipped) > 1000
+    clauses = [clause.words for atoms in skipped for clause in clauses_of(atoms)]
+    assert [words for words in clauses if any(mentions_in(words))] == []
 
 
 def test_every_state_word_can_be_reported():

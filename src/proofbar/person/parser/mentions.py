@@ -29,6 +29,17 @@ _AFTER_LEVEL = v.FILLER.union(v.OVER, v.RESULT, v.SO_THAT, v.RESUME, v.SELF, v.B
 _OPENING = frozenset().union(v.STATES, v.ENDINGS, v.MEASURES, v.AILMENTS)
 
 
+def _by_longest_atom(words: frozenset[str]) -> dict[str, list[str]]:
+    filed: dict[str, list[str]] = {}
+    for word in words:
+        atom = max(word.split("-"), key=len) if word.isascii() else word[0]
+        filed.setdefault(atom, []).append(word.replace("-", ""))
+    return filed
+
+
+_OPENING_BY_ATOM = _by_longest_atom(_OPENING)
+
+
 class Mention(NamedTuple):
     """Words `start` to `end` of a clause would mean `claim`, given the proof it `needs`."""
 
@@ -47,6 +58,12 @@ def ending_of(claim: Report | Transition) -> Transition | None:
 
 def ending(label: TargetLabel) -> Transition:
     return Transition(*TARGET_LABELS[label], label)
+
+
+def may_mention(atoms: list[str]) -> bool:
+    """Every mention holds a state, an ending, a measure or an ailment, and so that word's atoms in a row."""
+    joined = "".join(atoms)
+    return any(word in joined for atom in _OPENING_BY_ATOM.keys() & atoms for word in _OPENING_BY_ATOM[atom])
 
 
 def mentions_in(words: list[str]) -> Iterator[Mention]:

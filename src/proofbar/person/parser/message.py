@@ -3,8 +3,9 @@
 from unicodedata import normalize
 
 from .grammar import claims_in
+from .mentions import may_mention
 from .reading import DIMENSIONS, Reading, Report, Transition
-from .words import clauses_of
+from .words import atoms_of, clauses_of
 from .wrappers import own_words
 
 # Longer than this, it is a pasted document.
@@ -17,7 +18,9 @@ def parse(text: str) -> Reading:
     # Checked twice, because folding can turn one character into eighteen.
     if len(own) > OWN_WORDS_LIMIT or len(folded := _folded(own)) > OWN_WORDS_LIMIT:
         return Reading()
-    claims = list(claims_in(clauses_of(folded)))
+    atoms = atoms_of(folded)
+    # Most messages name no state, and skip the grammar.
+    claims = list(claims_in(clauses_of(atoms))) if may_mention(atoms) else []
     if not claims:
         return Reading()
     settled = [_settled([claim for claim in claims if claim.dimension == name]) for name in DIMENSIONS]

@@ -32,7 +32,7 @@ _ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |
 # Singing, and rolled eyes.
 _NOT_MEANT = "🎶🎵🎤♪♫🙄"
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
-_JOINING = frozenset("/%&_@\\" + QUOTED)
+_JOINING = frozenset("/%_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
 
 _SORTED_WORDS = [*sorted(v.WORDS), ""]
@@ -45,8 +45,8 @@ class Clause(NamedTuple):
     end: str
 
 
-def clauses_of(text: str) -> list[Clause]:
-    """`text` is already in NFKC form and lower case."""
+def atoms_of(text: str) -> list[str]:
+    """English words, numbers and single characters. `text` is already in NFKC form and lower case."""
     if any(sign in text for sign in _NOT_MEANT):
         return []
     text = text.translate(_MARKS)
@@ -54,11 +54,18 @@ def clauses_of(text: str) -> list[Clause]:
         text = re.sub(_ASIDE, _blank, text)
     if not _NOT_PROSE_SIGNS.isdisjoint(text):
         text = re.sub(_NOT_PROSE, QUOTED, text)
+    atoms = _ATOM.findall(text.replace("'", "") + "\n")
+    respelt = {atom: _respelt(atom) for atom in set(atoms) - v.WORDS if len(atom) > 2} | {"&": "and"}
+    return list(map(respelt.get, atoms, atoms))
+
+
+def clauses_of(message: list[str]) -> list[Clause]:
+    """Joins the atoms of a message into the longest known words."""
     clauses: list[Clause] = []
     atoms: list[str] = []
-    for atom in _ATOM.findall(text.replace("'", "") + "\n"):
+    for atom in message:
         if atom[0].isalnum() or atom in _JOINING:
-            atoms.append("and" if atom == "&" else _respelt(atom))
+            atoms.append(atom)
         elif atom == "-" and atoms and atoms[-1].isascii():
             continue
         elif atoms:
@@ -104,7 +111,7 @@ _DOUBLED = re.compile(r"(.)\1+")
 
 def _respelt(atom: str) -> str:
     """Undoes stretching ("sooo") and swapped letters ("focsu")."""
-    if len(atom) < 3 or atom in v.WORDS or atom[0].isdigit():
+    if not atom.isalpha():
         return atom
     if atom in v.SPELLINGS:
         return v.SPELLINGS[atom]
