@@ -46,6 +46,25 @@ def test_five_regenerates_leave_exactly_the_kept_replys_choice(
         assert provider.last.entries[3].value.replace("\n\n", " ") == SWIPES[kept]
 
 
+@pytest.mark.parametrize("kept", range(4))
+def test_a_regenerate_is_offered_the_cup_again_however_late_it_comes(bar, agent, provider, open_chat, kept):
+    chat, swipes = open_chat(), []
+    chat.say("Good evening")
+    hand_a_cup(agent)
+    provider.script(*SWIPES[:4])
+    for number in range(4):
+        answer = chat.regenerate() if number else chat.say("This is for you")
+        assert "“Night Ferry”" in provider.last.said
+        assert "<proof" not in answer.text
+        swipes.append(list(chat.turns[-1]))
+        bar.clock.advance(minutes=35 * (number < 3))
+    chat.turns[-1] = swipes[kept]
+    chat.say("Well?")
+    state = agent.state()
+    assert round(state["lifetimeDrinks"] / MOUTHFUL) == MOUTHS[kept]
+    assert len(state["offers"]) == (kept == 3)
+
+
 def test_the_next_note_tells_what_the_drink_did_once(bar, agent, provider, open_chat):
     agent.set(blackout="off")
     agent.hand(recipe=[{"ingredient": "vodka", "ml": 330}])

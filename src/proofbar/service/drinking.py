@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief, with_name
@@ -85,6 +86,23 @@ def answer_by_tag(ctx: Context, agent: Agent, drink: bool, mouths: int | None = 
             _turn_down(ctx, book, offer_id, "tag")
         return book.seq
     return None
+
+
+def offer_again(ctx: Context, agent: Agent, withdrawn: Sequence[int]) -> tuple[int, ...]:
+    """A cup that was answered was not ignored, so it is handed anew if its time has run out since."""
+    renewed = []
+    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
+        waits = timedelta(minutes=book.body.constitution.figures.cups.offered_minutes)
+        answers = (entries.numbered(book.tx, agent.id, seq) for seq in withdrawn)
+        for offer_id in dict.fromkeys(answer.offer_id for answer in answers if answer and answer.offer_id):
+            past = entries.of_cup(book.tx, agent.id, offer_id)
+            gone = entries.withdrawn(book.tx, agent.id, [entry.seq for entry in past])
+            left = [entry for entry in past if entry.seq not in gone]
+            if left and all(entry.kind == "handed" and book.now - entry.at >= waits for entry in left):
+                poured = poured_of(ctx, agent, offer_id)
+                handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
+                renewed.append(book.record(handed, "tag", Story(poured)))
+    return tuple(renewed)
 
 
 def reset(ctx: Context, agent: Agent, source: Source) -> None:

@@ -43,9 +43,9 @@ class Choices:
             self._claim(earlier.slot, reported=True)
             return self.keep(earlier)
         if earlier and opening.kind == "continuation":
-            return self._may_follow(earlier, chat) and (self.keep(earlier) | self._discard(opening.slot))
+            return self._may_follow(earlier, chat) and (self.keep(earlier) | self._try_again(opening.slot))
         changed = parent is not None and self._may_follow(parent, chat) and self.keep(parent)
-        return (earlier is not None and opening.replaces and self._discard(earlier.slot)) or changed
+        return (earlier is not None and opening.replaces and self._try_again(earlier.slot)) or changed
 
     def keep(self, take: Take) -> bool:
         stake = self.memory.stakes.get(take.slot)
@@ -78,6 +78,14 @@ class Choices:
         """Other chats undo nothing, and nor does a branch from long ago."""
         is_current = take.turn in self.memory.tips or self.ctx.now() - take.at < SWIPE_TIME
         return is_current and not (0 != take.chat != chat != 0)
+
+    def _try_again(self, slot: int) -> bool:
+        stake = self.memory.stakes.get(slot)
+        if not (self._discard(slot) and stake):
+            return False
+        # These pass to the take that is about to open, and stand or fall with it.
+        self.memory.stakes[slot].entries = drinking.offer_again(self.ctx, self.agent, stake.entries)
+        return True
 
     def _discard(self, slot: int) -> bool:
         self._claim(slot, reported=False)

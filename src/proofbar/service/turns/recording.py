@@ -65,6 +65,8 @@ def _open_take(reading: Reading, chat: Chat) -> Take:
     take.gaps = reading.scene.gaps
     if opening.earlier and opening.kind == "continuation":
         take.note, take.occasion = opening.earlier.note, opening.earlier.occasion
+    if (stake := memory.stakes.get(take.slot)) and not stake.take:
+        stake.take, take.entries = take.id, stake.entries
     for turn in (take.parent, take.turn):
         memory.tips.pop(turn, None)
     memory.tips[take.turn] = None
