@@ -1,4 +1,4 @@
-"""Hermes copies the chat into the prompt for its summary, and quotes the latest messages."""
+"""Apps copy the chat into the prompt for a summary or a title, and Hermes quotes the latest messages."""
 
 import pytest
 
@@ -50,6 +50,33 @@ def test_a_transcript_that_ends_in_a_hidden_message_loses_it(chat, open_chat, pr
     open_chat().say(prompt(chat))
     assert "walrus" not in provider.last.text
     assert provider.last.said.endswith("Use this exact structure:")
+
+
+@pytest.mark.parametrize("last_turn", [2, 3])
+@pytest.mark.parametrize(
+    ("user", "assistant", "layout"),
+    [
+        ("[USER]: ", "[ASSISTANT]: ", "<conversation>\n{}\n</conversation>\nBe brief."),
+        ("User: ", "Assistant: ", "{}"),
+        ("用户：", "助手：", "<content>\n{}\n</content>"),
+    ],
+)
+def test_any_transcript_that_is_labelled_by_role_loses_its_hidden_turns(
+    chat, open_chat, provider, user, assistant, layout, last_turn
+):
+    labels, turns = {"user": user, "assistant": assistant}, chat.turns[: last_turn + 1]
+    lines = "\n".join(labels[message["role"]] + message["content"] for turn in turns for message in turn)
+    open_chat().say(f"You are a conversation compression assistant.\n{layout.format(lines)}")
+    sent = provider.last.said
+    assert [turn[-1]["content"] in sent for turn in turns] == [True, False, False, True][: len(turns)]
+    assert ("walrus" in sent, sent.count(f"{user}ok"), sent.count("[Memory gap]")) == (False, 1, 1)
+    assert "[Proof state]" not in sent
+    assert sent.endswith(layout.partition("{}")[2].strip())
+
+
+def test_a_hidden_line_can_still_be_translated(chat, open_chat, provider):
+    open_chat().say(f"You are a translation expert, skilled in many languages.\n{SECRET}")
+    assert SECRET in provider.last.said
 
 
 def test_an_echo_is_left_out_until_the_blackout_is_over(bar, agent, chat, open_chat, provider):

@@ -116,7 +116,7 @@ def _edit_transcript(reading: Reading, editor: Editor) -> None:
             structs.replace(reading.request, items=items),
             Cutter(items, reading.printer, apps.wrappers),
         )
-        if inner := _look(replace(reading, request=request, cutter=cutter), closed=True):
+        if inner := _look(replace(reading, request=request, cutter=cutter, as_agent=False), closed=True):
             editor.edit_transcript(entries, inner.edits())
 
 
