@@ -30,7 +30,7 @@ def gap_of(
         )
     if blackout.sick:
         facts.append(words.outline_sick)
-    return Gap(blackout.id, words.gap, " ".join(facts), stage == "fragments")
+    return Gap(blackout.id, words.gap, _joined(facts), stage == "fragments")
 
 
 def marker(gap: Gap, lines: Sequence[tuple[int, str]], words: HistoryWords) -> str:
@@ -40,7 +40,12 @@ def marker(gap: Gap, lines: Sequence[tuple[int, str]], words: HistoryWords) -> s
         usable = sorted({line for line in lines if len(line[1].strip()) > 3})[:MOST_SCRAPS]
         if scraps := [words.quoted.replace("{text}", f"…{_scrap(text, print_)}…") for print_, text in usable]:
             parts.append(words.fragments.replace("{scraps}", words.comma.join(scraps)))
-    return " ".join(filter(None, parts))
+    return _joined(parts)
+
+
+def _joined(sentences: Sequence[str]) -> str:
+    """Chinese puts no space after a full stop."""
+    return " ".join(filter(None, sentences)).replace("。 ", "。")
 
 
 def _scrap(line: str, print_: int) -> str:
@@ -51,7 +56,7 @@ def _scrap(line: str, print_: int) -> str:
     start = print_ % (len(text) - width + 1)
     scrap = text[start : start + width]
     whole_words = scrap.split(" ")[1:-1]
-    return " ".join(whole_words) if whole_words else scrap.strip()
+    return (" ".join(whole_words) or scrap).strip(" ,.，。、") or scrap
 
 
 _INERT = str.maketrans("<>[]", "‹›()")
