@@ -1,20 +1,36 @@
+import logging
+
 import pytest
 
 from tests.support.careless import CarelessApp
 from tests.support.provider import PROTOCOLS
 
 
-def test_no_secret_leaks_and_no_sober_turn_is_lost(bar, provider, protocol, streamed):
+@pytest.fixture(autouse=True)
+def _log_everything(caplog):
+    caplog.set_level(logging.DEBUG, "proofbar")
+
+
+def assert_nothing_was_written_down(app, caplog):
+    files = (path.read_bytes() for path in app.bar.home.rglob("*") if path.is_file())
+    written = b"".join(files) + caplog.text.encode()
+    private = {app.agent.key, app.provider.key}.union(*(turn.marks for turn in app.turns))
+    assert [text for text in private if text.encode() in written] == []
+
+
+def test_no_secret_leaks_and_no_sober_turn_is_lost(bar, provider, protocol, streamed, caplog):
     app = CarelessApp(bar, provider, f"{protocol}{streamed}", protocol, streamed)
     app.play(16)
     assert app.secrets_kept > 0
     assert provider.refusals == []
+    assert_nothing_was_written_down(app, caplog)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
-def test_no_secret_leaks_over_a_long_careless_evening(bar, provider, seed):
+def test_no_secret_leaks_over_a_long_careless_evening(bar, provider, seed, caplog):
     app = CarelessApp(bar, provider, seed, PROTOCOLS[seed % 3], streamed=seed % 2, switches=seed % 4 == 0)
     app.play(48)
     assert app.secrets_kept > 0
     assert provider.refusals == []
+    assert_nothing_was_written_down(app, caplog)
