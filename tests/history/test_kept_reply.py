@@ -65,6 +65,38 @@ def test_a_regenerate_is_offered_the_cup_again_however_late_it_comes(bar, agent,
     assert len(state["offers"]) == (kept == 3)
 
 
+def test_a_tag_never_drinks_a_cup_that_was_handed_while_the_reply_was_written(
+    bar, agent, provider, open_chat
+):
+    def finish_the_cup_in_hand(_):
+        bar.clock.advance(seconds=5)
+        agent.hand(drinkId="whisky")
+        return "Down it goes. <proof_drink/>"
+
+    chat = open_chat()
+    hand_a_cup(agent)
+    provider.script(SWIPES[0], finish_the_cup_in_hand)
+    chat.say("This is for you")
+    chat.say("Finish it")
+    state = agent.state()
+    assert (round(state["lifetimeDrinks"] / MOUTHFUL), len(state["offers"])) == (4, 1)
+
+
+def test_an_agent_is_told_how_to_drink_only_once_it_can(bar, agent, provider, open_chat):
+    agent.set(blackout="off")
+    agent.drink(vodka=330)
+    chat = open_chat()
+    while not agent.state()["offers"] or agent.state()["forecast"]["canDrinkAt"]:
+        if not agent.state()["offers"]:
+            hand_a_cup(agent)
+        chat.say("One more?")
+        assert "<proof_drink" not in provider.last.text
+        bar.clock.advance(minutes=10)
+    assert "You cannot drink it now" in provider.last.text
+    chat.say("And now?")
+    assert "<proof_drink/>" in provider.last.said
+
+
 def test_the_next_note_tells_what_the_drink_did_once(bar, agent, provider, open_chat):
     agent.set(blackout="off")
     agent.hand(recipe=[{"ingredient": "vodka", "ml": 330}])

@@ -35,7 +35,8 @@ def test_the_stored_checkpoint_equals_a_full_replay_whatever_is_withdrawn(ctx, a
         else:
             drinking.hand(ctx, agent, Order(dice.choice(["whisky", "negroni", "gin_tonic"])))
             drunk += filter(
-                None, [drinking.answer_by_tag(ctx, agent, dice.random() < 0.9, dice.choice([1, None]))]
+                None,
+                [drinking.answer_by_tag(ctx, agent, dice.random() < 0.9, dice.choice([1, None]), ctx.now())],
             )
     written = all_entries(ctx, agent)
     assert len(written) > 3 * ledger.CHECKPOINT_EVERY

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief, with_name
@@ -73,12 +73,20 @@ def decline(ctx: Context, agent: Agent, offer_id: str | None) -> None:
         _turn_down(ctx, book, offer_id, "tool")
 
 
-def answer_by_tag(ctx: Context, agent: Agent, drink: bool, mouths: int | None = None) -> int | None:
+def answer_by_tag(
+    ctx: Context, agent: Agent, drink: bool, mouths: int | None, asked_at: datetime
+) -> int | None:
     """The entry that a reply's tag makes, or None when there is no cup or no drinking it."""
     with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
         # A tag answers the cup that the note has just shown, rather than one already in hand.
-        offers = state_at(book.body, book.now).offers
-        offer_id = offers[-1].offer_id if offers else None
+        # One that was handed while the reply was being written has not been shown.
+        state = state_at(book.body, book.now)
+        shown = [
+            cup for cup in state.offers if entries.of_cup(book.tx, agent.id, cup.offer_id)[0].at <= asked_at
+        ]
+        if not (cups := [*state.cups_on_bar, *filter(None, [state.cup_in_hand]), *shown]):
+            return None
+        offer_id = cups[-1].offer_id
         if drink:
             drank = actions.sip(book.body, book.now, offer_id, mouths=mouths, chance=ctx.chance())
             _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tag")

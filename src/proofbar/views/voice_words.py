@@ -39,6 +39,8 @@ class VoiceWords:
     """How the cup will `{taste}` if it is drunk."""
     how_to_answer: _Passage
     """How to drink or decline a handed cup with a tag."""
+    cannot_drink: _Passage
+    """Stands in its place while nothing will go down."""
     how_to_sip: _Passage
     """How to go on with a cup in hand."""
 

@@ -62,7 +62,8 @@ class Choices:
 
     def make(self, take: Take, choice: Choice) -> None:
         stake = self._stake_of(take)
-        if seq := drinking.answer_by_tag(self.ctx, self.agent, choice.kind == "drink", choice.mouths):
+        drinks = choice.kind == "drink"
+        if seq := drinking.answer_by_tag(self.ctx, self.agent, drinks, choice.mouths, take.at):
             stake.entries = take.entries = (*take.entries, seq)
             take.tagged = (*take.tagged, seq)
 

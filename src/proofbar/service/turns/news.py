@@ -20,6 +20,8 @@ from proofbar.views.agent import agent_view, change
 from proofbar.views.quoting import inert, quote
 
 EVENTS_TOLD_FOR = timedelta(hours=3)
+_CANNOT_DRINK = "cannot drink"
+"""Stands among the keys of the cups, so that the way to drink is given once it works again."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ def news_of(
     )
     tagged = parent.tagged if parent and scene.state.at - parent.at < EVENTS_TOLD_FOR else ()
     in_hand = [f"{view.cup_in_hand.offer_id} {view.cup_in_hand.remaining_mouths}"] if view.cup_in_hand else []
+    cups = (*in_hand, *(cup.offer_id for cup in view.offers))
     return News(
         marker=words.body.marker,
         body_key=view.key,
@@ -79,7 +82,7 @@ def news_of(
         person=person,
         voice_key=prompt and f"{printer.of_text(prompt):x}",
         voice=prompt or words.voice.voice_off,
-        cups=(*in_hand, *(cup.offer_id for cup in view.offers)),
+        cups=(*cups, _CANNOT_DRINK) if view.offers and scene.state.cannot_drink else cups,
         show_cups=partial(_cup_lines, ctx, agent, words, scene.state),
         recalled={
             window: words.history.recalled.replace("{facts}", facts) for window, facts in recalled.items()
@@ -98,6 +101,7 @@ def _cup_lines(ctx: Context, agent: Agent, words: Words, state: State, shown: Se
     for offer in state.offers[-1:]:
         senses = drinking.offer_words(ctx, agent, offer.offer_id)
         name, message = inert(offer.cup.name), inert(offer.cup.note or "")
-        lines.append(words.voice.offer(name=name, look=senses.look, message=message, taste=senses.taste))
-        lines.append(words.voice.how_to_answer)
+        taste = "" if state.cannot_drink else senses.taste
+        lines.append(words.voice.offer(name=name, look=senses.look, message=message, taste=taste))
+        lines.append(words.voice.cannot_drink if state.cannot_drink else words.voice.how_to_answer)
     return lines or [words.history.no_cup]
