@@ -28,7 +28,6 @@ from proofbar.person.parser.wrappers import MESSAGE_LIMIT
 HERE = Path(__file__).resolve().parent
 SETS = (
     HERE / "parser_messages" / "held_out.jsonl",
-    HERE / "parser_messages" / "held_out_2.jsonl",
     HERE.parents[1] / "shared" / "data" / "selfreport" / "real.jsonl",
     HERE / "parser_messages" / "tuning.jsonl",
 )

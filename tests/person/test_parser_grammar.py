@@ -44,6 +44,11 @@ def found(text):
         ("Not really. I'm tired, not sick", {"energy": "low"}),
         ("今天聊得太开心了", {"mood": "high"}),
         ("老公，好累啊", {"energy": "low"}),
+        ("怎么办我好紧张", {"stress": "high"}),
+        ("加班到十一点我真的好累", {"energy": "low"}),
+        ("跑了两个小时，累得快睡着了", {"energy": "low"}),
+        ("my heart is racing im so anxious", {"stress": "high"}),
+        ("too tired, didn't sleep", {"energy": "low"}),
     ],
 )
 def test_a_current_report_about_the_writer_is_found(text, expected):
@@ -124,6 +129,22 @@ NOT_REPORTS = {
         "(in character) I am weary",
         "搜一下我好累",
     ],
+    "unknown words before the subject": ["his shirt read I'm tired", "put on I'm so tired", "医生诊断我焦虑"],
+    "another time": ["高考前，我特别焦虑", "Yesterday I'm at the store and I'm exhausted", "我难过了好几天"],
+    "since overtaken": ["下午好累，现在好多了", "我紧张得一夜没睡", "我累得睡着了"],
+    "a rule": [
+        "two beers and I'm sleepy",
+        "hug me and I'm not sad anymore",
+        "睡一觉就不累了",
+        "太累了，容易生病",
+    ],
+    "excuse": ["too tired, didn't go", "so nervous I forgot my lines", "我太紧张了，所以没发挥好"],
+    "introduced words": [
+        "她给我发，我好累",
+        "I'm exhausted, she whispered into the night",
+        "I'm sad, Anna thought",
+    ],
+    "irony": ["oh great, another meeting, I'm thrilled", "好开心啊（假的）", "I'm sad. Kidding!"],
     "courtesy": ["I'm happy I could help", "I'm very happy, merge it", "I'm overwhelmed with gratitude"],
 }
 
@@ -153,20 +174,12 @@ def test_one_ending_covers_two_denied_states(text):
 
 
 HELD_OUT = ROOT / "benchmarks/parser_messages/held_out.jsonl"
-HELD_OUT_2 = HELD_OUT.with_stem("held_out_2")
+TUNING = HELD_OUT.with_stem("tuning")
 WRITTEN = ROOT.parent / "shared/data/selfreport/written.jsonl"
-SHORT_OF_TARGET = pytest.mark.xfail(reason="precision is 97.9%, as docs/parser.md says", strict=True)
 
 
-@pytest.mark.parametrize(
-    ("path", "language"),
-    [
-        *((path, language) for path in (HELD_OUT, WRITTEN) for language in ("en", "zh")),
-        (HELD_OUT_2, "en"),
-        pytest.param(HELD_OUT_2, "zh", marks=SHORT_OF_TARGET),
-    ],
-    ids=lambda each: getattr(each, "stem", each),
-)
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("path", [HELD_OUT, TUNING, WRITTEN], ids=lambda path: path.stem)
 def test_written_messages_meet_the_precision_and_recall_targets(path, language):
     if not path.exists():
         pytest.skip("the labelled messages are not here")

@@ -76,7 +76,7 @@ STATES = {
         heart-broken in-low-spirits""",
     ("mood", "low", "felt"): "down low blue hopeless like-crying empty gloomy",
     ("mood", "high", "bare"): "in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine",
-    ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled",
+    ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled delighted",
     ("mood", "high", "owned"): """
         cheerful joyful giddy upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood
         excellent-mood happy-mood cheerful-mood euphoric couldnt-be-happier never-been-happier
@@ -107,7 +107,6 @@ COMPLEMENTS = {
     "for": "stressed stressed-out nervous",
     "with by": "stressed stressed-out overwhelmed",
     "by": "distracted keep-getting-distracted",
-    "with": "cant-concentrate cant-focus",
     "that": "nervous heartbroken devastated gutted sad upset depressed bummed",
     "on": """
         cant-focus cant-concentrate cant-seem-to-focus cant-even-focus can-barely-focus
@@ -162,14 +161,14 @@ AILMENTS = {
 ROLES = {
     "self": """
         i im ive im-like is-making-me are-making-me its-making-me thats-making-me youre-making-me
-        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me""",
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m""",
     "object": "me",
     "mine": "my",
     "article": "the",
     "link": """
         im am been getting im-like starting-to-get in-a in-an in-such-a in-such-an in-a-bit-of-a
         in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
-        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me""",
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m""",
     "feel": "feel feeling starting-to-feel",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to",
@@ -198,13 +197,14 @@ ROLES = {
         lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
         yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
         sorry hey hi yay oof welp anyway anyways btw not-gonna-lie to-be-honest i-think i-guess i-swear
-        idk xd thanks for-some-reason for-no-reason for-once thank-you ty hah heh hahah hahahaha meh bleh
-        yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why damn-it
-        dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said
+        idk xd thanks for-some-reason for-no-reason for-once thank-you ty hah heh hahah hahahaha meh
+        bleh yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why
+        damn-it dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said
         i-have-to-say i-gotta-say gotta-say i-must-say gotta-admit i-must-admit i-have-to-admit i-admit
         cant-lie i-mean you-know-what over-here aw-man awh ahh gah grr omfg ffs wtf smh istg no-lie
         i-wont-lie im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told thing-is
-        the-thing-is truth-is the-truth-is problem-is the-problem-is""",
+        the-thing-is truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa
+        aaaa""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that",
     "over": "anymore any-more any-longer no-longer",
@@ -234,39 +234,43 @@ ROLES = {
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
         element button modal form tab quota pool kernel process redis disk laptop""",
-    "past": """
-        was were felt yesterday ago earlier last-night last-week last-year used-to back-then before
-        there-i-am the-other-day that-day that-night at-the-time last-month last-time as-a-kid i-thought""",
-    "sleepless": "slept sleep up-all-night insomnia all-nighter",
+    "past": "was were felt earlier used-to before there-i-am at-the-time last-time as-a-kid i-thought",
+    "sleepless": "slept sleep up-all-night insomnia all-nighter didnt-sleep couldnt-sleep",
     "unreal": """
-        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once
-        provided providing""",
+        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as
+        once provided providing anytime any-time each-time as-soon-as so-long-as hopefully hoping
+        praying supposedly allegedly apparently according-to in-theory on-paper either-way just-because""",
     "say": """
         say says said saying tell tells told telling ask asks asked wrote writes texted typed types
         yelled screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like
-        be-like note-read sign-read message-read text-read""",
+        be-like note-read sign-read message-read text-read muttered mutters sighed sighs mumbled mumbles
+        murmured murmurs groaned groans moaned sobbed whined complained complains posted posts tweeted
+        messaged sings sang repeats repeating announced text-her text-him send-her send-him and-went""",
     "frame": """
         translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as
         in-character rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem
         caption test-case string regex dialogue how-do-you-say how-do-i-say in-spanish in-french
         in-chinese in-japanese in-german in-english symptoms side-effects side-effect synonym synonyms
-        diary continue-the-story saying-this this-message this-email this-text""",
+        diary continue-the-story saying-this this-message this-email this-text hypothetically
+        hypothetical scenario for-instance picture-this in-my-dream in-the-dream chorus test-message""",
     "embedding": """
         think thinks thought know knows believe mean means that like why how what where not dont doesnt
         wish hope act sure until till before after while because-of reason time day days look looks seem
         seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
-        ask-me decided realize realized dream dreamt admit which maybe perhaps apparently the-second
-        the-moment the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if
-        not-that not-because as-if as-though assumes assumed insists i-thought inb doubt doubts lest""",
+        ask-me decided realize realized dream dreamt admit which maybe perhaps the-second the-moment
+        the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if not-that
+        not-because as-if as-though assumes assumed insists i-thought inb doubt doubts lest""",
     "inverting": "am do does did can could should would will was have to for with is",
-    "retract": "jk just-kidding sike said-no-one said-nobody sarcasm yeah-right",
+    "retract": """
+        jk just-kidding sike said-no-one said-nobody sarcasm yeah-right is-a-song is-what-i is-what-id
+        thats-what-i-tell says-no-one""",
     "heading": "update status honestly fyi btw ps note today mood check-in ooc edit",
     "out_of": "out-of outta",
     "percent": "percent",
     "thing": "it its this that thats the these those",
     "neutral": """
         sick-and-tired never-mind dont-like as-a as-an i-could-help i-can-help i-could-be-of-help
-        nothing-you-said""",
+        nothing-you-said said-yes said-no""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -275,15 +279,16 @@ ROLES = {
     "habit": """
         every everytime always usually often sometimes normally never generally typically some-days
         most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends
-        other-times othertimes at-times a-lot constantly tend-to tends-to daily""",
+        other-times othertimes at-times a-lot constantly tend-to tends-to daily as-a-rule in-general
+        by-nature since-childhood twice most-of-the-year""",
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
         nothing went ran made drank ate done off out up good morning wait please can same two three four
-        five six""",
+        five six didnt-sleep couldnt-sleep""",
     "placing": """
-        in at on during around according-to in-a in-an type output answer respond reply text message
-        email dm post tweet search google print enter write""",
-    "then": "of if unless with to when whenever or than as-long-as provided try",
+        in at on during around in-a in-an type output answer respond reply text message email dm post
+        tweet search google print enter write""",
+    "then": "of if unless with to when whenever or than as-long-as provided try so-long-as said says",
     "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am",
     "companion": "hungry cold hot sick sore drunk bored busy starving",
     "contented": "happy",
@@ -301,13 +306,24 @@ ROLES = {
     "fearing": "stressing freaking-out",
     "listener": "you youre u ur your",
     "in_place": "at in",
-    "asking": "arent-we are-we huh eh",
-    "setting": "in at during around without after whatever no-matter",
+    "asking": "arent-we are-we huh eh right am-i you-think",
+    "setting": "in at during around without after whatever no-matter by come",
     "copula": "is are being",
     "approving": "go-ahead merge ship commit push proceed deploy lgtm approved continue carry-on",
     "welcome": "joy gratitude love kindness happiness support generosity pride",
     "or": "or nor",
     "musing": "feeling",
+    "dating": """
+        yesterday ago last-night last-week last-year last-month last-summer last-winter last-weekend
+        the-other-day that-day that-night back-then one-day one-time""",
+    "amount": "one two three four five six ten twenty give",
+    "denying": "kidding joking as-if obviously-not i-wish psych lol-no",
+    "ironic": "oh-great oh-joy oh-goody oh-wonderful oh-perfect just-great gee-thanks",
+    "thinking": "thought thinks",
+    "affected": "is-making-me are-making-me is-really-making-me",
+    "closing": "typos rambling",
+    "lapse": "didnt couldnt skipped forgot failed fell missed bailed flunked",
+    "introducing": "text message line",
 }
 
 SPELLINGS = {

@@ -29,6 +29,8 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         return
     chat = sum(len(clause.words) for clause in clauses) <= CHAT_WORDS
     clauses = [Clause(_spelt_out(clause.words), clause.end) for clause in _before_other_voices(clauses)]
+    superseded = max((at for at, each in enumerate(clauses) if v.SUPERSEDING & {*each.words}), default=0)
+    lapse = any(not v.LAPSE.isdisjoint(clause.words) for clause in clauses)
     scene = Scene()
     previous: Phrase | None = None
     # The state that a later "not anymore" would end.
@@ -46,7 +48,8 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
             previous = phrase if whole else None
             if own and not phrase.denials and (whole or phrase.next_word in v.PAST):
                 earlier = phrase
-            if whole and phrase.is_current(scene, near=near) and (meaning := phrase.meaning()):
+            lasts = phrase.has(v.NOW) or phrase.denials or not (at < superseded or _excuses(phrase, lapse))
+            if whole and lasts and phrase.is_current(scene, near=near) and (meaning := phrase.meaning()):
                 yield meaning
         ends_earlier = clause.words[-1] in v.NO_MORE and clause.end != "?" and not scene.about_other
         if earlier and ends_earlier and (ended := ending_of(earlier.claim)):
@@ -106,6 +109,9 @@ def _stands_alone(clauses: list[Clause], at: int) -> bool:
 
 
 def _close(clause: Clause, scene: Scene) -> None:
+    # 面试前, 故事里: a time or a place on its own is where the rest of the sentence happens.
+    scene.story |= clause.words[-1] in v.PERIOD
+    scene.hearsay |= len(clause.words) > 1 and clause.words[-1] in v.INTRODUCING
     scene.end_clause()
     if clause.end == ",":
         # "I'm not... happy": a pause does not end a denial.
@@ -143,17 +149,29 @@ def _undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
         return True
     if len(after) == 1:
         return after[0] in v.ASKING or after[0] in v.PAST or after[0] in v.UNREAL or after[0] in v.HABIT
+    if len(after) == 2 and after[1] in v.THINKING and after[0] not in _NO_NARRATOR:
+        return True
     if len(after) <= 3 and after[0] in v.UNREAL:
         return True
-    if len(after) <= 4 and after[-1] in v.SAY:
-        return after[0] not in _NO_NARRATOR
+    if (len(after) <= 5 and after[-1] in v.SAY) or after[1] in v.SAY:
+        return after[0] not in _NO_NARRATOR and v.SELF.isdisjoint(after) and v.OBJECT.isdisjoint(after)
+    if after[0] in v.LEADING_TO and not phrase.named:
+        return True
     return after[0] in v.THEN and not phrase.has(v.EXCLAIMING)
+
+
+def _excuses(phrase: Phrase, lapse: bool) -> bool:
+    """With no tense of its own, a state takes that of what it explains: "too tired, didn't go"."""
+    explains = phrase.has(v.EXCESS) or phrase.word_before in v.BECAUSE or phrase.next_word in v.SELF
+    return lapse and explains and not phrase.in_present_tense
 
 
 def _unsaid(phrase: Phrase, following: list[str]) -> bool:
     """As in "I'm thrilled. Not really" and "I'm happy, merge it"."""
     if phrase.next_word or not (words := [word for word in following if word not in _ASIDE]):
         return False
+    if len(words) == 1 and words[0] in v.DENYING:
+        return True
     if words[0] == "not":
         return not phrase.denials and _QUALIFYING.issuperset(words[1:2])
     return phrase.word in v.CONTENTED and words[0] in v.APPROVING

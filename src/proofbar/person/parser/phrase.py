@@ -9,7 +9,7 @@ that no table knows is never skipped: it has to pass as the edge of a thought, o
 from . import vocabulary as v
 from .mentions import Mention, ending_of
 from .reading import Report, Transition
-from .scene import Scene
+from .scene import Scene, is_amount
 from .words import QUOTED, Clause
 
 # How far to look past a phrase for a word that makes a habit of it: "tired after work most days".
@@ -18,6 +18,8 @@ LOOK_AHEAD = 12
 LONG_PREDICATE = 6
 # A clause that opens with this few unknown words may open with a name: 佳佳今天好累.
 NAME_LENGTH = 3
+# Fewer words than this before "I" may be an order: "put on I'm so tired".
+WHOLE_THOUGHT = 3
 
 _SUBJECT = v.SELF | v.MINE
 _VERB = v.LINK | v.FEEL
@@ -30,12 +32,16 @@ _SHARED = v.NOW | v.WAS | _VERB
 _MARK = v.DEGREE.union(v.RESULT, v.OVER, v.FILLER, v.LINK)
 _VOICED = v.EXCLAIMING | v.RESULT
 _EMPHATIC = v.DEGREE | v.RESULT | v.NOW
+_FELT_NOW = _VOICED | v.NOW | v.FEEL
 _NOT_NOW = v.UNREAL | v.HABIT
 _VIRTUES = {("energy", "high"), ("focus", "high"), ("stress", "low")}
 _SUBJECTS = v.OTHER | v.THING | v.MINE
 # "Can't focus on the input field", "overwhelmed with joy".
 _NO_CAUSE = {"focus": v.MACHINE, "stress": v.WELCOME}
-_NO_FRESH_START = v.OTHER | v.NAME | v.MODAL
+_NO_FRESH_START = v.OTHER.union(v.NAME, v.MODAL, v.CONSEQUENT, v.WISHING, v.LATER)
+_DONE = v.OVER | v.LAPSE | v.SLEEPLESS
+_UNDONE = v.NOT.union(v.VERGING, v.RESUME, v.RESULT, v.ADVERB, v.STATES)
+_EDGE = v.BUT.union(v.BECAUSE, v.THEREFORE, v.FILLER, v.NAME, v.OVER, v.ASKING, v.SO_THAT, v.CLOSING)
 
 
 class Phrase:
@@ -82,7 +88,9 @@ class Phrase:
         """`previous` is the phrase just before, if that was the writer's."""
         if not scene.asserts or (scene.habit and not (self.named and self.has(v.NOW))):
             return False
-        if scene.on_occasion and not (self.has(_EMPHATIC) or self.has(v.FEEL)):
+        if scene.on_occasion and not self.has(_FELT_NOW):
+            return False
+        if scene.ironic and self.claim[:2] == ("mood", "high"):
             return False
         if self.needs == "self" or (self.has(v.SUFFERING) and self.has(v.OVER)):
             return True
@@ -97,7 +105,7 @@ class Phrase:
         if self._means_satisfied(scene) and not listed:
             return False
         if self.named:
-            return self._names_writer()
+            return self._names_writer() and self._stands_free(scene, previous)
         if previous and listed:
             # "Not tired and sad" denies both or one; nobody can tell.
             return bool(self.lead) or not previous.denials or previous.has(v.OVER)
@@ -134,6 +142,24 @@ class Phrase:
         is_verb = self.word.isascii() and self.word.isalpha() and self.has(v.PRONOUN)
         return not is_verb or self.has(_VERB) or self.has(v.WAS)
 
+    def _stands_free(self, scene: Scene, previous: "Phrase | None") -> bool:
+        """Unknown words before "I" may quote, date or suppose it: "she posted I'm sad", 高考前我很焦虑."""
+        before = self.word_before
+        if not before or self.has(v.CAUSING) or (self.follows_mention and previous):
+            return True
+        if before in v.AND:
+            # "Two beers and I'm sleepy" is a rule.
+            return not scene.sets_terms or self.has(_VOICED) or self.has(v.NOW)
+        if before in _EDGE or self.lead[0] in _PAUSE or not scene.content_words:
+            return True
+        if self.has(v.NOW) or self.lead[0] in v.AFFECTED:
+            return not (scene.about_other and before.isascii())
+        if before in v.PERIOD:
+            return False
+        if before.isascii() and not scene.writer_named:
+            return self.has(_VOICED) and scene.content_words >= WHOLE_THOUGHT and not scene.about_other
+        return (scene.writer_named and self.has(_EMPHATIC)) or (scene.writer_acts and self.has(_VOICED))
+
     def _starts_afresh(self, scene: Scene) -> bool:
         """With no subject, something else has to show that a new thought starts here."""
         before = self.word_before
@@ -146,7 +172,7 @@ class Phrase:
         if scene.about_thing and scene.content_words <= NAME_LENGTH and before not in v.OVER:
             return bool(self.lead) and self.lead[0] in v.FILLER and self.has(_VOICED)
         opens = bool(self.lead) and self.lead[0] in _PAUSE and (self.lead[0] in v.FILLER or self.has(_VOICED))
-        voiced = self.has(_VOICED) or self.has(v.NOW) or self.has(v.FEEL) or bool(self.denials)
+        voiced = self.has(_FELT_NOW) or bool(self.denials)
         return voiced and (before in v.OVER or before in v.DONE or scene.writer_acts or opens)
 
     def _implies_writer(self, scene: Scene, *, alone: bool) -> bool:
@@ -168,8 +194,8 @@ class Phrase:
             return False
         if self.has(v.FEEL):
             return True
-        if self.word in v.CONTENTED and not self.has(_MARK):
-            # "Happy now" is a retort.
+        if self.word in v.CONTENTED and not (voiced or (self.has(_MARK) and (now or self.has(v.FILLER)))):
+            # "Happy now" is a retort, and "very happy" a verdict.
             return False
         if self.needs == "owned":
             if self.denials and self.claim[:2] not in _VIRTUES:
@@ -210,7 +236,9 @@ class Phrase:
             personal = self.named or self.has(v.NOW) or self.word in v.MEASURES
             return following in v.AFFIRMING and personal and self.has(v.DEGREE) and not content
         if following in v.SO_THAT:
-            return not self.tail and self.rest[-1] not in v.ASKING
+            # 累得睡着了 tells what happened, where 累得快睡着了 and 累得动不了 are a degree.
+            happened = not _DONE.isdisjoint(self.rest) and _UNDONE.isdisjoint(self.rest)
+            return not (self.tail or happened or self.rest[-1] in v.ASKING)
         if self.has(v.EXCESS) and following in v.PURPOSE:
             return self.needs == "bare" and (self.named or self.claim.dimension == "energy")
         if (self.word, following) in v.STRONG_COMPLEMENTS and self.named and self.has(v.STRONG):
@@ -243,6 +271,9 @@ class Phrase:
             last = self.tail[-1]
             if following in v.SELF or last in _PAUSE or last in v.RESUME:
                 return True
+            # 难过了好几天 is over, and 我累了你信吗 supposes.
+            if is_amount(following) or following in v.THEN or self.rest[-1] in v.ASKING:
+                return False
             return last in v.OVER and self.needs != "owned" and (self.named or self.has(v.RESULT))
         return self._runs_on_in_english() if self.word.isascii() else self._runs_on_in_chinese()
 
@@ -254,7 +285,7 @@ class Phrase:
         if self.word in v.LAMENTING:
             return self.named or self.has(v.DEGREE)
         if self.word in v.CONTENTED:
-            return self.named and self.has(v.EXCLAIMING) and v.LISTENER.isdisjoint(self.rest[:2])
+            return self.named and self.has(v.EXCLAIMING) and following in v.SELF
         if len(self.rest) < 3 or (self.word in v.FEARING and following not in v.SELF):
             return False
         return self.claim.dimension != "mood" and self.needs != "owned"
@@ -265,7 +296,7 @@ class Phrase:
             return True
         if not self.named or len(self.rest) < 3 or self.rest[-1] in v.ASKING or self.needs == "owned":
             return False
-        if self.word in v.CONTENTED or self.word in v.FEARING:
+        if self.word in v.CONTENTED or self.word in v.FEARING or self.next_word in v.THING:
             return False
         if len(self.word) == 1:
             return self.claim.dimension != "mood" and self.next_word in _SUBJECTS
@@ -276,10 +307,10 @@ class Phrase:
     def is_current(self, scene: Scene, *, near: bool) -> bool:
         if self.has(v.WAS):
             return False
-        if self.has(v.NOW) or self.in_present_tense:
+        if self.has(v.NOW) or (self.in_present_tense and not scene.story):
             return True
         # Chinese has no tense, and a long text is mostly a story.
-        return near and not scene.past
+        return near and not (scene.past or scene.story)
 
     def meaning(self) -> Report | Transition | None:
         if not self.denials:

@@ -10,21 +10,27 @@ _SLIGHT = _VERB.union(
 _OPENING = v.OPENER.union(v.ACTIVITY, v.STATES, v.MEASURES, v.NAME)
 
 
+def is_amount(word: str) -> bool:
+    return word in v.AMOUNT or word[:1].isdigit()
+
+
 class Scene:
     def __init__(self) -> None:
         # These last until a later word says otherwise.
-        self.about_other = self.about_thing = self.about_machine = self.past = False
+        self.about_other = self.about_thing = self.about_machine = self.past = self.ironic = False
         self.end_sentence()
         self.end_clause()
 
     def end_sentence(self) -> None:
-        self.unreal = self.habit = self.hearsay = self.mid_sentence = self.on_occasion = False
+        self.unreal = self.habit = self.hearsay = self.mid_sentence = self.on_occasion = self.story = False
 
     def end_clause(self) -> None:
         self.embedded = False
         # The clause opened with a verb, so it tells what the writer did: 写了一下午代码.
         self.writer_acts = False
-        self._writer_is = self._writer_does = self._writer_named = self._has_article = False
+        # The clause opened with an amount or an order: "two beers", "hug me".
+        self.sets_terms = False
+        self.writer_named = self._writer_is = self._writer_does = self._has_article = False
         self.content_words = 0
         self._last_word = ""
 
@@ -44,7 +50,11 @@ class Scene:
         elif word in v.AND or word in v.THEREFORE:
             self.embedded = False
         self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self.content_words)
-        self.on_occasion |= word in v.SETTING and not self.mid_sentence and not self._writer_named
+        self.on_occasion |= word in v.SETTING and not self.mid_sentence and not self.writer_named
+        self.story |= word in v.SELF and self._last_word in v.DATING
+        self.ironic |= word in v.IRONIC
+        if not self.writer_named and self.content_words <= 1:
+            self.sets_terms |= word in v.OBJECT if self.content_words else is_amount(word)
         self._hear_who(word)
         self.past = word in v.PAST or (self.past and word not in v.NOW and word not in v.SLEEPLESS)
         self.unreal |= word in v.UNREAL
@@ -55,11 +65,11 @@ class Scene:
     def _hear_who(self, word: str) -> None:
         if word in _WRITER:
             self.about_other = self.about_thing = self.about_machine = False
-            self._writer_named = True
+            self.writer_named = True
         elif not self.content_words and (word in v.OTHER or (word in v.NAME and self._last_word in v.SELF)):
             # 老公 alone calls the listener, where 我老公 is someone else.
             self.about_other = True
-        elif word not in _SLIGHT and not self._writer_named:
+        elif word not in _SLIGHT and not self.writer_named:
             self._hear_subject(word)
         if word in v.OTHER or word in v.COPULA:
             self._writer_is = False

@@ -79,6 +79,7 @@ THING = _role("thing")  # opens a clause that is about something
 OPENER = _role("opener")  # opens a clause that has dropped the writer as its subject
 PITYING = _role("pitying")  # shows that the clause before was about someone else
 CAUSING = _role("causing")  # names the writer as the one affected: this makes me
+AFFECTED = _role("affected")  # the same, after any cause: 搞得我
 LISTENER = _role("listener")
 MACHINE = _role("machine")  # has pressure and energy of its own
 APPROVING = _role("approving")  # shows that "happy" meant satisfied: merge it
@@ -117,12 +118,19 @@ POINTS = _role("points")
 # When
 DONE = _role("done")  # follows a verb, so a clause that opens with the two has dropped its subject
 NOW = _role("now")
-PAST = _role("past")
+PAST = _role("past") | _role("dating")
 NARRATING = _role("narrating")  # carries a story on: went
+LAPSE = _role("lapse")  # what did not get done, which a state may excuse: skipped, 没去
 SLEEPLESS = _role("sleepless")  # a past that explains the present
+DATING = _role("dating")  # sets a story's time, which the present tense does not lift: yesterday I'm at work
+PERIOD = _role("period")  # ends a clause that is only a time or a place: 面试前
+AMOUNT = _role("amount")  # starts a length of time, or a dose: 好几天, two beers
+SUPERSEDING = _role("superseding")  # shows that what came before is over: 后来, 现在好了
 UNREAL = _role("unreal")  # conditions
 HABIT = _role("habit")
 MODAL = _role("modal")  # right before a state, predicts it: 会累死
+WISHING = _role("wishing")  # right before a state, wants it: 真想不焦虑了
+LATER = _role("later")  # right before a state, puts it in the future: 明天又要累死了
 VERGING = _role("verging")  # future or advice, unless it exaggerates: 要累死了
 
 # Joining clauses
@@ -138,14 +146,18 @@ SEQUENCE = _role("sequence")
 EXCESS = _role("excess")
 PURPOSE = _role("purpose")  # too tired to
 RESUME = _role("resume")  # starts the next thought in a message with no punctuation
+CLOSING = _role("closing")  # ends a thought in a message with no punctuation: 怎么办
 BINDING = _role("binding")  # ties the state to what follows: tired of, 累了就
 IN_PLACE = _role("in_place")  # stressed at work today
 CONSEQUENT = _role("consequent")  # shortly after a plain state, makes a rule of it: 我累了自然会睡
+LEADING_TO = _role("leading_to")  # makes a general truth of the clause before: 太累了，容易生病
 THEN = _role("then")  # makes a condition of the clause before
 
 # Clause types
 ASKING = _role("asking")
 SAY = _role("say")  # the rest of the sentence is someone's speech
+INTRODUCING = _role("introducing")  # last in a clause, promises someone's words: 她给我发
+THINKING = _role("thinking")  # after a name, gives the clause before to that person: Anna thought
 FRAME = _role("frame")  # the message is about words
 EMBEDDING = _role("embedding")  # the rest of the clause is not asserted
 PLACING = _role("placing")  # opens a clause that is set elsewhere or dictated: in the game, type
@@ -154,6 +166,8 @@ AFFIRMING = _role("affirming")  # harmless as the last word of a clause
 COAXING = _role("coaxing")  # turns an ending with no subject into comfort: 不难过了啊
 INVERTING = _role("inverting")  # the "I" right after it is asked about, or is no subject
 RETRACT = _role("retract")
+DENYING = _role("denying")  # takes back the clause before, when it stands alone: 假的
+IRONIC = _role("ironic")  # a good mood after it is not meant: oh great
 HEADING = _role("heading")  # may stand before a colon without naming a speaker
 
 # The role "neutral" has no set: its words only keep a shorter word from being found inside them.

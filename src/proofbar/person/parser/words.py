@@ -34,6 +34,7 @@ _NOT_MEANT = "🎶🎵🎤♪♫🙄"
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
 _JOINING = frozenset("/%_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
+_RECASTING = v.FRAME | v.RETRACT | v.DENYING
 
 _SORTED_WORDS = [*sorted(v.WORDS), ""]
 
@@ -91,7 +92,7 @@ def _blank(aside: re.Match[str]) -> str:
         return aside[0].strip("*_")
     if aside["action"] and not aside[0].startswith("*"):
         # "(in character)" says what the words around it are.
-        frames = v.FRAME.intersection(_longest_words(_ATOM.findall(aside[0])))
+        frames = _RECASTING.intersection(_longest_words(_ATOM.findall(aside[0])))
         return f" {min(frames, default='')},"
     return "," if aside.lastgroup else QUOTED
 
