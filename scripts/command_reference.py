@@ -18,7 +18,7 @@ which they find through `PROOF_HOME` or `PROOF_URL` ([settings](api.md#settings)
 
 def walk(command: click.Command, name: str, parent: click.Context | None = None) -> Iterator[click.Context]:
     ctx = click.Context(
-        command, parent, name, terminal_width=100, max_content_width=100, **command.context_settings
+        command, parent, name, terminal_width=100, max_content_width=100, help_option_names=[]
     )
     yield ctx
     if isinstance(command, click.Group):
