@@ -41,10 +41,12 @@ parse("今天好累, so stressed")
 print(time.process_time() - start)
 """
 
+NO_STATE = "I found the old radio in the shed, and it still works. What should we cook on Sunday? " * 6
+
 WORST_CASES = {
     "states": ("我好累", OWN_WORDS_LIMIT),
     "clauses": ("累,", OWN_WORDS_LIMIT),
-    "degrees": ("so ", OWN_WORDS_LIMIT),
+    "degrees": ("so " * 300 + "tired ", OWN_WORDS_LIMIT),
     "open quotes": (" 'a", OWN_WORDS_LIMIT),
     "tags": ("x<a>", MESSAGE_LIMIT),
     "lines": ("a\n", MESSAGE_LIMIT),
@@ -107,6 +109,7 @@ def milliseconds(text: str, repeats: int) -> float:
 def speed() -> None:
     times = sorted(milliseconds(row.text, 20) for row in rows_of(SETS[-1]))
     print(f"one message: median {statistics.median(times):.3f} ms, slowest {times[-1]:.3f} ms")
+    print(f"{len(NO_STATE)} characters with no state word: {milliseconds(NO_STATE, 200):.3f} ms")
     with tempfile.TemporaryDirectory() as cache:
         # -I and a cache of its own: the first run writes the bytecode that an installed package has.
         command = [sys.executable, "-I", "-X", f"pycache_prefix={cache}", "-c", FIRST_PARSE]
