@@ -94,7 +94,7 @@ def test_the_model_gets_its_tags_back_and_each_request_extends_the_last(bar, pro
         assert provider.last.prefix_kept == 1
     said = [e.value for e in provider.last.entries if (e.role, e.kind) == ("assistant", "text")]
     assert said == replies[:-1]
-    assert provider.last.text.count("how Mei seems") == 1
+    assert provider.last.text.count("Mei will read it") == 1
 
 
 def test_tags_pass_untouched_with_the_voice_off_and_no_cup(bar, provider, protocol, streamed):
