@@ -47,7 +47,12 @@ def test_an_aside_is_a_closed_fold_above_the_reply(tavern, bar, provider, tmp_pa
 class Taped:
     def test_the_tape_holds_the_messages_that_it_really_sends(self, stage, setup):
         taped = tape.read(tape.path_of(self.scene, setup))
-        assert [body["messages"] for body in stage.sent] == [body["messages"] for body in taped]
+        assert self.messages_of(stage.sent) == self.messages_of(taped)
+
+    def messages_of(self, bodies):
+        """To impersonate in a group, SillyTavern picks a member's card at random."""
+        random = self.scene == "company"
+        return [body["messages"] for body in bodies if not (random and "point of view of" in str(body))]
 
 
 class TestEvening(rules.Evening, Taped):
