@@ -28,6 +28,8 @@ _OFFLINE = [
 def chromium():
     """The browser in PROOF_TEST_CHROMIUM or on PATH, else Playwright's own."""
     path = os.environ.get("PROOF_TEST_CHROMIUM") or shutil.which("chromium")
+    # Patience for a busy machine. Nothing is timed by it.
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=_OFFLINE)
 

@@ -136,7 +136,9 @@ def _counter(patron):
     patron.page.locator("#shelf [data-id=tonic]").click()
     patron.page.locator(".measure [data-ml]").first.fill("900")
     patron.page.locator("#recipe .problem:not(:empty)").wait_for()
-    patron.unfold("Keep it on the menu")
+    # Leaving the field asks once more, and that refusal belongs to this step too.
+    with patron.page.expect_console_message():
+        patron.unfold("Keep it on the menu")
     yield "mix-too-much"
 
 
@@ -149,8 +151,9 @@ def _links(patron):
     patron.press("Drink it myself")
     patron.settle()
     yield "link-drunk"
-    page.reload()
-    page.locator("h1").wait_for()
+    ok(bar.client().post("/api/public/drink", json={"link": (link := bar.link(drinkId="water"))}))
+    page.goto(link)
+    patron.text("Someone got here first").wait_for()
     yield "link-used"
     page.goto(bar.link(recipe=recipe(water=45)))
     patron.press("No, thanks")
@@ -163,10 +166,14 @@ def _links(patron):
 def _settings(patron, agent):
     bar, page, at = patron.bar, patron.page, f"/agents/{agent.id}"
     patron.open(f"{at}/connect")
-    for app in ("rikkahub", "claude-ai"):
+    for app in ("rikkahub", "claude-desktop", "claude-ai"):
         page.locator(f"[value={app}]").check()
         patron.settle()
         yield f"connect-{app}"
+    page.locator("[value=kelivo]").check()
+    patron.press("Make a key and show this")
+    patron.settle()
+    yield "connect-key"
     patron.open(f"{at}/model")
     patron.field("API key").fill("a-wrong-key")
     patron.press("Test it")

@@ -29,7 +29,7 @@ def spend_the_first_evening(patron, provider):
     patron.field("Inner voice").check()
     patron.field("Sensing how you are").check()
     patron.press("Continue")
-    expect(patron.text("Waiting for the first message from your app…")).to_be_visible()
+    expect(patron.text("Waiting for a message from your app…")).to_be_visible()
     patron.press("Try it here first")
 
     patron.wait_for_model()

@@ -76,6 +76,25 @@ def test_a_message_that_gets_no_reply_goes_back_into_the_box(patron, agent, prov
     expect(patron.page.locator("#composer .problem")).to_have_text("Insufficient balance")
     expect(patron.field("Message")).to_have_value("a long and careful message")
     expect(patron.page.locator(".turn")).to_have_count(0)
+    patron.press("Check the provider’s address and key")
+    expect(patron.field("API key")).to_be_visible()
+
+
+def test_a_chat_outlasts_a_server_that_was_out_of_reach(patron, agent):
+    problem = patron.page.locator("#composer .problem")
+    patron.page.clock.install()
+    patron.start_chat(agent)
+    patron.say("first")
+    patron.context.set_offline(True)
+    patron.say("second")
+    expect(problem).to_contain_text("Cannot reach Proofbar")
+    expect(patron.page.locator("#remedy")).to_be_hidden()
+    patron.context.set_offline(False)
+    patron.page.clock.fast_forward("01:00")
+    expect(problem).to_be_empty()
+    patron.press("Send")
+    patron.settle()
+    expect(patron.page.locator(".user")).to_have_text(["first", "second"])
 
 
 def test_a_reply_that_breaks_off_is_kept_and_called_broken(patron, agent, provider):
@@ -174,6 +193,9 @@ def test_connecting_keeps_earlier_keys_and_replacing_drops_them_all(patron, agen
     patron.context.grant_permissions(["clipboard-read", "clipboard-write"])
     patron.open(f"/agents/{agent.id}/connect")
     patron.page.get_by_label("SillyTavern").check()
+    patron.settle()
+    assert not any(request.url.endswith("/keys") for request in patron.requests)
+    patron.press("Make a key and show this")
     patron.page.locator(".paste", has_text="pb_").get_by_role("button").click()
     expect(patron.text("Copied")).to_be_visible()
     copied = patron.page.evaluate("navigator.clipboard.readText()")
@@ -218,3 +240,42 @@ def test_a_link_can_be_read_in_the_other_language_without_using_it_up(browser, b
         expect(patron.page.locator(".paste pre")).to_have_text(link)
         assert not any(link.partition("#")[2] in request.url.partition("#")[0] for request in patron.requests)
     assert bar.add_agent().tool("proof_drink_link", link=link)["partial"] is False
+
+
+def test_whoever_drank_a_link_can_reload_and_still_read_the_taste(browser, bar):
+    with Patron(browser, bar) as patron:
+        patron.page.goto(link := bar.link(drinkId="whisky"))
+        patron.press("Drink it myself")
+        patron.settle()
+        patron.page.reload()
+        expect(patron.text("You drank")).to_be_visible()
+        other_tab = patron.context.new_page()
+        other_tab.goto(link)
+        expect(other_tab.locator("h1")).to_have_text("Someone got here first")
+
+
+def test_a_sign_in_link_opened_while_signed_in_does_not_stay_in_the_address(patron, bar):
+    patron.page.goto(ok(bar.owner.post("/api/owner/link"))["url"])
+    assert patron.page.url.rstrip("#") == f"{bar.url}/"
+
+
+def test_a_provider_that_needs_a_key_is_not_saved_without_one(patron, agent):
+    patron.open(f"/agents/{agent.id}/model")
+    patron.page.get_by_label("DeepSeek").check()
+    patron.press("Save")
+    expect(patron.field("API key")).to_be_focused()
+    assert settings_of(agent)["upstream"]["url"].startswith("http://127.0.0.1")
+
+
+def test_a_bad_amount_is_explained_at_the_button_and_a_good_one_shows_its_link(browser, bar, agent):
+    with Patron(browser, bar, reduced_motion="reduce") as patron:
+        patron.sign_in()
+        patron.open("/mix?with=gin:45")
+        patron.page.get_by_label("Millilitres: Gin").fill("lots")
+        patron.press("Make a link")
+        expect(patron.page.locator(".serve > .problem")).to_contain_text("Each amount needs")
+        patron.page.get_by_label("Millilitres: Gin").fill("60")
+        patron.press("Make a link")
+        patron.settle()
+        link, dock = (patron.page.locator(each).bounding_box() for each in (".paste", ".dock"))
+        assert 0 < link["y"] < dock["y"] - link["height"]

@@ -11,6 +11,13 @@ WEB = Path(proofbar.web.__file__).parent
 SLOTS = re.compile(r"%\(\w+\)[sd]|</?\w+>|\{\w+\}")
 
 
+def slots_in(message):
+    """A message that counts something is a tuple of its forms."""
+    return {
+        tuple(sorted(SLOTS.findall(form))) for form in ([message] if isinstance(message, str) else message)
+    }
+
+
 def test_every_catalogue_says_all_that_the_pages_say_and_no_more():
     sources = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
     wanted = {
@@ -23,4 +30,4 @@ def test_every_catalogue_says_all_that_the_pages_say_and_no_more():
             }
         assert said.keys() == wanted
         for english, other in said.items():
-            assert sorted(SLOTS.findall(english)) == sorted(SLOTS.findall(other)), english
+            assert slots_in(english) == slots_in(other), english

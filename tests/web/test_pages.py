@@ -91,6 +91,42 @@ def test_set_up_shows_when_the_first_request_has_come_through(bar, host, provide
     assert "came through just now" in words(host.get(f"/agents/{agent.id}/arrivals"))
 
 
+def test_a_chat_from_before_the_page_was_opened_is_not_taken_for_the_new_app(bar, host, provider):
+    agent = bar.add_agent(upstream=provider.upstream)
+    Chat(bar.url, agent.key, "chat", False).say("from Try it")
+    page = host.get(f"/agents/{agent.id}/connect")
+    watched = re.search(r'data-live="([^"]+)', page.text)[1]
+    assert "Waiting" in words(page) and "Waiting" in words(host.get(watched))
+    Chat(bar.url, agent.key, "chat", False).say("from the app")
+    assert "came through" in words(host.get(watched))
+
+
+def test_until_a_key_is_made_only_the_steps_that_need_none_are_filled_in(bar, host):
+    path = f"/agents/{bar.add_agent().id}/connect"
+    shown = {app: host.post(path, json={"app": app, "key": ""}) for app in APPS}
+    assert pasted(shown["rikkahub"]) == []
+    assert pasted(shown["claude-desktop"]) == ["proofbar connect claude-desktop"]
+    for app, answer in shown.items():
+        assert ("Make a key" in answer.text) == (APPS[app].route != "connector"), app
+
+
+def test_a_link_says_so_when_a_friend_could_not_open_it(bar, host):
+    session = {"Cookie": f"{owner.SESSION_COOKIE}={host.cookies[owner.SESSION_COOKIE]}"}
+    for address, limit in [("localhost", "on the device"), ("192.168.1.5", "on the same network")]:
+        pour = {"drinkId": "negroni", "how": "link"}
+        assert f"only {limit}" in words(host.post("/serve", json=pour, headers=session | {"Host": address}))
+
+
+def test_caffeine_is_shown_beside_alcohol_until_it_is_gone(bar, host):
+    agent = bar.add_agent()
+    agent.drink(espresso=60)
+    assert f"Caffeine {agent.state()['compounds']['caffeine']:.0f} mg" in words(
+        host.get(f"/agents/{agent.id}")
+    )
+    bar.clock.advance(days=5)
+    assert "Caffeine" not in words(host.get(f"/agents/{agent.id}"))
+
+
 def test_a_link_says_what_drinking_means_before_it_is_used(bar, stranger):
     link = bar.link(drinkId="negroni", note="Cheers")
 

@@ -15,7 +15,7 @@ from starlette.routing import Route
 from proofbar.packs.model import Pack, Words
 from proofbar.refusal import Refusal
 from proofbar.service import agents, menu, owner
-from proofbar.service.addresses import is_exposed
+from proofbar.service.addresses import is_exposed, is_loopback, is_private
 from proofbar.service.context import Context
 from proofbar.service.forms import F, fill
 from proofbar.store.agents import Agent
@@ -102,6 +102,19 @@ class Visit:
     def public_url(self) -> str:
         """With none configured, the address that got this browser here beats the one listened on."""
         return self.ctx.settings.public_url or self.reached_at
+
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(urlsplit(self.public_url).hostname or "")
+
+    @property
+    def is_indoors(self) -> bool:
+        return is_private(urlsplit(self.public_url).hostname or "")
+
+    @property
+    def is_online(self) -> bool:
+        """Whether an app in the cloud can call this bar."""
+        return self.public_url.startswith("https:") and not self.is_indoors
 
     def as_reached(self, link: str) -> str:
         return self.public_url + link.removeprefix(self.ctx.settings.url)

@@ -30,7 +30,8 @@ def _cookie_rules(visit: Visit) -> dict[str, Any]:
 
 
 def sign_in_page(visit: Visit) -> Response:
-    return visit.redirect("/") if visit.session else visit.render("signin.html")
+    # Without a fragment of its own, a redirect carries the link's unspent token into the bar's address.
+    return visit.redirect("/#") if visit.session else visit.render("signin.html")
 
 
 def sign_in(visit: Visit) -> Response:

@@ -7,7 +7,7 @@ from proofbar.web.pages.bar import listed
 from proofbar.web.pages.setup import style_for
 from proofbar.web.visit import Visit, route
 
-_TRAY = ("negroni", "whisky", "gin_tonic", "long_island")
+_TRAY = ("negroni", "whisky", "gin_tonic", "martini")
 
 
 def chat_page(visit: Visit) -> Response:

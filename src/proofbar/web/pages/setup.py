@@ -1,17 +1,16 @@
 """From the first sign-in to the first request from an app."""
 
 import contextlib
-from urllib.parse import urlsplit
+from dataclasses import replace
 
 from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
 from proofbar.refusal import Refusal
 from proofbar.service import agents, owner, upstream
-from proofbar.service.addresses import is_loopback, is_private
 from proofbar.service.agent_forms import AgentForm
 from proofbar.service.apps import APPS, Target
-from proofbar.service.forms import Form, fill
+from proofbar.service.forms import Form, Shape, fill
 from proofbar.service.providers import PROVIDERS, Style, provider_at, style_of
 from proofbar.service.turns import traffic
 from proofbar.store.agents import Agent
@@ -32,6 +31,11 @@ class Hello(Form):
 class Connection(Form):
     app: str
     key: str = Field(max_length=200, repr=False)
+
+
+class Watching(Shape):
+    known: int = 0
+    """The requests made before the page was opened. They say nothing of the app being connected."""
 
 
 def style_for(agent: Agent) -> Style:
@@ -90,27 +94,22 @@ def connect(visit: Visit) -> Response:
     form, agent = visit.form(Connection), visit.agent
     if form.app not in APPS:
         raise Refusal("not_found", "There is no such app.", "没有这个应用。")
-    app, url = APPS[form.app], visit.public_url
-    host = urlsplit(url).hostname or ""
-    return visit.render(
-        "parts/app_steps.html",
-        agent=agent,
-        app=app,
-        steps=app.steps(Target(url, form.key, agent.name, style_for(agent))),
-        is_local=is_loopback(host),
-        is_online=url.startswith("https:") and not is_private(host),
-    )
+    app, target = APPS[form.app], Target(visit.public_url, form.key, agent.name, style_for(agent))
+    steps, with_a_key = app.steps(target), app.steps(replace(target, key=form.key or "any"))
+    withheld = [step for step in steps if step not in with_a_key]
+    return visit.render("parts/app_steps.html", agent=agent, app=app, steps=steps, withheld=withheld)
 
 
 def arrivals(visit: Visit) -> Response:
-    return visit.render("parts/arrivals.html", **_arrivals(visit))
+    known = fill(Watching, dict(visit.request.query_params)).known
+    return visit.render("parts/arrivals.html", known=known, **_arrivals(visit))
 
 
 def _arrivals(visit: Visit) -> dict[str, object]:
     agent = visit.agent
     return {
         "agent": agent,
-        "chat_at": traffic(visit.ctx, agent.id).last_request_at,
+        "traffic": traffic(visit.ctx, agent.id),
         "tools_at": agents.tools_used_at(visit.ctx, agent.id),
     }
 

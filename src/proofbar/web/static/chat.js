@@ -16,6 +16,8 @@ const options = document.querySelector("#options");
 const persona = document.querySelector("#persona");
 const again = document.querySelector("#again");
 const stop = document.querySelector("#stop");
+const problem = form.querySelector(".problem");
+const remedy = document.querySelector("#remedy");
 const words = log.dataset;
 
 const newChat = () => ({ id: crypto.getRandomValues(new Uint32Array(2)).join("-"), turns: [] });
@@ -72,6 +74,11 @@ async function dimUnseen() {
 
 const catchUp = () => Promise.all([dimUnseen(), refresh(document.querySelector("#mood"))]);
 
+function blameProvider(error) {
+  remedy.hidden = error.code === "offline";
+  throw error;
+}
+
 /** Streams a reply onto the end of the chat. If nothing of it arrives, the chat is as it was. */
 async function listen() {
   const asked = {
@@ -84,6 +91,7 @@ async function listen() {
   log.append(drawTurn(turn));
   scrollToEnd();
   stopping = new AbortController();
+  remedy.hidden = true;
   try {
     for await (const text of reply({ ...asked, conversation: chat.id, signal: stopping.signal })) {
       turn.content += text;
@@ -94,7 +102,7 @@ async function listen() {
     document.querySelector("#heard").textContent = log.lastChild.innerText;
     if (!turn.content.trim()) throw new Problem({ message: words.silent });
   } catch (error) {
-    if (error.name !== "AbortError") throw error;
+    if (error.name !== "AbortError") blameProvider(error);
   } finally {
     if (turn.content.trim()) chat.turns.push(turn);
   }
@@ -168,21 +176,23 @@ document.querySelector("#clear").addEventListener("click", async () => {
   draw();
 });
 
-function lookAgain() {
+async function lookAgain() {
   if (document.hidden || form.ariaBusy === "true") return;
-  dimUnseen().catch(showProblem);
+  await dimUnseen();
+  if (spoken().length && problem.textContent === page.offline) problem.textContent = "";
 }
 
 function showProblem(error) {
   if (!(error instanceof Problem)) throw error;
-  form.querySelector(".problem").textContent = error.message;
+  problem.textContent = error.message;
 }
 
 persona.value = chat.persona ?? persona.value;
 draw();
 if (chat.turns.length) scrollToEnd();
-lookAgain();
-setInterval(lookAgain, LOOK_AGAIN_MS);
+lookAgain().catch(showProblem);
+setInterval(() => lookAgain().catch(showProblem), LOOK_AGAIN_MS);
 suggestModels()
+  .catch(blameProvider)
   .catch(showProblem)
   .then(() => (options.open ||= !model.value));

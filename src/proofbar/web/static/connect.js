@@ -1,4 +1,4 @@
-// Shows one app's settings. The key is made when first needed and lives only in this page.
+// Shows one app's settings. A key is made only when asked for, and lives only in this page.
 
 import { attempt } from "./forms.js";
 import { call, page, show } from "./server.js";
@@ -9,12 +9,25 @@ let key = "";
 
 async function showChosen() {
   const app = form.querySelector(":checked");
-  if (app.dataset.route !== "connector") key ||= (await call("POST", `/api/agents/${page.agent}/keys`)).key;
   const steps = await call("POST", `/agents/${page.agent}/connect`, { app: app.value, key });
   // Arrow keys can move through the apps faster than the server answers.
   if (!app.checked) return showChosen();
   show(place, steps);
-  if (!app.matches(":focus-visible")) place.scrollIntoView();
 }
 
-form.addEventListener("change", () => attempt(form, showChosen));
+form.addEventListener("change", ({ target }) =>
+  attempt(form, async () => {
+    await showChosen();
+    if (!target.matches(":focus-visible")) place.scrollIntoView();
+  }),
+);
+form.addEventListener("submit", (event) => event.preventDefault());
+place.addEventListener("click", ({ target }) => {
+  const step = target.closest("[data-make-key]")?.closest("[tabindex]");
+  if (!step) return;
+  attempt(form, async () => {
+    key ||= (await call("POST", `/api/agents/${page.agent}/keys`)).key;
+    await showChosen();
+    step.focus();
+  });
+});

@@ -52,7 +52,10 @@ export async function attempt(form, work) {
   }
 }
 
-function complain(form, { message, field: name }) {
+function complain(form, { message: said, field: name }) {
+  // A fault deep inside a field of JSON is told in that field's own words, not by its path.
+  const around = [...form.elements].find((element) => name?.startsWith(`${element.name}.`));
+  const message = around?.dataset.json ?? said;
   const field = [...form.elements].find((element) => name && element.name === name);
   const beside = field?.closest(".field")?.querySelector(".problem");
   const line = beside ?? [...form.querySelectorAll(".problem")].at(-1);

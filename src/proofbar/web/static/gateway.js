@@ -1,6 +1,6 @@
 // The real gateway, reached as any chat app reaches it: with an agent's key and no cookie.
 
-import { Problem, call, page, problemIn, reach } from "./server.js";
+import { Problem, call, offline, page, problemIn, reach } from "./server.js";
 
 const STYLES = {
   openai: {
@@ -56,7 +56,7 @@ async function* eventsIn(response) {
   let rest = "";
   for (;;) {
     const { value, done } = await reader.read().catch((error) => {
-      throw error.name === "AbortError" ? error : new Problem({ message: page.offline });
+      throw error.name === "AbortError" ? error : offline();
     });
     if (done) return;
     const lines = (rest + value).split("\n");

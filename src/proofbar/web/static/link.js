@@ -7,10 +7,15 @@ const form = document.querySelector("#cup");
 const place = form.querySelector("[data-answer]");
 
 async function answer(action) {
-  show(place, await call("POST", "/drink", { action, link: location.hash }));
+  // The server cannot tell one visitor from the next, so this tab remembers that it was first.
+  const stored = `proofbar.link.${location.hash}`;
+  const asked = { action, link: location.hash };
+  const cup = sessionStorage.getItem(stored) ?? (await call("POST", "/drink", asked));
+  show(place, cup);
   const address = place.querySelector(".paste pre");
   if (address) address.textContent = location.href;
   if (action === "look") return;
+  sessionStorage.setItem(stored, cup);
   place.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

@@ -29,7 +29,7 @@ async function taste() {
     problem.textContent = "";
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    const unreadable = error.field?.endsWith(".ml") && form.dataset.badAmount;
+    const unreadable = error.field?.endsWith(".ml") && document.querySelector("[name=recipe]").dataset.json;
     problem.textContent = pour.recipe.length ? unreadable || error.message : form.dataset.empty;
   } finally {
     tasting = false;
@@ -79,7 +79,7 @@ function narrowShelf() {
 form.addEventListener("input", ({ target }) => {
   const measure = target.closest(".measure");
   for (const field of measure?.querySelectorAll("input") ?? []) {
-    if (field !== target) field.value = target.value.normalize("NFKC");
+    if (field !== target) field.value = parseFloat(target.value.normalize("NFKC")) || field.value;
   }
   taste();
 });

@@ -54,6 +54,8 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("input", ({ target }) => {
   const output = target.closest(".slider")?.querySelector("output");
   if (output) output.value = target.value;
+  // "Saved" is no longer true of what the form shows.
+  target.form?.querySelector(".outcome")?.replaceChildren();
 });
 
 // Under a sub-path, other programs may keep things at this origin too.

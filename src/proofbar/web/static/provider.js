@@ -22,8 +22,12 @@ async function runTest() {
 presets.addEventListener("change", ({ target }) => {
   url.value = target.value;
   key.placeholder = target.dataset.placeholder;
+  key.required = "needsKey" in target.dataset;
   model.value = "";
   keepModel();
 });
-url.addEventListener("input", () => (presets.querySelector("[value='']").checked = true));
+url.addEventListener("input", () => {
+  presets.querySelector("[value='']").checked = true;
+  key.required = false;
+});
 test.addEventListener("click", () => form.reportValidity() && attempt(form, runTest));

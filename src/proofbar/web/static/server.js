@@ -9,11 +9,13 @@ export class Problem extends Error {
   }
 }
 
+export const offline = () => new Problem({ message: page.offline, code: "offline" });
+
 export async function reach(path, options) {
   try {
     return await fetch(page.base + path, options);
   } catch (error) {
-    throw error.name === "AbortError" ? error : new Problem({ message: page.offline });
+    throw error.name === "AbortError" ? error : offline();
   }
 }
 
