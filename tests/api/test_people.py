@@ -176,6 +176,16 @@ def test_erasing_leaves_nothing_readable_in_the_data_folder(bar, provider, proto
     assert traces() == []
 
 
+def test_erasing_one_person_leaves_anothers_notes_and_cache_alone(bar, provider):
+    bar.add_agent(person="me")
+    chat = Chat(bar.url, bar.add_agent(person="you", upstream=provider.upstream).key, "chat", False)
+    chat.say("我好累")
+    ok(bar.owner.delete("/api/people/me/evidence"))
+    chat.say("hello")
+    assert "reported being tired" in provider.last.text
+    assert provider.last.prefix_kept == 1
+
+
 def test_a_repeated_correction_extends_nothing_and_no_receipt_holds_a_state(bar, agent):
     key, route = {"Idempotency-Key": "one"}, "/api/people/me/state/energy"
     first = ok(bar.owner.put(route, json={"band": "low"}, headers=key))

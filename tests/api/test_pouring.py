@@ -61,7 +61,7 @@ def test_the_name_table(bar, pour, character, belief):
 
 def test_a_mix_inherits_a_base_drinks_character_by_volume_and_dilution_changes_nothing(bar):
     def axes_after(**pour):
-        agent = bar.add_agent()
+        agent = bar.add_agent(tolerance=False)
         agent.tool("proof_drink_link", link=bar.link(**pour))
         return agent.state()["axes"]
 

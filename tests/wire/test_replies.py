@@ -108,7 +108,7 @@ def test_a_stream_ends_in_its_reply_and_only_reply_text_is_read_for_tags(protoco
     _, reply = run(protocol, bytewise(framed(*EVENTS[protocol](["好<proof_d", "rink/>\ud83c", "\udf77"]))))
     assert (reply.outcome, reply.id, reply.text, reply.choice) == ("complete", "r1", "好🍷", Choice("drink"))
     assert reply.tool_calls == (ToolCall("c1", "look", '{"a":"<proof_decline/>"}'),)
-    assert (reply.signatures, reply.usage) == (("sig",), Usage(100, 5, 80))
+    assert reply.usage == Usage(100, 5, 80)
 
 
 @each_protocol
@@ -172,7 +172,7 @@ def test_responses_that_close_with_no_output_keep_their_streamed_items():
     events = responses_events(["Hi"])
     events[-1]["response"]["output"] = []
     _, reply = run("responses", framed(*events))
-    assert (reply.text, len(reply.tool_calls), reply.signatures) == ("Hi", 1, ("sig",))
+    assert (reply.text, len(reply.tool_calls)) == ("Hi", 1)
 
 
 def test_several_choices_are_filtered_apart():
@@ -201,7 +201,6 @@ def test_chat_calls_without_an_index_stay_apart():
     calls = [{"id": name, "function": {"name": name, "arguments": "{}"}, **signed} for name in "abc"]
     _, reply = run("chat", framed(*(chunk({"tool_calls": [call]}) for call in calls), DONE))
     assert reply.tool_calls == tuple(ToolCall(name, name, "{}") for name in "abc")
-    assert reply.signatures == ("sig",)
 
 
 def test_chat_text_in_typed_parts_is_filtered():

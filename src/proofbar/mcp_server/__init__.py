@@ -20,22 +20,9 @@ from proofbar.store.agents import Agent
 class McpDoor:
     def __init__(self, ctx: Context) -> None:
         endpoint = _Endpoint(ctx)
-        self._manager = endpoint.manager
+        self.lifespan = endpoint.manager.run
         routes = [Route("/mcp", endpoint), Route("/mcp/", endpoint), *oauth_routes(ctx)]
         self._router = Router(routes, redirect_slashes=False)
-
-    async def start(self) -> asyncio.Task[None]:
-        """The session manager must be entered and left by one task. The app cancels it at shutdown."""
-        ready = asyncio.Event()
-
-        async def run() -> None:
-            async with self._manager.run():
-                ready.set()
-                await asyncio.Future()
-
-        task = asyncio.create_task(run())
-        await ready.wait()
-        return task
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -54,7 +41,7 @@ class _Endpoint:
         headers = Headers(scope=scope)
         self._check_origin(headers)
         try:
-            scope["proofbar.agent"] = await asyncio.to_thread(self._caller, agents.key_in(headers))
+            scope["proofbar.agent"] = await asyncio.to_thread(self._caller, headers)
         except Refusal as refusal:
             metadata = f"{self._ctx.settings.url}/.well-known/oauth-protected-resource/mcp"
             challenge = {"WWW-Authenticate": f'Bearer resource_metadata="{metadata}"'}
@@ -62,9 +49,12 @@ class _Endpoint:
             return
         await self.manager.handle_request(scope, receive, send)
 
-    def _caller(self, key: str | None) -> Agent:
+    def _caller(self, headers: Headers) -> Agent:
+        key = agents.key_in(headers)
         agent = (oauth.agent_of(self._ctx, key) if key else None) or agents.authenticate(self._ctx, key)
-        tools.mark_used(self._ctx, agent)
+        # The doctor's own visit is not an app connecting.
+        if "x-proof-quiet" not in headers:
+            tools.mark_used(self._ctx, agent)
         return agent
 
     def _check_origin(self, headers: Headers) -> None:

@@ -119,7 +119,7 @@ def _bad_recipe(en: str, zh: str) -> Refusal:
 
 
 def _nearest(text: str, entries: Mapping[str, Drink] | Mapping[str, Ingredient]) -> str | None:
-    names = {fold(name): name for id_, entry in entries.items() for name in (*entry.name.values(), id_)}
+    names = {fold(name): name for id_, entry in entries.items() for name in (id_, *entry.name.values())}
     return next((names[match] for match in difflib.get_close_matches(fold(text), names, 1, 0.3)), None)
 
 

@@ -77,8 +77,7 @@ def erase(ctx: Context, name: str) -> int:
     """Delete all evidence and the person's part of stored notes. Gives the number of items."""
     with ctx.store.write() as tx:
         name = named(ctx, name)
-        # Any agent may once have been linked to them. What still holds of anyone else is told again.
-        holders = [agent.id for agent in agents.every(tx)]
+        holders = agents.ever_linked_to(tx, name)
         # Agents before the person, the order in which a chat request takes them.
         for agent_id in holders:
             agents.lock(tx, agent_id)

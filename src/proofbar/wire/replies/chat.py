@@ -79,10 +79,6 @@ class ChatReading(Reading):
             self.show(passage, message, "content", last=last)
         for call in objects_at(message, "tool_calls"):
             self._read_call(draft, call)
-            _keep_signature(draft, _thought_signature(call))
-        _keep_signature(draft, _thought_signature(message))
-        for detail in objects_at(message, "reasoning_details") + objects_at(message, "thinking_blocks"):
-            _keep_signature(draft, text_at(detail, "signature") or text_at(detail, "data"))
 
     def _read_call(self, draft: Draft, piece: Json) -> None:
         # Gemini sends no index and others send 0 for every call, so a new id starts a new call.
@@ -95,14 +91,6 @@ class ChatReading(Reading):
         call.id = call.id or call_id
         call.name = call.name or text_at(function, "name")
         call.arguments.append(self.counted(text_at(function, "arguments") or text_at(function, "input")))
-
-
-def _thought_signature(holder: Json) -> str:
-    return text_at(object_at(object_at(holder, "extra_content"), "google"), "thought_signature")
-
-
-def _keep_signature(draft: Draft, signature: str) -> None:
-    draft.signatures[signature] = signature
 
 
 def _usage(usage: Json) -> Usage:

@@ -67,8 +67,6 @@ class MessagesReading(Reading):
         elif kind in _CALLS:
             arguments = [encode(block["input"]).decode()] if block.get("input") else []
             self._draft.calls[index] = Call(text_at(block, "id"), text_at(block, "name"), arguments)
-        elif kind in ("thinking", "redacted_thinking"):
-            self._draft.signatures[index] = text_at(block, "signature") or text_at(block, "data")
 
     def _read_delta(self, index: int, delta: Json) -> None:
         match delta.get("type"):
@@ -77,8 +75,6 @@ class MessagesReading(Reading):
                 self.show(self._draft.passages[index], delta, "text")
             case "input_json_delta" if index in self._draft.calls:
                 self._draft.calls[index].arguments.append(self.counted(text_at(delta, "partial_json")))
-            case "signature_delta":
-                self._draft.signatures[index] = text_at(delta, "signature")
 
     def _release_block(self, index: int) -> None:
         if index in self._open_texts:

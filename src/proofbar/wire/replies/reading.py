@@ -42,7 +42,6 @@ class Draft:
     def __init__(self, showing: Showing | None) -> None:
         self.passages: dict[Hashable, Passage] = defaultdict(lambda: Passage(showing))
         self.calls: dict[Hashable, Call] = defaultdict(Call)
-        self.signatures: dict[Hashable, str] = {}
 
     def reply(self, outcome: Outcome) -> Reply:
         filters = [passage.tags for passage in self.passages.values() if passage.tags]
@@ -52,7 +51,6 @@ class Draft:
             outcome,
             texts=tuple(filter(None, texts)),
             tool_calls=tuple(ToolCall(c.id, c.name, _joined(c.arguments)) for c in self.calls.values()),
-            signatures=tuple(dict.fromkeys(filter(None, self.signatures.values()))),
             marks=merge_marks(choices, [tags.marks for tags in filters]),
         )
 

@@ -30,8 +30,6 @@ class Reply:
     texts: tuple[str, ...] = ()
     """Each text block as the client saw it."""
     tool_calls: tuple[ToolCall, ...] = ()
-    signatures: tuple[str, ...] = ()
-    """The opaque part of each piece of signed or encrypted reasoning."""
     marks: Marks = field(default_factory=Marks)
     usage: Usage | None = None
     id: str = ""

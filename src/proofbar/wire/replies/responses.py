@@ -71,10 +71,6 @@ class ResponsesReading(Reading):
         if item.get("type") == "message":
             for part_index, part in enumerate(objects_at(item, "content")):
                 self._read_part((index, part_index), part)
-        elif item.get("type") == "reasoning":
-            # Each copy of an item may be encrypted anew, and the client may keep either.
-            signature = text_at(item, "encrypted_content")
-            self._draft.signatures[signature] = signature
         elif "output" not in item or item.get("type") == "mcp_call":
             call_id = text_at(item, "call_id") or (text_at(item, "id") if "name" in item else "")
             if call_id:
