@@ -52,3 +52,13 @@ def test_a_body_that_stalls_is_ended_and_gives_up_its_place(bar, monkeypatch):
         caller.sendall(b"POST /api/links HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000\r\n\r\n{")
         assert caller.recv(1000).startswith(b"HTTP/1.1 408")
     assert bar.owner.post("/api/links", json={"note": "x" * 100_000}).status_code == 422
+
+
+def test_plain_http_from_the_internet_is_refused_at_every_door(bar):
+    # Only named in the header by which a proxy on this machine reports its caller.
+    outsider, neighbour = {"X-Forwarded-For": "2600::1"}, {"X-Forwarded-For": "192.168.1.9"}
+    for path in ("/api/agents", "/v1/models", "/mcp", "/signin"):
+        answer = bar.owner.get(path, headers=outsider)
+        assert (answer.status_code, "HTTPS" in answer.text) == (403, True)
+    assert bar.owner.get("/api/agents", headers=outsider | {"X-Forwarded-Proto": "https"}).is_success
+    assert bar.owner.get("/api/agents", headers=neighbour).is_success

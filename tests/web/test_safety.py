@@ -138,13 +138,13 @@ def test_what_people_typed_stays_text_and_no_page_holds_a_secret(bar, host, prov
 
 def test_an_exported_name_or_note_is_never_a_formula(bar, host):
     agent = bar.add_agent()
-    for text in ("=1+1", "+1", "-1", "@SUM(A1)", "＝1", '晚安, "你"'):
+    for text in ("=1+1", "+1;=2", "-1", "@SUM(A1)", "＝1", '晚安, "你"'):
         agent.tool("proof_drink_link", link=bar.link(drinkId="water", name=text, note=text))
     export = host.get(f"/agents/{agent.id}/history.csv").content
     assert export.startswith(b"\xef\xbb\xbf")
     rows = list(csv.DictReader(io.StringIO(export.decode("utf-8-sig"))))
     for column in ("Drink", "Its note"):
-        assert [row[column] for row in rows] == ['晚安, "你"', "'＝1", "'@SUM(A1)", "'-1", "'+1", "'=1+1"]
+        assert [row[column] for row in rows] == ['晚安, "你"', "'＝1", "'@SUM(A1)", "'-1", "'+1;'=2", "'=1+1"]
 
 
 @pytest.mark.parametrize("stripped", [False, True])

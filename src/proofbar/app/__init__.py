@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from proofbar.app.guard import Guard, route_of
+from proofbar.app.guard import OVERHEARD, Guard, is_overheard, route_of
 from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
 from proofbar.service import agents, housekeeping
@@ -38,7 +38,9 @@ class App:
             await Router(lifespan=self._lifespan)(scope, receive, send)
             return
         route = route_of(scope, self._ctx.settings.base_path)
-        if route.startswith(("/v1/", "/quiet/v1/")):
+        if is_overheard(scope, self._ctx.settings):
+            await OVERHEARD(scope, receive, send)
+        elif route.startswith(("/v1/", "/quiet/v1/")):
             await (await self._door(_GATEWAY))(scope, receive, send)
         elif route == "/healthz":
             await (await asyncio.to_thread(self._health))(scope, receive, send)

@@ -76,7 +76,9 @@ def _every_item(visit: Visit) -> Iterator[Item]:
 
 
 def _as_text(cell: str | None) -> str:
-    return f"'{cell}" if cell and cell.lstrip(" ").startswith(_STARTS_A_FORMULA) else cell or ""
+    """In many countries Excel also starts a cell after a semicolon."""
+    parts = (cell or "").split(";")
+    return ";".join(f"'{part}" if part.lstrip(' "').startswith(_STARTS_A_FORMULA) else part for part in parts)
 
 
 ROUTES = [
