@@ -45,9 +45,10 @@ OVERHEARD = JSONResponse(
     {
         "error": {
             "code": "forbidden",
-            "message": "Proofbar takes no keys or chats over plain HTTP from the internet. Put HTTPS in front "
-            "and set PROOF_PUBLIC_URL: see docs/setup.md. / Proofbar 不接受来自公网的明文 HTTP，以免密钥和聊天"
-            "被人看到。请配好 HTTPS 并设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
+            "message": "Proofbar takes no keys or chats over plain HTTP from the internet. "
+            "Put HTTPS in front and set PROOF_PUBLIC_URL: see docs/setup.md. / "
+            "Proofbar 不接受来自公网的明文 HTTP，以免密钥和聊天被人看到。"
+            "请配好 HTTPS 并设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
         }
     },
     403,

@@ -61,7 +61,7 @@ def warn_if_exposed(settings: Settings) -> None:
         say(
             "\nWarning: other machines can reach this server over plain HTTP. Anyone on the way can\n"
             "read your chats, keys and sign-in cookie, and spend your provider's credit with them.\n"
-            "The internet is refused until you put HTTPS in front and set PROOF_PUBLIC_URL: see docs/setup.md.",
+            "The internet is refused until you add HTTPS and set PROOF_PUBLIC_URL: see docs/setup.md.",
             "\n注意：其他设备可以通过明文 HTTP 访问这个服务。途经的任何人都能看到你的聊天、\n"
             "密钥和登录 Cookie，还能用它们花掉你的模型额度。来自公网的访问会被拒绝，\n"
             "请配好 HTTPS 并设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
