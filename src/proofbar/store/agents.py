@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -22,8 +23,9 @@ from sqlalchemy import (
 )
 
 from proofbar.body.figures import Tuning
-from proofbar.store.database import drop_some
+from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
+from proofbar.store.statements import Statement
 from proofbar.taste.figures import Taste
 
 Blackout = Literal["hard", "soft", "off"]
@@ -86,18 +88,28 @@ agent_keys = Table(
     Column("expires_at", UtcTime, index=True),
 )
 
+# Whose reports an agent's old notes may hold. A row stays when the agent is linked to someone else.
+sensed_people = Table(
+    "sensed_people",
+    metadata,
+    Column("person", String, primary_key=True),
+    agent_column(primary_key=True, index=True),
+)
+
 _decode = msgspec.json.Decoder(Agent).decode
-_BY_ID = select(agents.c.settings).where(agents.c.id == bindparam("id"))
-_BY_KEY = (
+_SETTINGS = select(agents.c.settings).where(agents.c.id == bindparam("id"))
+_BY_ID = Statement(_SETTINGS)
+_BY_KEY = Statement(
     select(agents.c.settings)
     .join(agent_keys, agent_keys.c.agent_id == agents.c.id)
     .where(agent_keys.c.digest == bindparam("digest"))
     .where(or_(agent_keys.c.expires_at.is_(None), agent_keys.c.expires_at > bindparam("now")))
 )
 # NO KEY UPDATE, so that rows which only refer to the agent can still be written.
-_LOCK = _BY_ID.with_for_update(key_share=True)
+_LOCK = Statement(_SETTINGS.with_for_update(key_share=True))
 
 
+@lru_cache(maxsize=256)
 def _agent(settings: bytes | None) -> Agent | None:
     return _decode(settings) if settings else None
 
@@ -112,10 +124,24 @@ def _row(agent: Agent) -> dict[str, Any]:
 
 def add(tx: Connection, agent: Agent) -> None:
     tx.execute(insert(agents).values(id=agent.id, created_at=agent.created_at, **_row(agent)))
+    _remember_person(tx, agent)
 
 
 def save(tx: Connection, agent: Agent) -> None:
     tx.execute(update(agents).where(agents.c.id == agent.id).values(_row(agent)))
+    _remember_person(tx, agent)
+
+
+def _remember_person(tx: Connection, agent: Agent) -> None:
+    if agent.person:
+        tx.execute(
+            upsert(tx, sensed_people).values(person=agent.person, agent_id=agent.id).on_conflict_do_nothing()
+        )
+
+
+def ever_linked_to(tx: Connection, person: str) -> list[str]:
+    c = sensed_people.c
+    return list(tx.scalars(select(c.agent_id).where(c.person == person).order_by(c.agent_id)))
 
 
 def remove(tx: Connection, agent_id: str) -> None:
@@ -124,11 +150,11 @@ def remove(tx: Connection, agent_id: str) -> None:
 
 def lock(tx: Connection, agent_id: str) -> Agent | None:
     """The agent as it is now. No other write can lock it until this one ends."""
-    return _agent(tx.scalar(_LOCK, {"id": agent_id}))
+    return _agent(_LOCK.scalar(tx, {"id": agent_id}))
 
 
 def by_id(tx: Connection, agent_id: str) -> Agent | None:
-    return _agent(tx.scalar(_BY_ID, {"id": agent_id}))
+    return _agent(_BY_ID.scalar(tx, {"id": agent_id}))
 
 
 def by_name(tx: Connection, name: str) -> Agent | None:
@@ -136,7 +162,7 @@ def by_name(tx: Connection, name: str) -> Agent | None:
 
 
 def by_key(tx: Connection, digest: bytes, now: datetime) -> Agent | None:
-    return _agent(tx.scalar(_BY_KEY, {"digest": digest, "now": now}))
+    return _agent(_BY_KEY.scalar(tx, {"digest": digest, "now": now}))
 
 
 def every(tx: Connection, *, person: str | None = None) -> list[Agent]:

@@ -5,8 +5,9 @@ import sqlite3
 import threading
 import time
 import zlib
+from collections import deque
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from sqlalchemy import (
@@ -26,10 +27,13 @@ from sqlalchemy import (
 from sqlalchemy.dialects import sqlite
 
 from proofbar.refusal import Refusal
+from proofbar.store.statements import driver_of
 
 WAIT_SECONDS = 15
 DROPPED_AT_ONCE = 500
 _LARGEST_IDLE_WAL_BYTES = 16 << 20
+_CHECKPOINT_PAGES = 4000
+_KEPT_READERS = 4
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +47,8 @@ class Store:
         self._open = threading.local()
         self._writer: Connection | None = None
         self._writer_lock = threading.Lock()
+        self._flushing: tuple[sqlite3.Connection, bool] | None = None
+        self._readers: deque[Connection] = deque()
 
     def read(self) -> AbstractContextManager[Connection]:
         return self._transaction(writes=False, flush=False)
@@ -60,48 +66,70 @@ class Store:
             if self._writer is not None:
                 self._writer.close()
                 self._writer = None
+        while self._readers:
+            self._readers.pop().close()
         self.engine.dispose()
 
-    @contextmanager
-    def _transaction(self, *, writes: bool, flush: bool) -> Iterator[Connection]:
+    def _transaction(self, *, writes: bool, flush: bool) -> AbstractContextManager[Connection]:
         outer: Connection | None = getattr(self._open, "tx", None)
-        if outer is not None:
-            if writes and not self.may_write:
-                raise RuntimeError("A write cannot start inside a read.")
-            yield outer
-            return
-        begin = self._begin_sqlite_write if writes and self.is_sqlite else self._begin_pooled
+        if outer is None:
+            return self._outermost(writes=writes, flush=flush)
+        if writes and not self.may_write:
+            raise RuntimeError("A write cannot start inside a read.")
+        return nullcontext(outer)
+
+    @contextmanager
+    def _outermost(self, *, writes: bool, flush: bool) -> Iterator[Connection]:
+        if self.is_sqlite:
+            begin = self._begin_sqlite_write(flush) if writes else self._begin_sqlite_read()
+        else:
+            begin = self._begin_postgres(flush or not writes)
         try:
-            with begin(flush or not writes) as tx:
+            with begin as tx:
                 self._open.tx, self._open.writes = tx, writes
                 try:
                     yield tx
                 finally:
                     self._open.tx = None
-        except exc.IntegrityError as error:
+        except (exc.IntegrityError, sqlite3.IntegrityError) as error:
             log.warning("A write lost a race: %s", _cause(error))
             raise Refusal(
                 "conflict",
                 "Something else changed the same data at the same moment. Try again.",
                 "同一份数据恰好被别处改动了，请重试。",
             ) from error
-        except exc.DataError as error:
+        except (exc.DataError, sqlite3.DataError) as error:
             raise Refusal(
                 "invalid",
                 "The request holds a value that cannot be stored, such as a NUL character.",
                 "请求里有无法保存的内容，比如空字符（NUL）。",
             ) from error
-        except (exc.DBAPIError, exc.TimeoutError) as error:
+        except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error) as error:
             raise _unavailable(_cause(error)) from error
 
     @contextmanager
-    def _begin_pooled(self, flush: bool) -> Iterator[Connection]:
+    def _begin_postgres(self, flush: bool) -> Iterator[Connection]:
         with self.engine.begin() as tx:
-            if self.is_sqlite:
-                tx.exec_driver_sql("BEGIN")
-            elif not flush:
+            if not flush:
                 tx.exec_driver_sql("SET LOCAL synchronous_commit = off")
             yield tx
+
+    @contextmanager
+    def _begin_sqlite_read(self) -> Iterator[Connection]:
+        # A few readers stay out of the pool, whose bookkeeping costs more than a small query.
+        try:
+            tx = self._readers.pop()
+        except IndexError:
+            tx = self.engine.connect()
+        try:
+            with tx.begin():
+                driver_of(tx).execute("BEGIN")
+                yield tx
+        finally:
+            if len(self._readers) < _KEPT_READERS:
+                self._readers.append(tx)
+            else:
+                tx.close()
 
     @contextmanager
     def _begin_sqlite_write(self, flush: bool) -> Iterator[Connection]:
@@ -111,9 +139,12 @@ class Store:
             if self._writer is None:
                 self._writer = self.engine.connect()
             with self._writer.begin():
-                self._writer.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+                driver = driver_of(self._writer)
+                if self._flushing != (driver, flush):
+                    driver.execute(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+                    self._flushing = (driver, flush)
                 # IMMEDIATE takes the file's write lock now, which serialises other processes too.
-                self._writer.exec_driver_sql("BEGIN IMMEDIATE")
+                driver.execute("BEGIN IMMEDIATE")
                 yield self._writer
         finally:
             self._writer_lock.release()
@@ -186,6 +217,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
         "foreign_keys = ON",
         "secure_delete = ON",
         f"journal_size_limit = {_LARGEST_IDLE_WAL_BYTES}",
+        f"wal_autocheckpoint = {_CHECKPOINT_PAGES}",
     ):
         connection.execute(f"PRAGMA {pragma}")
 

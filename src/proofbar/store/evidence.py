@@ -29,6 +29,7 @@ from proofbar.person.evidence import Evidence
 from proofbar.person.parser import DIMENSIONS
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, metadata
+from proofbar.store.statements import Statement
 
 KEPT_FOR = timedelta(days=90)
 
@@ -84,12 +85,12 @@ def _latest_of_each_kind() -> Iterator[Select[bytes]]:
         )
 
 
-_DECIDING = union_all(*_latest_of_each_kind())
+_DECIDING = Statement(union_all(*_latest_of_each_kind()))
 
 
 def deciding(tx: Connection, person: str, until: datetime) -> list[Evidence]:
     """Each dimension's latest report and transition: a few index seeks, however long the history."""
-    return [_decode(item) for item in tx.scalars(_DECIDING, {"person": person, "until": until})]
+    return [_decode(item) for (item,) in _DECIDING.rows(tx, {"person": person, "until": until})]
 
 
 def recent(tx: Connection, person: str, limit: int) -> list[Evidence]:

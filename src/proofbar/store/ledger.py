@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -25,6 +26,7 @@ from proofbar.body.model import Body
 from proofbar.packs.pouring import Poured
 from proofbar.store.database import upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
+from proofbar.store.statements import Statement
 
 Kind = Literal["retuned", "handed", "declined", "drank", "reset", "withdrawn", "restored"]
 Source = Literal["owner", "tool", "tag"]
@@ -90,14 +92,16 @@ _encode = msgspec.json.encode
 _body = msgspec.json.Decoder(Body).decode
 _event = msgspec.json.Decoder(Event).decode
 _story = msgspec.json.Decoder(Story).decode
-_HEAD = select(bodies.c.seq, bodies.c.body).where(bodies.c.agent_id == bindparam("agent_id"))
+_HEAD = Statement(select(bodies.c.seq, bodies.c.body).where(bodies.c.agent_id == bindparam("agent_id")))
+# Keyed by the stored bytes, so it cannot go stale.
+_head_body = lru_cache(maxsize=64)(_body)
 _c = ledger.c
 
 
 def head(tx: Connection, agent_id: str) -> tuple[int, Body] | None:
     """The last entry's number, and the body after it."""
-    row = tx.execute(_HEAD, {"agent_id": agent_id}).first()
-    return (row.seq, _body(row.body)) if row else None
+    rows = _HEAD.rows(tx, {"agent_id": agent_id})
+    return (rows[0][0], _head_body(rows[0][1])) if rows else None
 
 
 def append(tx: Connection, agent_id: str, entry: Entry) -> None:
@@ -154,12 +158,12 @@ def withdrawn(tx: Connection, agent_id: str, seqs: list[int]) -> set[int]:
     return {seq for seq, kind in verdicts.items() if kind == "withdrawn"}
 
 
-def _of(agent_id: str) -> Select[Any]:
+def _of(agent_id: str) -> Select[*tuple[Any, ...]]:
     return select(ledger).where(_c.agent_id == agent_id)
 
 
-def _entries(tx: Connection, query: Select[Any]) -> list[Entry]:
+def _entries(tx: Connection, query: Select[*tuple[Any, ...]]) -> list[Entry]:
     return [
-        Entry(*row[1:-2], _event(row.event) if row.event else None, _story(row.story) if row.story else None)
-        for row in tx.execute(query)
+        Entry(seq, at, kind, source, offer_id, target, event and _event(event), story and _story(story))
+        for _agent, seq, at, kind, source, offer_id, target, event, story in tx.execute(query)
     ]

@@ -4,6 +4,7 @@ from sqlalchemy import Column, Connection, String, Table, bindparam, select
 
 from proofbar.store.database import upsert
 from proofbar.store.schema import metadata
+from proofbar.store.statements import Statement
 
 preferences = Table(
     "preferences",
@@ -12,11 +13,11 @@ preferences = Table(
     Column("value", String, nullable=False),
 )
 
-_GET = select(preferences.c.value).where(preferences.c.name == bindparam("name"))
+_GET = Statement(select(preferences.c.value).where(preferences.c.name == bindparam("name")))
 
 
 def get(tx: Connection, name: str) -> str | None:
-    value: str | None = tx.scalar(_GET, {"name": name})
+    value: str | None = _GET.scalar(tx, {"name": name})
     return value
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, Column, Connection, LargeBinary, Table, bindp
 
 from proofbar.history.takes import Memory
 from proofbar.store.schema import UtcTime, agent_column, metadata
+from proofbar.store.statements import Statement
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Usage
 
@@ -55,14 +56,22 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode_memory = msgspec.msgpack.Decoder(Memory).decode
 
 _THIS = traffic.c.agent_id == bindparam("agent")
-_MEMORY = select(traffic.c.memory).where(_THIS)
+_MEMORY = Statement(select(traffic.c.memory).where(_THIS))
 _SET = update(traffic).where(_THIS)
-_COUNT_REQUEST = _SET.values(requests=traffic.c.requests + bindparam("count"))
-_COUNT_TOKENS = _SET.values({name: traffic.c[name] + bindparam(f"more_{name}") for name in _COUNTS[1:]})
+_COUNT = _SET.values(
+    requests=traffic.c.requests + bindparam("count"), last_request_at=bindparam("last_request_at")
+)
+_COUNT_SIDE_REQUEST = Statement(_COUNT)
+_COUNT_REQUEST = Statement(
+    _COUNT.values({name: bindparam(name) for name in ("memory", "last_take", "latest")})
+)
+_COUNT_TOKENS = Statement(
+    _SET.values({name: traffic.c[name] + bindparam(f"more_{name}") for name in _COUNTS[1:]})
+)
 
 
 def memory_of(tx: Connection, agent_id: str) -> Memory:
-    kept = tx.scalar(_MEMORY, {"agent": agent_id})
+    kept = _MEMORY.scalar(tx, {"agent": agent_id})
     return _decode_memory(kept) if kept else Memory()
 
 
@@ -87,15 +96,16 @@ def note_request(
     row: dict[str, object] = {"last_request_at": now}
     if learnt:
         row |= _remembered(learnt[0]) | {"latest": _encode(learnt[1])}
-    if not tx.execute(_COUNT_REQUEST, {"agent": agent_id, "count": count, **row}).rowcount:
+    counting = _COUNT_REQUEST if learnt else _COUNT_SIDE_REQUEST
+    if not counting.run(tx, {"agent": agent_id, "count": count, **row}):
         first = dict.fromkeys(_COUNTS, 0) | _remembered(Memory()) | {"agent_id": agent_id, "requests": count}
         tx.execute(insert(traffic), first | row)
 
 
 def count_tokens(tx: Connection, agent_id: str, usage: Usage, note_tokens: int) -> None:
     more = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, note_tokens)
-    tx.execute(
-        _COUNT_TOKENS,
+    _COUNT_TOKENS.run(
+        tx,
         {"agent": agent_id} | {f"more_{name}": n for name, n in zip(_COUNTS[1:], more, strict=True)},
     )
 

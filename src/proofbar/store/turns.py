@@ -1,6 +1,6 @@
 """Takes, and the clues that they are found by. There is no chat text here, only keyed hashes and notes."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from datetime import datetime, timedelta
 
 import msgspec
@@ -33,6 +33,7 @@ from proofbar.history.takes import Note, Take
 from proofbar.store import agents
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
+from proofbar.store.statements import Statement
 from proofbar.store.traffic import traffic
 
 KEPT_FOR = timedelta(days=400)
@@ -77,13 +78,17 @@ def _lookup(among: ColumnElement[bool]) -> Select[int, int, bytes]:
 
 # One parameter for all the clues keeps this a single prepared statement, whatever their number.
 _LISTED = select(func.json_each(bindparam("clues")).table_valued("value"))
-_FIND_SQLITE = _lookup(take_clues.c.clue.in_(_LISTED))
-_FIND = _lookup(take_clues.c.clue == any_(bindparam("clues", type_=ARRAY(BigInteger))))
+_FIND = Statement(
+    _lookup(take_clues.c.clue == any_(bindparam("clues", type_=ARRAY(BigInteger)))),
+    on_sqlite=_lookup(take_clues.c.clue.in_(_LISTED)),
+)
 _THIS = (takes.c.agent_id == bindparam("agent"), takes.c.id == bindparam("take"))
-_BY_ID = select(takes.c.record).where(*_THIS)
-_ADD = insert(takes)
-_SAVE = update(takes).where(*_THIS)
-_FILE_SQLITE = sqlite.insert(take_clues).on_conflict_do_nothing()
+_BY_ID = Statement(select(takes.c.record).where(*_THIS))
+_ADD = Statement(insert(takes))
+_SAVE = Statement(
+    update(takes).where(*_THIS).values({name: bindparam(name) for name in ("noted", "personal", "record")})
+)
+_FILE_SQLITE = Statement(sqlite.insert(take_clues).on_conflict_do_nothing())
 
 
 def _under_clue(table: FromClause) -> tuple[ColumnElement[bool], ...]:
@@ -99,8 +104,8 @@ _FIRST_TOO_OLD = (
     .offset(TAKES_PER_CLUE)
     .limit(1)
 )
-_THIN = delete(take_clues).where(
-    *_under_clue(take_clues), take_clues.c.take <= _FIRST_TOO_OLD.scalar_subquery()
+_THIN = Statement(
+    delete(take_clues).where(*_under_clue(take_clues), take_clues.c.take <= _FIRST_TOO_OLD.scalar_subquery())
 )
 
 
@@ -110,6 +115,7 @@ class Finder:
     def __init__(self, tx: Connection, agent_id: str) -> None:
         self._tx, self._agent_id = tx, agent_id
         self._asked: set[int] = set()
+        self._read: list[tuple[int, int, bytes]] = []
         self._by_clue: dict[int, list[Take]] = {}
         self._by_id: dict[int, Take] = {}
 
@@ -117,7 +123,8 @@ class Finder:
         if not self._asked.issuperset(clues):
             new = list(set(clues) - self._asked)
             self._asked.update(new)
-            for clue, take_id, record in sorted(self._rows(new)):
+            self._read += (rows := sorted(self._rows(new)))
+            for clue, take_id, record in rows:
                 if take_id not in self._by_id:
                     self._by_id[take_id] = _decode(record)
                 self._by_clue.setdefault(clue, []).append(self._by_id[take_id])
@@ -125,27 +132,32 @@ class Finder:
 
     def by_id(self, take_id: int) -> Take | None:
         if take_id not in self._by_id:
-            if not (record := self._tx.scalar(_BY_ID, {"agent": self._agent_id, "take": take_id})):
+            if not (record := _BY_ID.scalar(self._tx, {"agent": self._agent_id, "take": take_id})):
                 return None
             self._by_id[take_id] = _decode(record)
         return self._by_id[take_id]
 
-    def _rows(self, clues: list[int]) -> Iterable[tuple[int, int, bytes]]:
-        if self._tx.dialect.name == "sqlite":
-            rows = self._tx.execute(_FIND_SQLITE, {"agent": self._agent_id, "clues": str(clues)})
-        else:
-            rows = self._tx.execute(_FIND, {"agent": self._agent_id, "clues": clues})
-        return [(clue, take_id, record) for clue, take_id, record in rows.all()]
+    def checksum(self, clues: Sequence[int]) -> int:
+        """Of all that is filed under these clues now. Those of separate clues add up, within one process."""
+        return sum(map(hash, self._rows(clues)))
+
+    def checksum_as_read(self, clues: Container[int]) -> int:
+        """What `checksum` would have given when these clues were looked up."""
+        return sum(hash(row) for row in self._read if row[0] in clues)
+
+    def _rows(self, clues: Sequence[int]) -> list[tuple[int, int, bytes]]:
+        listed = msgspec.json.encode(clues).decode() if self._tx.dialect.name == "sqlite" else list(clues)
+        return _FIND.rows(self._tx, {"agent": self._agent_id, "clues": listed})
 
 
 def add(tx: Connection, agent_id: str, take: Take) -> None:
-    tx.execute(
-        _ADD, {"agent_id": agent_id, "id": take.id, "at": take.at, "hidden": bool(take.window), **_row(take)}
+    _ADD.run(
+        tx, {"agent_id": agent_id, "id": take.id, "at": take.at, "hidden": bool(take.window), **_row(take)}
     )
 
 
 def save(tx: Connection, agent_id: str, take: Take) -> None:
-    tx.execute(_SAVE, {"agent": agent_id, "take": take.id, **_row(take)})
+    _SAVE.run(tx, {"agent": agent_id, "take": take.id, **_row(take)})
 
 
 def _row(take: Take) -> dict[str, object]:
@@ -165,11 +177,13 @@ def file(tx: Connection, agent_id: str, filings: Sequence[tuple[Take, Iterable[i
     ]
     if not rows:
         return
-    is_sqlite = tx.dialect.name == "sqlite"
-    tx.execute(_FILE_SQLITE if is_sqlite else upsert(tx, take_clues).on_conflict_do_nothing(), rows)
+    if tx.dialect.name == "sqlite":
+        _FILE_SQLITE.run(tx, *rows)
+    else:
+        tx.execute(upsert(tx, take_clues).on_conflict_do_nothing(), rows)
     # Thinning on every seventh take bounds a clue just as well, for a seventh of the cost.
     if filings[-1][0].id % 7 == 0:
-        tx.execute(_THIN, rows)
+        _THIN.run(tx, *rows)
 
 
 def notes(tx: Connection, agent_id: str, limit: int) -> list[tuple[datetime, Note]]:
