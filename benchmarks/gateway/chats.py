@@ -9,6 +9,7 @@ SECRET = "the-key-is-under-the-mat"
 NOTE = "[Proof state]"
 TURN_MARK = "turn#"
 STREAM_EVENTS = 100
+FEWEST_TURNS = 5
 _SENTENCE = (
     "we walked along the river and then it began to rain so you laughed about my old coat again while "
     "nobody in that small café seemed to mind 后来 我们 沿着 河边 慢慢 走 回家"
@@ -53,22 +54,24 @@ def _message(role, text):
 
 @dataclass
 class Chat:
-    """A fixed past, then the previous turn and a new one, so that the size stays the same."""
+    """It grows by a turn with each request. At a tenth over its size, it branches from its past again."""
 
     workload: Workload
     past: bytes = _message("system", "You are a warm companion.")
-    previous: bytes = field(default=b"", init=False)
+    recent: list[bytes] = field(default_factory=list, init=False)
 
     def next_body(self, opening="", *, keep=False):
         size, number = self.workload.message_bytes, next(_numbers)
         human = b"," + _message("user", f"{opening}{_PROSE[size]} {TURN_MARK}{number}/{size}.")
         stream = b'"stream":true,' if self.workload.streamed else b""
-        body = b'{"model":"bench",%s"messages":[%s%s%s]}' % (stream, self.past, self.previous, human)
+        if len(self.recent) == max(FEWEST_TURNS, self.workload.messages // 20):
+            self.recent.clear()
+        body = b'{"model":"bench",%s"messages":[%s]}' % (stream, b"".join([self.past, *self.recent, human]))
         turn = human + b"," + _message("assistant", reply_to(number, size))
         if keep:
             self.past += turn
         else:
-            self.previous = turn
+            self.recent.append(turn)
         return body
 
     def window(self):

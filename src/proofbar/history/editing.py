@@ -8,6 +8,7 @@ from proofbar.history.exchanges import is_apps
 from proofbar.history.gaps import marker
 from proofbar.history.matching import Search
 from proofbar.history.owners import Owned
+from proofbar.history.past import Progress
 from proofbar.history.pieces import Piece
 from proofbar.history.prints import mix
 from proofbar.history.retagging import retagged
@@ -41,6 +42,8 @@ class Editor:
     added: list[str] = field(default_factory=list)
     marked: set[str] = field(default_factory=set)
     """The windows that have a marker in this request."""
+    progress: Progress | None = None
+    """At the last `mark`, unless a gap was open there."""
     _changes: Changes = field(init=False)
     _lost: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
     _last_cut: Piece | None = None
@@ -50,6 +53,15 @@ class Editor:
 
     def hides(self, take: Take | None) -> bool:
         return take is not None and take.window in self.gaps and take.turn != self.open_turn
+
+    def resume(self, progress: Progress) -> None:
+        self.view, self.notes, self.added = progress.view, dict(progress.notes), list(progress.added)
+        self.hidden_turns, self.marked = set(progress.hidden_turns), set(progress.marked)
+
+    def mark(self) -> None:
+        if not self._lost:
+            hidden, marked = frozenset(self.hidden_turns), frozenset(self.marked)
+            self.progress = Progress(self.view, dict(self.notes), hidden, tuple(self.added), marked)
 
     def walk(self, exchanges: Iterable[Owned]) -> None:
         for owned in exchanges:

@@ -35,6 +35,11 @@ class Exchange(Struct, gc=False):
         """The print of the history up to its message."""
         return mix(self.earlier, self.message)
 
+    @property
+    def history(self) -> int:
+        """The print of the history up to its end."""
+        return self.earlier + self.whole
+
 
 def whole_print(before: int, message: int, replies: Sequence[int], calls: Sequence[int]) -> int:
     return mix(before, 3 * message + sum(replies) + sum(calls))
@@ -57,15 +62,17 @@ def is_apps(piece: Piece, moving: Container[int]) -> bool:
     return piece.kind == "instruction" or piece.print in moving
 
 
-def split(cutter: Cutter, moving: Collection[int], before: int) -> list[Exchange]:
-    exchanges = _group(cutter, moving)
+def split(
+    cutter: Cutter, moving: Collection[int], before: int, start: int = 0, chain: int = 0
+) -> list[Exchange]:
+    """From the item at `start`. `before` and `chain` are the prints that lead up to it."""
+    exchanges = _group(cutter, moving, start)
     # An instruction that trails the chat opens no turn.
     trailing = []
     while len(exchanges) > 1 and _only_apps(cutter.pieces(*exchanges[-1].asked), moving):
         trailing.append(exchanges.pop())
     for exchange in reversed(trailing):
         exchanges[-1].answered += exchange.asked + exchange.answered
-    chain = 0
     for exchange in exchanges:
         _take_prints(exchange, cutter.items, cutter.printer)
         exchange.before = before
@@ -75,10 +82,10 @@ def split(cutter: Cutter, moving: Collection[int], before: int) -> list[Exchange
     return exchanges
 
 
-def _group(cutter: Cutter, moving: Container[int]) -> list[Exchange]:
+def _group(cutter: Cutter, moving: Container[int], start: int) -> list[Exchange]:
     exchanges: list[Exchange] = []
     in_loop = False
-    for index, item in enumerate(cutter.items):
+    for index, item in enumerate(cutter.items[start:], start):
         if item.role == "system":
             continue
         is_human = item.role == "user" and not (in_loop and _joins_loop(cutter.pieces(index), moving))

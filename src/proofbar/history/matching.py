@@ -60,22 +60,17 @@ class _Traces(Struct):
 def match(search: Search, exchanges: Sequence[Exchange]) -> list[Match | None]:
     """The last exchange is matched only if it holds an answer."""
     count = len(exchanges) - (not exchanges[-1].answered)
-    matches = _exact(search, exchanges[:count])
+    matches = exact_matches(search, exchanges[:count])
     unknown = next((at for at, found in enumerate(matches) if found), count)
     strangers = max(
-        (
-            at + 1
-            for at in range(unknown)
-            if exchanges[at].whole + exchanges[at].earlier in search.memory.strangers
-        ),
-        default=0,
+        (at + 1 for at in range(unknown) if exchanges[at].history in search.memory.strangers), default=0
     )
     if doubtful := [at for at in range(strangers, count) if matches[at] is None]:
         _weigh(search, exchanges, doubtful, matches)
     return matches + [None] * (len(exchanges) - count)
 
 
-def _exact(search: Search, exchanges: Sequence[Exchange]) -> list[Match | None]:
+def exact_matches(search: Search, exchanges: Sequence[Exchange]) -> list[Match | None]:
     found = search.find([exchange.whole for exchange in exchanges])
     sole: list[Take | None] = []
     for exchange in exchanges:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from proofbar.history.clues import Clue
 from proofbar.history.exchanges import Exchange, split
 from proofbar.history.line_up import Match
-from proofbar.history.matching import CERTAIN, Search, match
+from proofbar.history.matching import CERTAIN, Search, exact_matches, match
 from proofbar.history.moving import learn_moving, note_strays
 from proofbar.history.opening import Moment, Opening, carried_on, opened, opening_clues
 from proofbar.history.owners import Owned, share_out
+from proofbar.history.past import RECENT_EXCHANGES, Past
 from proofbar.history.takes import Take, bounded
 
 _MOST_REFILED = 8
@@ -21,6 +22,14 @@ class Chat:
     filings: list[tuple[Take, list[int]]] = field(default_factory=list)
     """New clues to known takes, so that the next request finds them at once."""
     changed: list[Take] = field(default_factory=list)
+    past: Past | None = None
+    """Of its exchanges, only the first is among `exchanges`."""
+    is_settled: bool = False
+    """After any unknown start, each exchange is just as it was filed, and all of one turn."""
+
+    @property
+    def length(self) -> int:
+        return len(self.exchanges) + (len(self.past.wholes) - 1 if self.past else 0)
 
 
 def recognise(search: Search, moment: Moment, *, held: Take | None = None, before: int = 0) -> Chat | None:
@@ -34,11 +43,47 @@ def recognise(search: Search, moment: Moment, *, held: Take | None = None, befor
     if learn_moving(search, changed):
         exchanges = split(search.cutter, search.memory.moving, before)
         matches, chat = _match(search, exchanges)
+    return _chat_of(search, moment, matches, chat, held=held, before=before)
+
+
+def recognise_after(past: Past, search: Search, moment: Moment) -> Chat | None:
+    """What `recognise` would give, from a request that was read without its past.
+
+    None if that takes the whole request. The search's memory is then spoilt.
+    """
+    memory = search.memory
+    exchanges = split(search.cutter, memory.moving, past.before, past.head_items, past.earlier)
+    if len(exchanges) < RECENT_EXCHANGES or not (past.stranger is None or past.stranger in memory.strangers):
+        return None
+    _find_at_once(search, [past.head, *exchanges])
+    recent = exact_matches(search, exchanges if exchanges[-1].answered else exchanges[:-1])
+    if not (all(recent) and recent[0] and recent[0].take.parent == past.turns[-1]):
+        return None
+    head = next((take for take in search.takes([past.head.whole]) if take.id == past.head_take), None)
+    matches = [Match(head, exact=True) if head else None, *recent, *[None] * (len(exchanges) - len(recent))]
+    chat = _owned([past.head, *exchanges], matches)
+    if matches[-1] is None and learn_moving(search, chat[-1:]):
+        return None
+    result = _chat_of(search, moment, matches, chat, past=past)
+    return result if result.is_settled else None
+
+
+def _chat_of(
+    search: Search,
+    moment: Moment,
+    matches: list[Match | None],
+    chat: list[Owned],
+    *,
+    held: Take | None = None,
+    before: int = 0,
+    past: Past | None = None,
+) -> Chat:
     opening = carried_on(search, chat[-1], matches[-1])
     if opening is None:
         matches[-1], chat[-1].take = None, None
     present = {found.take.turn for found in matches if found}
-    result = Chat(chat, opening or Opening("new"))
+    present.update(past.turns if past else ())
+    result = Chat(chat, opening or Opening("new"), past=past)
     _settle(search, result, matches, present, len(chat) - (opening is None))
     parent = max(chat[-2].takes(), key=lambda take: take.turn, default=None) if len(chat) > 1 else held
     if opening:
@@ -52,16 +97,25 @@ def recognise(search: Search, moment: Moment, *, held: Take | None = None, befor
 
 
 def _match(search: Search, exchanges: list[Exchange]) -> tuple[list[Match | None], list[Owned]]:
-    # One query serves a chat that has only grown.
-    search.find([*(each.whole for each in exchanges), *opening_clues(search, Owned(exchanges[-1], None))])
+    _find_at_once(search, exchanges)
     matches = match(search, exchanges)
-    return matches, [
+    return matches, _owned(exchanges, matches)
+
+
+def _find_at_once(search: Search, exchanges: list[Exchange]) -> None:
+    """One query serves a chat that has only grown."""
+    search.find([*(each.whole for each in exchanges), *opening_clues(search, Owned(exchanges[-1], None))])
+
+
+def _owned(exchanges: list[Exchange], matches: list[Match | None]) -> list[Owned]:
+    return [
         Owned(each, found.take if found else None) for each, found in zip(exchanges, matches, strict=True)
     ]
 
 
 def _settle(search: Search, chat: Chat, matches: list[Match | None], present: set[int], count: int) -> None:
     strangers = next((at for at, found in enumerate(matches) if found), count)
+    chat.is_settled = all(found and found.exact for found in matches[strangers:-1])
     for at in range(count):
         owned, found = chat.exchanges[at], matches[at]
         if 0 < at < strangers or (at and found and found.exact and _is_settled(search, owned, found.take)):
@@ -69,13 +123,14 @@ def _settle(search: Search, chat: Chat, matches: list[Match | None], present: se
         later = chat.exchanges[at + 1].take if at + 1 < count else None
         share_out(search, owned, present, first=at == 0, next_take=later)
         added = note_strays(search, owned, first=at == 0)
+        if at or owned.others or owned.whole_items or search.hides(owned.take):
+            chat.is_settled = False
         if found and added:
             found.take.added = bounded((*found.take.added, *added))
             chat.changed.append(found.take)
             chat.filings.append((found.take, Clue.SAID.each(added)))
-    if strangers:
-        last = chat.exchanges[strangers - 1].exchange
-        search.memory.strangers[last.whole + last.earlier] = None
+    if strangers and not chat.past:
+        search.memory.strangers[chat.exchanges[strangers - 1].exchange.history] = None
     chat.filings += _refilings(search, chat, matches)
 
 

@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from proofbar.packs.shelf import Shelf
 from proofbar.refusal import Refusal
 from proofbar.service import home
+from proofbar.service.pasts import Pasts
 from proofbar.service.settings import Settings
 from proofbar.service.vault import Vault, new_token
 from proofbar.store import preferences
@@ -23,6 +24,7 @@ class Context:
     packs: Shelf
     now: Callable[[], datetime]
     chance: Callable[[], float]
+    pasts: Pasts = field(default_factory=Pasts)
 
 
 def open_context(

@@ -16,6 +16,7 @@ from proofbar.service.context import Context
 from proofbar.service.turns.finishing import Ticket
 from proofbar.service.turns.reading import Reading, read
 from proofbar.service.turns.recording import record
+from proofbar.service.turns.settling import past_of
 from proofbar.store import agents, traffic
 from proofbar.store.agents import Agent
 from proofbar.store.traffic import RequestShape, SoftBecause
@@ -44,7 +45,8 @@ def prepare(
     records: bool = True,
 ) -> Prepared:
     """The note and the hidden mark are committed before this returns. `headers` have lower-case names."""
-    request, pack = read_request(protocol, body), ctx.packs.get(agent.pack)
+    pasts = {past.stretch: past for past in ctx.pasts.of(agent.id, protocol)} if records else {}
+    request, pack = read_request(protocol, body, pasts), ctx.packs.get(agent.pack)
     if not records:
         with ctx.store.read() as tx:
             editor = _look(read(ctx, tx, agent, pack, request, headers))
@@ -52,11 +54,14 @@ def prepare(
             write_request(request, editor.edits() if editor else {}, {}), None, None, request.stream
         )
     is_side, take = quiet or is_side_request(request, headers, pack.apps), None
+    if is_side and request.stretch:
+        request = read_request(protocol, body)
+    known = pasts[request.stretch] if request.stretch else None
     with ctx.store.write(flush=False) as tx:
         if agents.lock(tx, agent.id) is None:
             raise Refusal("unauthorized", "This agent has been removed.", "这位伙伴已被删除。")
-        reading = read(ctx, tx, agent, pack, request, headers)
-        if not is_side and (chat := reading.recognise(reading.scene.gaps)):
+        reading = read(ctx, tx, agent, pack, request, headers, known)
+        if chat := None if is_side else reading.recognise(reading.scene.gaps):
             chat, take, editor = record(reading, chat)
             learnt = (reading.memory, _shape(reading, chat, editor))
             traffic.note_request(tx, agent.id, reading.now, learnt, count=0 if take.window else 1)
@@ -69,10 +74,12 @@ def prepare(
         with ctx.store.write() as tx:
             traffic.note_request(tx, agent.id, reading.now, None)
     tokens = estimate_tokens(editor.added) if editor else 0
+    edits = editor.edits() if editor else {}
+    if chat and editor:
+        for past in filter(None, (chat.past, past_of(reading, chat, editor, edits))):
+            ctx.pasts.keep(agent.id, protocol, past)
     return Prepared(
-        write_request(
-            request, editor.edits() if editor else {}, agent.upstream.extra_body if agent.upstream else {}
-        ),
+        write_request(reading.request, edits, agent.upstream.extra_body if agent.upstream else {}),
         Ticket(
             agent.id, reading.printer, take.id if take else 0, tokens, may_be_held=protocol == "responses"
         ),
@@ -135,7 +142,7 @@ def _showing(reading: Reading, editor: Editor | None, *, is_side: bool) -> Showi
 def _shape(reading: Reading, chat: Chat, editor: Editor) -> RequestShape:
     notes = sum(bool(note.text) for note in editor.notes.values())
     return RequestShape(
-        reading.request.protocol, len(chat.exchanges), notes, len(editor.hidden_turns), _soft_because(reading)
+        reading.request.protocol, chat.length, notes, len(editor.hidden_turns), _soft_because(reading)
     )
 
 

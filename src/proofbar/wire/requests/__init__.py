@@ -2,6 +2,16 @@
 
 from proofbar.wire.requests.model import Edit, Item, Request
 from proofbar.wire.requests.reading import MOST_MESSAGES, read_request
-from proofbar.wire.requests.writing import write_request
+from proofbar.wire.requests.stretches import Stretch
+from proofbar.wire.requests.writing import stretch_before, write_request
 
-__all__ = ["MOST_MESSAGES", "Edit", "Item", "Request", "read_request", "write_request"]
+__all__ = [
+    "MOST_MESSAGES",
+    "Edit",
+    "Item",
+    "Request",
+    "Stretch",
+    "read_request",
+    "stretch_before",
+    "write_request",
+]

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Raw, Struct, field
 
 from proofbar.wire.protocol import Protocol
+from proofbar.wire.requests.stretches import Stretch
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -55,3 +56,5 @@ class Request(Struct):
     """The id of a conversation that the provider holds."""
     held: bool = False
     """Some of the history is at the provider, out of reach."""
+    stretch: Stretch | None = None
+    """The start of the history. But for its head, it is in neither `messages` nor `items`."""

@@ -1,6 +1,7 @@
 """From a request's bytes to its items."""
 
 import codecs
+from collections.abc import Iterable
 
 import msgspec
 from msgspec import Raw
@@ -22,6 +23,7 @@ from proofbar.wire.requests.document import (
     read_text,
 )
 from proofbar.wire.requests.model import Item, Request
+from proofbar.wire.requests.stretches import Stretch
 
 MOST_MESSAGES = 50_000
 
@@ -35,13 +37,14 @@ _STRUCTURED_PATHS = (
 _read_content = msgspec.json.Decoder(Content).decode
 
 
-def read_request(protocol: Protocol, body: bytes) -> Request:
+def read_request(protocol: Protocol, body: bytes, known: Iterable[Stretch] = ()) -> Request:
+    """The first of the `known` stretches that the history begins with is passed over."""
     document = body.removeprefix(codecs.BOM_UTF8)
     try:
         try:
-            return _read(protocol, body, read_fields(document), masked=False)
+            return _read(protocol, body, read_fields(document), known, masked=False)
         except msgspec.DecodeError:
-            return _read(protocol, body, read_fields(mask(document)), masked=True)
+            return _read(protocol, body, read_fields(mask(document)), (), masked=True)
     except msgspec.ValidationError as error:
         raise _malformed(
             f"has a shape that this protocol does not allow ({error})", f"不符合协议格式（{error}）"
@@ -58,7 +61,9 @@ def _malformed(english: str, chinese: str) -> Refusal:
     return Refusal("bad_request", f"The request body {english}.", f"请求内容{chinese}。")
 
 
-def _read(protocol: Protocol, body: bytes, fields: Fields, *, masked: bool) -> Request:
+def _read(
+    protocol: Protocol, body: bytes, fields: Fields, known: Iterable[Stretch], *, masked: bool
+) -> Request:
     adapter = ADAPTERS[protocol]
     history = fields.get(adapter.HISTORY, Raw())
     if protocol == "responses" and is_text(history):
@@ -66,14 +71,17 @@ def _read(protocol: Protocol, body: bytes, fields: Fields, *, masked: bool) -> R
     elif not is_list(history):
         # There is no history to edit. Whether that is a mistake is for the provider to say.
         history = Raw(b"[]")
+    view = memoryview(history)
+    if stretch := next((each for each in known if each.begins(view)), None):
+        history = stretch.left_out_of(view)
     messages = read_list(history)
-    if len(messages) > MOST_MESSAGES:
+    if len(messages) + (stretch.count - stretch.head_count if stretch else 0) > MOST_MESSAGES:
         raise Refusal(
             "too_large",
             f"The request holds more than {MOST_MESSAGES:,} messages. Lower the app's context size.",
             f"请求里的消息超过了 {MOST_MESSAGES} 条。请在应用里调小上下文长度。",
         )
-    request = Request(protocol, body, fields, messages, adapter.read(history), masked)
+    request = Request(protocol, body, fields, messages, adapter.read(history), masked, stretch=stretch)
     for name in _SYSTEM_FIELDS:
         if name in fields:
             request.instructions += "\n".join(fill(Item(0, "system"), _read_content(fields[name])).texts)

@@ -1,6 +1,6 @@
 """From a request and its edits back to bytes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from msgspec import Raw
@@ -9,6 +9,7 @@ from proofbar.wire.requests.adapters import ADAPTERS
 from proofbar.wire.requests.content import joined
 from proofbar.wire.requests.document import is_text, read_fields, unmask, write
 from proofbar.wire.requests.model import Edit, Item, Request, Role
+from proofbar.wire.requests.stretches import Stretch, extended
 
 # Each join copies the message so far, so an endless run of them would take quadratic time.
 _MOST_JOINS = 16
@@ -19,17 +20,38 @@ def write_request(request: Request, edits: Mapping[int, Edit], extra: Mapping[st
 
     With neither, the result is the very bytes that were read.
     """
-    if not edits and not extra:
+    stretch = request.stretch
+    is_edited = edits or (stretch and stretch.is_edited)
+    if not is_edited and not extra:
         return request.body
     fields: dict[str, object] = {**request.fields, **extra}
-    if edits:
+    if is_edited:
         name = ADAPTERS[request.protocol].HISTORY
-        messages = _edited(request, edits)
+        messages = [message for _, message in _edited(request, edits)]
+        if stretch:
+            messages[: stretch.head_count] = stretch.written(memoryview(request.fields[name]))
         fields[name] = read_fields(messages[0])["content"] if is_text(request.fields[name]) else messages
     return unmask(write(fields)) if request.masked else write(fields)
 
 
-def _edited(request: Request, edits: Mapping[int, Edit]) -> list[Raw]:
+def stretch_before(
+    request: Request, edits: Mapping[int, Edit], index: int, insertions: Iterable[str], head_count: int
+) -> Stretch | None:
+    """All that comes before an item. It must end in a reply that stays, since no join reaches past one."""
+    start, end = head_count if request.stretch else 0, request.items[index].at
+    written = _edited(request, {at: edit for at, edit in edits.items() if at < index})
+    written = [(at - start, message) for at, message in written if start <= at < end]
+    ends_in_reply = request.items[index - 1].role == "assistant" and any(
+        at + start == end - 1 for at, _ in written
+    )
+    if request.masked or request.held or not ends_in_reply:
+        return None
+    history = memoryview(request.fields[ADAPTERS[request.protocol].HISTORY])
+    return extended(request.stretch, history, request.messages[start:end], written, insertions, head_count)
+
+
+def _edited(request: Request, edits: Mapping[int, Edit]) -> list[tuple[int, Raw]]:
+    """The messages to send, each with its place in the request."""
     adapter, items = ADAPTERS[request.protocol], request.items
     by_message: dict[int, list[tuple[Item, Edit]]] = {}
     for index in sorted(edits):
@@ -39,10 +61,10 @@ def _edited(request: Request, edits: Mapping[int, Edit]) -> list[Raw]:
     for at, own in by_message.items():
         gone = sum(edit.drop for _, edit in own) == 1 + (at in shared)
         messages[at] = None if gone else adapter.rewrite(request.messages[at], own)
-    if all(messages[at] is not None for at in by_message):
-        return [message for message in messages if message is not None]
-    roles = {item.at: item.role for item in items}
     kept = [(at, message) for at, message in enumerate(messages) if message is not None]
+    if len(kept) == len(messages):
+        return kept
+    roles = {item.at: item.role for item in items}
     if request.protocol == "messages":
         kept = _system_behind_human(kept, roles)
     return _joined_up(kept, roles, adapter.TEXT_TYPE)
@@ -64,13 +86,16 @@ def _system_behind_human(kept: list[tuple[int, Raw]], roles: Mapping[int, Role])
     return ordered + waiting
 
 
-def _joined_up(kept: list[tuple[int, Raw]], roles: Mapping[int, Role], text_type: str) -> list[Raw]:
+def _joined_up(
+    kept: list[tuple[int, Raw]], roles: Mapping[int, Role], text_type: str
+) -> list[tuple[int, Raw]]:
     """Two of the human's messages that only a cut brought together become one."""
-    messages: list[Raw] = []
+    messages: list[tuple[int, Raw]] = []
     previous, joins = -1, 0
     for at, message in kept:
         meets = previous < at - 1 and roles[at] == roles.get(previous) == "user"
         joins = joins + 1 if meets else 0
-        messages.append(joined(messages.pop(), message, text_type) if 0 < joins <= _MOST_JOINS else message)
+        is_joined = 0 < joins <= _MOST_JOINS
+        messages.append((at, joined(messages.pop()[1], message, text_type) if is_joined else message))
         previous = at
     return messages
