@@ -11,6 +11,8 @@ from tests.support.bar import ok
 
 CONNECTIONS = 16
 THROUGHPUT_ROUNDS = 3
+PAUSE_SECONDS = 0.005
+"""Before each timed request, so that what one gateway does after its answer is not charged to the next."""
 
 
 async def _interleaved(chats, rounds):
@@ -22,6 +24,7 @@ async def _interleaved(chats, rounds):
     times = {target.name: [] for target, _ in chats}
     for _ in range(2 * rounds):
         for connection, chat in chance.sample(connections, len(connections)):
+            await asyncio.sleep(PAUSE_SECONDS)
             times[connection.target.name].append(1000 * await connection.time(chat.next_body()))
     for connection, _ in connections:
         connection.close()

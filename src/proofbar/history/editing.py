@@ -32,7 +32,7 @@ class Editor:
     """Always visible."""
     in_loop: bool = False
     as_agent: bool = True
-    """Another speaker in a group chat gets neither notes nor tags."""
+    """Another speaker in a group chat gets no notes or tags, and none of the agent's memories."""
 
     view: int = 0
     """The print of the markers and notes so far."""
@@ -185,7 +185,8 @@ class Editor:
                 self._changes.of[index].drop = True
 
     def _markers(self) -> str:
-        text = "\n".join(marker(self.gaps[window], lines, self.words) for window, lines in self._lost.items())
+        own = (marker(self.gaps[window], lines, self.words) for window, lines in self._lost.items())
+        text = "\n".join(own) if self.as_agent else self.words.gap_for_others
         self.marked.update(self._lost)
         self._lost, self._last_cut = {}, None
         return text

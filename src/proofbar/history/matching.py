@@ -136,6 +136,13 @@ def _options(
     givers = {take.turn for take in takes if not replies.isdisjoint(take.replies)}
     latest = next(reversed(search.memory.tips), 0)
     asked_here = {take.turn for take in takes if take.said and take.said[-1] in traces.said}
+    places = {
+        take.id: SAME_HISTORY * (take.id in same_history)
+        + SAME_REPLY_BEFORE * (take.before == exchange.before != 0)
+        for take in takes
+    }
+    # A continuation stands where its turn does, even if the app had rearranged what came before it.
+    turn_places = {take.turn: places[take.id] for take in sorted(takes, key=lambda take: places[take.id])}
     options = []
     for take in takes:
         answer = CALL * (not calls.isdisjoint(take.calls)) + _reply_score(
@@ -144,9 +151,7 @@ def _options(
         score = answer + _message_score(take, exchange, traces, search.memory)
         hidden = search.hides(take)
         score += AT_THE_HEAD * (hidden and first and score < ENOUGH and not _is_stray(traces, search.memory))
-        score += SAME_HISTORY * (take.id in same_history) + SAME_REPLY_BEFORE * (
-            take.before == exchange.before != 0
-        )
+        score += turn_places[take.turn] if take.slot < 0 else places[take.id]
         score += FOLLOWS_MERGED_TURN * (len(exchange.asked) > 1 and {take.parent, take.turn} <= asked_here)
         score += _OPENED_THE_CHAT * (first and not last and take.opened_chat)
         score += UNANSWERED * (take.slot < 0 and take.slot == slot_after(exchange, take.turn))

@@ -21,7 +21,7 @@ class News:
     marker: str
     body_key: str
     body_change: Literal["none", "fading", "new", "over"]
-    body: Sequence[str]
+    show_body: Callable[[], Sequence[str]]
     instruction: str
     events: Sequence[str]
     person_key: str
@@ -71,7 +71,7 @@ def note_for(take: int, news: News, told: Told, now: datetime) -> Note | None:
         or recalled
     ):
         return None
-    opening = [*[news.instruction] * instruct, *news.events, *news.body, *recalled.values()]
+    opening = [*[news.instruction] * instruct, *news.events, *news.show_body(), *recalled.values()]
     closing = [*(news.show_cups(told.cups or ()) if new_cups else ()), *[news.voice] * new_voice]
     telling = Told(
         now,

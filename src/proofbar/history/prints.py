@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from hashlib import sha256
-from heapq import nsmallest
+from itertools import repeat
 from zlib import crc32
 
 DISTINCTIVE_BYTES = 20
@@ -13,6 +13,7 @@ _BITS = (1 << 63) - 1
 _ODD = 0x1E3779B97F4A7C15
 _SKETCHED_BYTES = 256
 _SKETCH_SIZE = 16
+_SHINGLES = [slice(at, at + 4) for at in range(_SKETCHED_BYTES)]
 _LABELS = re.compile(r"(?:[^\s:<>][^\n:<>]{0,23}: (?=\S)){1,2}")
 # Apps strip these from a reply, or keep them, as they please.
 _PREAMBLE = re.compile(r"\s*+(?:<(think|thinking|details)\b.*?</\1>\s*+|>[^\n]*+\n\s*+){1,64}+", re.DOTALL)
@@ -56,8 +57,8 @@ class Printer:
     def sketch(self, text: str) -> bytes:
         """Sixteen bytes that stay much the same when a text is lightly edited, and spell none of it."""
         data, salt = squeezed(text[:_SKETCHED_BYTES]).lower()[:_SKETCHED_BYTES], crc32(self.key)
-        shingles = {crc32(data[at : at + 4], salt) for at in range(max(1, len(data) - 3))}
-        return bytes({shingle & 0xFF for shingle in nsmallest(_SKETCH_SIZE, shingles)})
+        shingles = set(map(crc32, map(data.__getitem__, _SHINGLES[: max(1, len(data) - 3)]), repeat(salt)))
+        return bytes({shingle & 0xFF for shingle in sorted(shingles)[:_SKETCH_SIZE]})
 
 
 def alike(first: bytes, second: bytes) -> bool:

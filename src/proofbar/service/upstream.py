@@ -4,6 +4,7 @@ import asyncio
 import json
 import urllib.request
 from collections.abc import AsyncIterable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import aiohttp
@@ -99,11 +100,16 @@ def upstream_of(agent: Agent) -> Upstream:
 
 def url_of(upstream: Upstream, path: str, query: str = "") -> URL:
     """`path` and `query` are already percent-encoded, and stay exactly as they are."""
-    return URL(endpoint_url(str(URL(upstream.url)), path, query), encoded=True)
+    return _url(upstream.url, path, query)
+
+
+@lru_cache(maxsize=64)
+def _url(base: str, path: str, query: str) -> URL:
+    return URL(endpoint_url(str(URL(base)), path, query), encoded=True)
 
 
 def stored_key(ctx: Context, upstream: Upstream) -> str | None:
-    return ctx.vault.unseal(upstream.sealed_key) if upstream.sealed_key else None
+    return ctx.vault.unseal_key(upstream.sealed_key) if upstream.sealed_key else None
 
 
 def refuse_redirect(answer: aiohttp.ClientResponse) -> None:

@@ -3,19 +3,24 @@
 import base64
 import hmac
 import secrets
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cryptography.fernet import Fernet
+
+_REMEMBERED = 256
 
 
 class Vault:
     def __init__(self, secret: str) -> None:
         self.secret = secret
         self._root = secret.encode()
+        # Every chat request asks these of the same few values.
+        self._key = lru_cache(_REMEMBERED)(self._derive)
+        self._unsealed = lru_cache(_REMEMBERED)(self.unseal)
 
     def key(self, purpose: str) -> bytes:
         """32 bytes that serve one purpose and reveal nothing about any other."""
-        return hmac.digest(self._root, purpose.encode(), "sha256")
+        return self._key(purpose)
 
     def digest(self, purpose: str, data: str | bytes) -> bytes:
         message = data.encode(errors="surrogatepass") if isinstance(data, str) else data
@@ -26,6 +31,13 @@ class Vault:
 
     def unseal(self, sealed: str) -> str:
         return self._cipher.decrypt(sealed).decode(errors="surrogatepass")
+
+    def unseal_key(self, sealed: str) -> str:
+        """For a credential, which is small and is needed again and again."""
+        return self._unsealed(sealed)
+
+    def _derive(self, purpose: str) -> bytes:
+        return hmac.digest(self._root, purpose.encode(), "sha256")
 
     @cached_property
     def _cipher(self) -> Fernet:

@@ -122,10 +122,10 @@ class Store:
         except IndexError:
             tx = self.engine.connect()
         try:
-            with tx.begin():
-                driver_of(tx).execute("BEGIN")
-                yield tx
+            driver_of(tx).execute("BEGIN")
+            yield tx
         finally:
+            _roll_back(tx)
             if len(self._readers) < _KEPT_READERS:
                 self._readers.append(tx)
             else:
@@ -136,18 +136,26 @@ class Store:
         if not self._writer_lock.acquire(timeout=WAIT_SECONDS):
             raise _unavailable("other writes took too long")
         try:
-            if self._writer is None:
-                self._writer = self.engine.connect()
-            with self._writer.begin():
-                driver = driver_of(self._writer)
-                if self._flushing != (driver, flush):
-                    driver.execute(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
-                    self._flushing = (driver, flush)
+            tx = self._writer = self._writer or self.engine.connect()
+            driver = driver_of(tx)
+            if self._flushing != (driver, flush):
+                driver.execute(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
+                self._flushing = (driver, flush)
+            try:
                 # IMMEDIATE takes the file's write lock now, which serialises other processes too.
                 driver.execute("BEGIN IMMEDIATE")
-                yield self._writer
+                yield tx
+                (tx if tx.in_transaction() else driver).commit()
+            finally:
+                _roll_back(tx)
         finally:
             self._writer_lock.release()
+
+
+def _roll_back(tx: Connection) -> None:
+    """Whatever is still open. SQLAlchemy knows of a transaction only if it ran a statement in it."""
+    tx.rollback()
+    driver_of(tx).rollback()
 
 
 def upsert(tx: Connection, table: Table) -> Any:

@@ -79,12 +79,6 @@ def agent_view(state: State, words: BodyWords) -> AgentView:
     sensations = tuple(
         words.sensation.replace("{sensation}", quote(_clipped(text), words)) for text in state.sensations
     )
-    meaning = (
-        sorted((axis, level.positive, level.step) for axis, level in levels),
-        conditions,
-        state.cannot_drink,
-        state.sensations[-1:],
-    )
     in_hand = (state.cup_in_hand,) if state.cup_in_hand else ()
     places = (
         (in_hand, words.cups.in_hand),
@@ -100,8 +94,19 @@ def agent_view(state: State, words: BodyWords) -> AgentView:
         offers=tuple(cup_view(held, state) for held in state.offers),
         lines=_lines(facts, [*hints[:2], *sensations[-1:], *hints[2:]], sensations, words),
         cup_lines=tuple(_cup_line(line, cup_view(h, state), words) for cups, line in places for h in cups),
-        key=f"{_digest(meaning)}.{state.cause:x}" if any(meaning) else "",
+        key=view_key(state),
     )
+
+
+def view_key(state: State) -> str:
+    levels = islice(state.levels.items(), MOST_HINTS)
+    meaning = (
+        sorted((axis, level.positive, level.step) for axis, level in levels),
+        list(_conditions(state)),
+        state.cannot_drink,
+        state.sensations[-1:],
+    )
+    return f"{_digest(meaning)}.{state.cause:x}" if any(meaning) else ""
 
 
 def note_text(view: AgentView, words: BodyWords, *, instruction: bool) -> str:

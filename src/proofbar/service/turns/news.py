@@ -16,7 +16,7 @@ from proofbar.service.context import Context
 from proofbar.service.person import person_part
 from proofbar.service.respond import partner_of
 from proofbar.store.agents import Agent
-from proofbar.views.agent import agent_view, change
+from proofbar.views.agent import agent_view, change, view_key
 from proofbar.views.quoting import inert, quote
 
 EVENTS_TOLD_FOR = timedelta(hours=3)
@@ -62,27 +62,29 @@ def news_of(
     recalled: Mapping[str, str],
     printer: Printer,
 ) -> News:
-    view = agent_view(scene.state, words.body)
-    body_change = change(told.body, view.key)
+    state, body_key = scene.state, view_key(scene.state)
+    body_change = change(told.body, body_key)
     person_key, person = person_part(ctx, agent, told.person) if agent.person or told.person else ("", "")
     prompt = (
         "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
     )
     tagged = parent.tagged if parent and scene.state.at - parent.at < EVENTS_TOLD_FOR else ()
-    in_hand = [f"{view.cup_in_hand.offer_id} {view.cup_in_hand.remaining_mouths}"] if view.cup_in_hand else []
-    cups = (*in_hand, *(cup.offer_id for cup in view.offers))
+    in_hand = [f"{state.cup_in_hand.offer_id} {state.cup_in_hand.remaining}"] if state.cup_in_hand else []
+    cups = (*in_hand, *(cup.offer_id for cup in state.offers))
     return News(
         marker=words.body.marker,
-        body_key=view.key,
+        body_key=body_key,
         body_change=body_change,
-        body=(words.body.closing,) if body_change == "over" else view.lines,
+        show_body=lambda: (
+            (words.body.closing,) if body_change == "over" else agent_view(state, words.body).lines
+        ),
         instruction=words.body.instruction,
         events=[fact for seq in tagged for fact in drinking.facts_of(ctx, agent, seq)],
         person_key=person_key,
         person=person,
         voice_key=prompt and f"{printer.of_text(prompt):x}",
         voice=prompt or words.voice.voice_off,
-        cups=(*cups, _CANNOT_DRINK) if view.offers and scene.state.cannot_drink else cups,
+        cups=(*cups, _CANNOT_DRINK) if state.offers and state.cannot_drink else cups,
         show_cups=partial(_cup_lines, ctx, agent, words, scene.state),
         recalled={
             window: words.history.recalled.replace("{facts}", facts) for window, facts in recalled.items()

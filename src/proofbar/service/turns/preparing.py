@@ -135,7 +135,10 @@ def _showing(reading: Reading, editor: Editor | None, *, is_side: bool) -> Showi
     ):
         return None
     return reading.words.voice.showing(
-        agent.voice, agent.voice_label, cup_in_reach=reading.scene.cup_in_reach and not is_side
+        agent.voice,
+        agent.voice_label,
+        cup_in_reach=reading.scene.cup_in_reach and not is_side,
+        cannot_drink=bool(reading.scene.state.cannot_drink),
     )
 
 

@@ -3,13 +3,18 @@
 import json
 from typing import Any
 
+import msgspec
+
 Json = dict[str, Any]
 
 
 def decode(data: bytes) -> Json | None:
-    # Not msgspec: it refuses the half of an emoji that a provider may end a delta on.
     try:
-        value = json.loads(data.decode("utf-8-sig", "replace"))
+        try:
+            value = msgspec.json.decode(data)
+        except (msgspec.DecodeError, ValueError):
+            # msgspec is faster, but refuses the half of an emoji that a provider may end a delta on.
+            value = json.loads(data.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
