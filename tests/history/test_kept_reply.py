@@ -82,6 +82,17 @@ def test_a_tag_never_drinks_a_cup_that_was_handed_while_the_reply_was_written(
     assert (round(state["lifetimeDrinks"] / MOUTHFUL), len(state["offers"])) == (4, 1)
 
 
+def test_the_reader_is_not_told_of_a_drink_that_would_not_go_down(agent, provider, open_chat):
+    agent.drink(vodka=360)
+    agent.hand(drinkId="whisky")
+    before = agent.state()["lifetimeDrinks"]
+    provider.script("<proof_drink/>")
+    chat = open_chat()
+    chat.say("One more")
+    assert "*leaves the cup where it is*" in str(chat.turns[-1])
+    assert agent.state()["lifetimeDrinks"] == before
+
+
 def test_an_agent_is_told_how_to_drink_only_once_it_can(bar, agent, provider, open_chat):
     agent.set(blackout="off")
     agent.drink(vodka=330)

@@ -17,6 +17,8 @@ class HistoryWords:
     """Stands where turns are hidden, while the blackout lasts."""
     gap: _Line
     """Stands where turns are hidden, once the blackout has closed."""
+    gap_for_others: _Line
+    """Stands there for a reader who did not drink: another speaker, or whoever sums up a transcript."""
     outline: _Line
     """Proofbar's own facts about a blackout begin with roughly `{when}` it was."""
     outline_cups: _Line

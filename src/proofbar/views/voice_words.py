@@ -28,7 +28,7 @@ class VoiceWords:
     drank: _Line
     """Shown for a reply that held only a drink tag."""
     declined: _Line
-    """Shown for a reply that held only a decline tag."""
+    """Shown for a reply that held only a decline tag, or a drink tag while nothing will go down."""
     silent: _Line
     """Shown for any other reply that held only tags."""
     handed: _Line
@@ -44,15 +44,18 @@ class VoiceWords:
     how_to_sip: _Passage
     """How to go on with a cup in hand."""
 
-    def showing(self, voice: str, label: str | None, *, cup_in_reach: bool) -> Showing | None:
+    def showing(
+        self, voice: str, label: str | None, *, cup_in_reach: bool, cannot_drink: bool
+    ) -> Showing | None:
         """How to show reply tags, or None when they are not read at all."""
         if voice == "off" and not cup_in_reach:
             return None
+        drank = self.declined if cannot_drink else self.drank
         # With the voice off, a stray aside is still the model's text: a quote loses none of it.
         return Showing(
             style="details" if voice == "details" else "quote",
             label=label or self.label,
-            drank=self.drank if cup_in_reach else self.silent,
+            drank=drank if cup_in_reach else self.silent,
             declined=self.declined if cup_in_reach else self.silent,
             silent=self.silent,
         )

@@ -163,13 +163,16 @@ class Company(Always):
     def test_the_agents_tag_comes_back_on_its_own_reply(self, stage):
         assert "Mine, I think.\n\n<proof_drink/>" in stage["next"].requests[0].text
 
-    def test_so_does_the_tag_of_its_second_reply_in_a_turn(self, stage, setup, request):
-        if setup != "openai":
-            known_to_fail(request, "joined replies are matched to the turn's first take, which lacks the tag")
+    def test_so_does_the_tag_of_its_second_reply_in_a_turn(self, stage):
         assert "The red one is mine too.\n\n<proof_drink/>" in stage["next"].requests[0].text
 
     def test_another_speaker_sees_the_message_that_it_answers_in_a_blackout(self, stage):
         assert secrets_in(stage["blackout"].requests[1].text) == [SECRETS[0], SECRETS[2]]
+
+    def test_another_speaker_is_told_of_the_gap_but_not_that_it_drank(self, stage):
+        agents, others = (request.text for request in stage["morning"].requests)
+        assert GAP in others
+        assert ("You drank too much" in agents, "You drank too much" in others) == (True, False)
 
     def test_the_agent_drinks_and_another_speakers_reply_undoes_nothing(self, stage):
         assert OFFER in stage["cup"].requests[0].text
