@@ -12,5 +12,6 @@ ENV PATH=/opt/proofbar/bin:$PATH PROOF_HOME=/data PROOF_HOST=0.0.0.0
 USER proofbar
 VOLUME /data
 EXPOSE 8791
-HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8791/healthz')"]
+HEALTHCHECK --interval=10s --start-period=60s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8791/healthz')"]
 CMD ["proofbar", "serve"]

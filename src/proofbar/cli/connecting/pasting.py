@@ -26,7 +26,8 @@ def show(app: App, name: str | None, *, dry_run: bool, as_json: bool) -> None:
     if as_json:
         print_json({"app": app.id, "warnings": warnings, "steps": [_as_data(step) for step in steps]})
         return
-    click.echo(pick(f"Connecting {app.name} to {agent['name']}", f"把 {app.name} 连到“{agent['name']}”"))
+    en, zh = ("another app", "其他应用") if app.id == "other" else (app.name, f" {app.name} ")
+    click.echo(pick(f"Connecting {en} to {agent['name']}", f"把{zh}连到“{agent['name']}”"))
     _print(steps)
     if key != MASK:
         warnings.append(
