@@ -25,6 +25,11 @@ def found(text):
         ("我今天超tired", {"energy": "low"}),
         ("心情不是很好", {"mood": "low"}),
         ("写了一下午代码有点困", {"energy": "low"}),
+        ("外卖被偷了，心情很差", {"mood": "low"}),
+        ("刚刚被骂了，好委屈", {"mood": "low"}),
+        ("领导说方案不行，我压力好大", {"stress": "high"}),
+        ("甲方又改需求了，烦死了", {"mood": "low"}),
+        ("我根本没法专心看书", {"focus": "low"}),
         ("so tired rn", {"energy": "low"}),
         ("SOOOO sleeepy", {"energy": "low"}),
         ("i’m exhuasted", {"energy": "low"}),
@@ -147,6 +152,13 @@ NOT_REPORTS = {
     ],
     "irony": ["oh great, another meeting, I'm thrilled", "好开心啊（假的）", "I'm sad. Kidding!"],
     "courtesy": ["I'm happy I could help", "I'm very happy, merge it", "I'm overwhelmed with gratitude"],
+    "a name that no table knows": ["佳佳考砸了，心情很差", "陈静分手了，很伤心", "他又加班了，好累"],
+    "a topic that has states of its own": ["大盘跌了，情绪很低落", "做销售，压力很大", "带娃超累的"],
+    "a story": ["新来的同事被骂了，很郁闷", "窗外下着雨，心情很沉重，他点了一支烟"],
+    "a cause that has not happened": ["等你来了我就不慌了", "睡一觉就不困了", "一想到考试就紧张"],
+    "speech that runs past a comma": ["他说算了，我累了", "她说你别管我，我好累", "妈妈说最近工作多，好累"],
+    "a state that was just now": ["刚才好累，好困", "刚才路上堵车，很焦虑", "第一次见他，我很紧张"],
+    "comfort, advice or a softened denial": ["不难过了不难过了", "多晒太阳，心情好", "没有不开心啦"],
 }
 
 
@@ -178,7 +190,6 @@ HELD_OUT = ROOT / "benchmarks/parser_messages/held_out.jsonl"
 TUNING = HELD_OUT.with_stem("tuning")
 WRITTEN = ROOT.parent / "shared/data/selfreport/written.jsonl"
 SETS = [(path, language) for path in (HELD_OUT, TUNING, WRITTEN) for language in ("en", "zh")]
-SHORT_OF_TARGET = pytest.mark.xfail(reason="recall is 74.9%, as docs/parser.md says", strict=True)
 
 
 @cache
@@ -206,10 +217,6 @@ def test_written_messages_meet_the_precision_target(path, language):
     assert precision_and_recall(path, language)[0] >= 0.98
 
 
-@pytest.mark.parametrize(
-    ("path", "language"),
-    [pytest.param(*each, marks=SHORT_OF_TARGET if each == (HELD_OUT, "zh") else ()) for each in SETS],
-    ids=set_name,
-)
+@pytest.mark.parametrize(("path", "language"), SETS, ids=set_name)
 def test_written_messages_meet_the_recall_target(path, language):
     assert precision_and_recall(path, language)[1] >= 0.8

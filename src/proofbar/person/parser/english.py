@@ -10,7 +10,7 @@ STATES = {
         cant-keep-my-eyes-open can-barely-keep-my-eyes-open can-hardly-keep-my-eyes-open
         can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake no-energy
         zero-energy dead-on-my-feet mad-tired dog-tired struggling-to-keep-my-eyes-open barely-awake
-        tired-out""",
+        tired-out cream-crackered""",
     ("energy", "low", "marked"): """
         drained burnt-out burned-out groggy lethargic weary zonked half-asleep low-energy""",
     ("energy", "low", "owned"): """
@@ -19,13 +19,17 @@ STATES = {
         nodding-off out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy
         have-literally-no-energy have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out
         about-to-pass-out about-to-fall-asleep have-very-little-energy dont-have-the-energy
-        running-low-on-energy""",
+        running-low-on-energy bushed fading-fast out-of-gas out-of-spoons sapped depleted
+        ready-to-collapse ready-to-drop""",
     ("energy", "high", "marked"): """
         energized energised wide-awake well-rested full-of-energy bursting-with-energy
-        buzzing-with-energy""",
+        buzzing-with-energy raring-to-go brimming-with-energy fully-charged""",
     ("energy", "high", "owned"): """
         energetic refreshed recharged rested full-of-beans have-so-much-energy have-tons-of-energy
-        have-a-lot-of-energy have-lots-of-energy have-loads-of-energy got-so-much-energy""",
+        have-a-lot-of-energy have-lots-of-energy have-loads-of-energy got-so-much-energy
+        got-loads-of-energy got-tons-of-energy got-lots-of-energy got-a-lot-of-energy
+        got-plenty-of-energy have-plenty-of-energy have-a-ton-of-energy got-a-ton-of-energy invigorated
+        rejuvenated""",
     ("focus", "low", "bare"): """
         cant-focus cant-concentrate cant-think-straight cant-stay-focused cant-seem-to-focus
         cant-seem-to-concentrate cant-even-focus cant-even-concentrate cant-really-focus
@@ -36,16 +40,20 @@ STATES = {
         finding-it-hard-to-focus finding-it-hard-to-concentrate keep-getting-distracted keep-zoning-out
         keep-spacing-out keep-losing-focus cant-seem-to-stay-focused can-not-focus can-not-concentrate
         struggling-to-stay-focused having-trouble-staying-focused having-a-hard-time-staying-focused
-        cant-keep-my-focus cant-keep-focused""",
+        cant-keep-my-focus cant-keep-focused cant-think-clearly cant-stay-on-task
+        keep-getting-sidetracked keep-losing-my-focus keep-losing-concentration""",
     ("focus", "low", "marked"): "distracted unfocused scatterbrained zoning-out spacing-out zero-focus",
     ("focus", "low", "owned"): """
         scattered spaced-out unable-to-focus unable-to-concentrate have-no-focus have-zero-focus
         have-brain-fog losing-focus having-difficulty-focusing having-difficulty-concentrating
         not-able-to-focus not-able-to-concentrate not-focused-at-all have-serious-brain-fog
-        have-such-bad-brain-fog got-brain-fog brain-dead""",
+        have-such-bad-brain-fog got-brain-fog brain-dead got-serious-brain-fog brain-fog-is-awful
+        brain-fog-is-bad brain-fog-is-so-bad brain-fog-is-terrible""",
     ("focus", "low", "felt"): "foggy",
     ("focus", "high", "marked"): "hyperfocused hyper-focused in-a-flow-state in-flow-state",
-    ("focus", "high", "owned"): "focused focussed laser-focused locked-in dialed-in dialled-in clear-headed",
+    ("focus", "high", "owned"): """
+        focused focussed laser-focused locked-in dialed-in dialled-in clear-headed deep-in-flow in-flow
+        in-deep-focus in-the-flow""",
     ("stress", "high", "bare"): """
         stressed stressed-out anxious overwhelmed freaking-out stressing-out panicking frazzled
         having-a-panic-attack having-an-anxiety-attack nervous worried-sick""",
@@ -67,20 +75,24 @@ STATES = {
         depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
         down-in-the-dumps""",
     ("mood", "low", "marked"): """
-        upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated""",
+        upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated
+        gutted""",
     ("mood", "low", "owned"): """
-        sad miserable lonely angry furious pissed irritable gutted in-a-funk a-bit-down a-little-down
+        sad miserable lonely angry furious pissed irritable in-a-funk a-bit-down a-little-down
         pretty-down kinda-down kind-of-down grouchy mad bad-mood terrible-mood foul-mood awful-mood
         shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood low-mood sour-mood
         grumpy-mood livid crushed distraught disheartened discouraged dejected despondent fuming seething
         heart-broken in-low-spirits""",
     ("mood", "low", "felt"): "down low blue hopeless like-crying empty gloomy",
-    ("mood", "high", "bare"): "in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine",
+    ("mood", "high", "bare"): """
+        in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine in-great-spirits
+        in-excellent-spirits""",
     ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled delighted",
     ("mood", "high", "owned"): """
         cheerful joyful giddy upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood
         excellent-mood happy-mood cheerful-mood euphoric couldnt-be-happier never-been-happier
-        a-happy-camper one-happy-camper""",
+        a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood terrific-mood
+        awesome-mood chuffed""",
     ("mood", "high", "felt"): """
         great amazing fantastic wonderful on-top-of-the-world excited so-much-joy awesome terrific""",
     ("focus", "high", "bare"): "in-the-zone",
@@ -95,7 +107,9 @@ STATES = {
     ("focus", "low", "self"): """
         my-mind-keeps-wandering my-mind-is-wandering my-brain-wont-focus my-mind-is-all-over-the-place
         my-brain-is-fried my-brain-is-mush my-brain-is-foggy my-brain-is-so-foggy my-brain-is-so-fried
-        my-brain-is-totally-fried my-brain-is-completely-fried""",
+        my-brain-is-totally-fried my-brain-is-completely-fried my-brain-feels-like-mush
+        my-brain-feels-foggy my-head-is-foggy my-head-is-so-foggy my-head-is-all-over-the-place
+        my-thoughts-are-all-over-the-place""",
     ("mood", "low", "self"): "my-heart-is-broken",
 }
 
@@ -103,7 +117,8 @@ STATES = {
 COMPLEMENTS = {
     "about over": """
         stressed stressed-out stressing stressing-out anxious nervous freaking-out panicking overwhelmed
-        sad upset depressed bummed heartbroken devastated worried-sick gutted frazzled on-edge""",
+        sad upset depressed bummed heartbroken devastated worried-sick gutted frazzled on-edge down low
+        miserable tense uneasy panicky""",
     "for": "stressed stressed-out nervous",
     "with by": "stressed stressed-out overwhelmed",
     "by": "distracted keep-getting-distracted",
@@ -168,7 +183,8 @@ ROLES = {
     "link": """
         im am been getting im-like starting-to-get in-a in-an in-such-a in-such-an in-a-bit-of-a
         in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
-        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m""",
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m
+        stopped-feeling stopped-being""",
     "feel": "feel feeling starting-to-feel",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to",
@@ -178,12 +194,13 @@ ROLES = {
         insanely fucking fuckin freaking freakin frickin effing damn goddamn bloody hella mega dead real
         rly lowkey low-key highkey beyond deeply genuinely truly seriously ridiculously unbelievably
         terribly mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell
-        as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life
-        of-my-mind fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
-        completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
+        as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit
+        to-save-my-life of-my-mind fairly rather much-more a-tiny-bit awfully hecka mildly so-much still
+        just completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
         immensely especially equally particularly profoundly overly thoroughly severely downright
         straight-up hugely stupidly goddamned fricking completely-and-totally as-a-dog to-the-max
-        big-time like-crazy like-hell quite-a-bit a-wee-bit dang darn hecking so-very ever-so a-lot-more""",
+        big-time like-crazy like-hell quite-a-bit a-wee-bit dang darn hecking so-very ever-so a-lot-more
+        wonderfully blissfully weirdly strangely oddly painfully desperately massively uber""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
@@ -191,8 +208,9 @@ ROLES = {
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning
-        all-afternoon all-week recently at-this-point as-we-speak this-second right-this-second for-today
-        for-the-day for-tonight all-evening rite-now right-about-now""",
+        all-afternoon all-week recently at-this-point as-we-speak this-second right-this-second
+        for-today for-the-day for-tonight all-evening rite-now right-about-now tn irl in-real-life
+        this-arvo""",
     "filler": """
         lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
         yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
@@ -206,8 +224,10 @@ ROLES = {
         the-thing-is truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa
         aaaa""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
-    "not": "not dont aint no-longer not-as not-that",
-    "over": "anymore any-more any-longer no-longer",
+    "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being",
+    "over": """
+        anymore any-more any-longer no-longer stopped-feeling stopped-being about-it-anymore
+        about-that-anymore about-this-anymore""",
     "gone": """
         gone passed lifted faded worn-off wore-off went-away gone-away subsided over cleared cleared-up
         disappeared vanished evaporated melted-away""",
@@ -221,16 +241,16 @@ ROLES = {
     "resume": """
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
-        night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me""",
+        night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me whats hows wheres""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before
         while is are was means and-then""",
     "other": """
-        you youre u ur your he hes she shes they theyre we his her their everyone everybody someone
-        people mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf
-        bf dog cat kid kids user character be stay make look looks sound sounds baby him them girl guy
-        woman boy coworker roommate partner team patient client student poor cute adorable look-at
-        what-a-cute whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
+        you youre u ur your he hes she shes they theyre his her their everyone everybody someone people
+        mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf bf dog
+        cat kid kids user character be stay make look looks sound sounds baby him them girl guy woman
+        boy coworker roommate partner team patient client student poor cute adorable look-at what-a-cute
+        whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
         element button modal form tab quota pool kernel process redis disk laptop""",
@@ -245,7 +265,8 @@ ROLES = {
         yelled screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like
         be-like note-read sign-read message-read text-read muttered mutters sighed sighs mumbled mumbles
         murmured murmurs groaned groans moaned sobbed whined complained complains posted posts tweeted
-        messaged sings sang repeats repeating announced text-her text-him send-her send-him and-went""",
+        messaged sings sang repeats repeating announced text-her text-him send-her send-him and-went
+        screaming yelling shouting whining moaning the-words captioned chanting singing""",
     "frame": """
         translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as
         in-character rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem
@@ -267,10 +288,10 @@ ROLES = {
     "heading": "update status honestly fyi btw ps note today mood check-in ooc edit",
     "out_of": "out-of outta",
     "percent": "percent",
-    "thing": "it its this that thats the these those",
+    "thing": "it its this that thats the these those we",
     "neutral": """
         sick-and-tired never-mind dont-like as-a as-an i-could-help i-can-help i-could-be-of-help
-        nothing-you-said said-yes said-no""",
+        nothing-you-said said-yes said-no say-that-again""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -284,7 +305,7 @@ ROLES = {
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
         nothing went ran made drank ate done off out up good morning wait please can same two three four
-        five six didnt-sleep couldnt-sleep""",
+        five six didnt-sleep couldnt-sleep first second third fourth another on check-in update""",
     "placing": """
         in at on during around in-a in-an type output answer respond reply text message email dm post
         tweet search google print enter write""",
@@ -352,5 +373,6 @@ SPELLINGS = {
     "nervious": "nervous",
     "panicing": "panicking",
     "consentrate": "concentrate",
+    "hapy": "happy",
     "abt": "about",
 }

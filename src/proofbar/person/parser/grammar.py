@@ -14,8 +14,11 @@ from .words import Clause
 CHAT_WORDS = 45
 # Past this many clauses a word on its own is likely an item of a list.
 FEW_CLAUSES = 3
+# Past this many, a plain state after some topic may be a step in a story about it.
+BRIEF_CLAUSES = 4
 
 _NO_NARRATOR = v.SELF | v.NOT | v.LISTENER
+_FELT = v.NOT | v.EXCLAIMING
 _ASIDE = v.FILLER | v.BUT
 _QUALIFYING = v.NOW | {"really"}
 _GOES_ON = v.SELF.union(
@@ -28,10 +31,12 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
     if any(not v.RETRACT.isdisjoint(clause.words) for clause in clauses):
         return
     chat = sum(len(clause.words) for clause in clauses) <= CHAT_WORDS
-    clauses = [Clause(_spelt_out(clause.words), clause.end) for clause in _before_other_voices(clauses)]
+    clauses = [
+        Clause(_spelt_out(_unconditional(each.words)), each.end) for each in _before_other_voices(clauses)
+    ]
     superseded = max((at for at, each in enumerate(clauses) if v.SUPERSEDING & {*each.words}), default=0)
     lapse = any(not v.LAPSE.isdisjoint(clause.words) for clause in clauses)
-    scene = Scene()
+    scene = Scene(brief=len(clauses) <= BRIEF_CLAUSES)
     previous: Phrase | None = None
     # The state that a later "not anymore" would end.
     earlier: Phrase | None = None
@@ -39,14 +44,17 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         following = clauses[at + 1].words if at + 1 < len(clauses) else []
         after = following if clause.end == "," else []
         near = chat or at == 0
-        alone = (len(clauses) <= FEW_CLAUSES or at == 0) and _stands_alone(clauses, at)
+        moves_on = chat and not v.RESUME.isdisjoint(following[:1])
+        alone = (len(clauses) <= FEW_CLAUSES or at == 0 or moves_on) and _stands_alone(clauses, at)
         phrase = None
         for phrase in _phrases(clause, scene):
             own = phrase.is_writers(scene, previous, near=near, alone=alone)
             whole = own and phrase.is_whole()
             whole = whole and not (_undercut(phrase, after, scene) or _unsaid(phrase, following))
             previous = phrase if whole else None
-            if own and not phrase.denials and (whole or phrase.next_word in v.PAST):
+            if earlier and earlier.claim == phrase.claim and phrase.denials and phrase.has(v.NOW):
+                phrase.ends_earlier = True
+            if own and not phrase.denials and (whole or phrase.next_word in v.PAST or phrase.has(v.WAS)):
                 earlier = phrase
             lasts = phrase.has(v.NOW) or phrase.denials or not (at < superseded or _excuses(phrase, lapse))
             if whole and lasts and phrase.is_current(scene, near=near) and (meaning := phrase.meaning()):
@@ -57,6 +65,13 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         if not phrase or phrase.next_word or clause.end != ",":
             previous = None
         _close(clause, scene)
+
+
+def _unconditional(words: list[str]) -> list[str]:
+    """In 听你说完我就不慌了 the cause has happened, so 就 sets no condition."""
+    if words[0] not in v.PROMPTED:
+        return words
+    return [word for word, after in pairwise([*words, ""]) if word not in v.THEREUPON or after not in _FELT]
 
 
 def _spelt_out(words: list[str]) -> list[str]:
@@ -111,11 +126,12 @@ def _stands_alone(clauses: list[Clause], at: int) -> bool:
 def _close(clause: Clause, scene: Scene) -> None:
     # 面试前, 故事里: a time or a place on its own is where the rest of the sentence happens.
     scene.story |= clause.words[-1] in v.PERIOD
+    scene.pause()
     scene.hearsay |= len(clause.words) > 1 and clause.words[-1] in v.INTRODUCING
     scene.end_clause()
     if clause.end == ",":
         # "I'm not... happy": a pause does not end a denial.
-        scene.embedded = clause.words[-1] in v.NOT
+        scene.embedded = clause.words[-1] in v.NOT and clause.words[-1] not in v.LACKING
     else:
         scene.end_sentence()
 
@@ -127,7 +143,9 @@ def _before_other_voices(clauses: list[Clause]) -> list[Clause]:
     for clause in clauses:
         if not v.FRAME.isdisjoint(clause.words):
             return kept[:sentence]
-        if kept and kept[-1].end == ":":
+        if kept and kept[-1].end == "," and _is_bare_measure(kept[-1], clause):
+            clause = Clause(kept.pop().words + clause.words, clause.end)
+        elif kept and kept[-1].end == ":":
             heading = kept[-1].words[-1]
             if heading in v.MEASURES and len(kept[-1].words) <= 3:
                 clause = Clause(kept.pop().words + clause.words, clause.end)
@@ -139,12 +157,19 @@ def _before_other_voices(clauses: list[Clause]) -> list[Clause]:
     return kept
 
 
+def _is_bare_measure(clause: Clause, following: Clause) -> bool:
+    """As in 心情 好差, where the pause ends nothing."""
+    return len(clause.words) == 1 and clause.words[0] in v.MEASURES and following.words[0] in v.DEGREE
+
+
 def _undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
     """The next clause can make a quote, a question, a memory or a condition of this one."""
     if not after or phrase.next_word:
         return False
     # "So tired, poor thing." "Got home, so tired, went to bed."
     elsewhere = after[0] in v.PITYING or (after[0] in v.NARRATING and scene.mid_sentence)
+    told = after[0] in v.NARRATED and v.SELF.isdisjoint(after) and not phrase.has(v.EXCLAIMING)
+    elsewhere = elsewhere or (told and scene.about_thing)
     if elsewhere and not phrase.named and not phrase.has(v.NOW):
         return True
     if len(after) == 1:
@@ -157,7 +182,7 @@ def _undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
         return after[0] not in _NO_NARRATOR and v.SELF.isdisjoint(after) and v.OBJECT.isdisjoint(after)
     if after[0] in v.LEADING_TO and not phrase.named:
         return True
-    return after[0] in v.THEN and not phrase.has(v.EXCLAIMING)
+    return after[0] in v.THEN and not (phrase.has(v.EXCLAIMING) or phrase.has(v.NOW))
 
 
 def _excuses(phrase: Phrase, lapse: bool) -> bool:

@@ -106,13 +106,15 @@ def _gone(words: list[str], at: int) -> Mention | None:
 
 def _measured(words: list[str], at: int) -> Mention | None:
     """As in "My energy is low", 心情不太好, "stress 8/10"."""
-    dimension = v.MEASURES.get(words[at])
+    dimension = v.MEASURES.get(words[at]) or v.RATED.get(words[at])
     if not dimension:
         return None
     end = _past_links(words, at)
     denials = sum(word in v.NOT for word in words[at:end])
     if not denials and (number := _number(words, end)):
         return Mention(at, number[1], _numeric(dimension, number[0]), "measure")
+    if words[at] in v.RATED:
+        return None
     # 好 is a level in 心情好啊, where it was passed as a link, and a degree in 心情好复杂.
     level_follows = end < len(words) and (dimension, words[end]) in v.LEVELS
     if not level_follows and end < len(words) and words[end] not in _AFTER_LEVEL:

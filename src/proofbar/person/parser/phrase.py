@@ -20,6 +20,9 @@ LONG_PREDICATE = 6
 NAME_LENGTH = 3
 # Fewer words than this before "I" may be an order: "put on I'm so tired".
 WHOLE_THOUGHT = 3
+# Characters in a set phrase (心无旁骛), and in a level that is more than "good" or "big" (充沛).
+IDIOM_LENGTH = 4
+LONG_LEVEL = 2
 
 _SUBJECT = v.SELF | v.MINE
 _VERB = v.LINK | v.FEEL
@@ -38,10 +41,11 @@ _VIRTUES = {("energy", "high"), ("focus", "high"), ("stress", "low")}
 _SUBJECTS = v.OTHER | v.THING | v.MINE
 # "Can't focus on the input field", "overwhelmed with joy".
 _NO_CAUSE = {"focus": v.MACHINE, "stress": v.WELCOME}
-_NO_FRESH_START = v.OTHER.union(v.NAME, v.MODAL, v.CONSEQUENT, v.WISHING, v.LATER)
+_NO_FRESH_START = v.OTHER.union(v.NAME, v.MODAL, v.CONSEQUENT, v.WISHING, v.LATER, v.PROMPTED, v.PERIOD)
+_FINISHED = v.OVER | v.DONE
 _DONE = v.OVER | v.LAPSE | v.SLEEPLESS
 _UNDONE = v.NOT.union(v.VERGING, v.RESUME, v.RESULT, v.ADVERB, v.STATES)
-_EDGE = v.BUT.union(v.BECAUSE, v.THEREFORE, v.FILLER, v.NAME, v.OVER, v.ASKING, v.SO_THAT, v.CLOSING)
+_EDGE = v.BUT.union(v.DOING, v.BECAUSE, v.THEREFORE, v.FILLER, v.NAME, v.OVER, v.ASKING, v.SO_THAT, v.CLOSING)
 
 
 class Phrase:
@@ -69,6 +73,13 @@ class Phrase:
         self.rest = words[end : end + LOOK_AHEAD]
         self.next_word = words[end] if end < len(words) else ""
         self.in_present_tense = "-" in self.word or any(map(str.isascii, self.around & _VERB))
+        # A phrase of several words leaves less doubt than one word does.
+        last = words[mention.end - 1]
+        shortest = LONG_LEVEL if mention.needs == "measure" else IDIOM_LENGTH
+        self.is_long = "-" in last or (not last.isascii() and len(last) >= shortest)
+        # Set when the message has named this state before: "was tired, not tired now".
+        self.ends_earlier = False
+        self.is_number = isinstance(self.claim, Report) and self.claim.value is not None
         self.asked = clause.end == "?"
         self.opens_clause = not floor and v.AND.issuperset(words[:start])
         self.follows_mention = floor > 0 and _JOINING.issuperset(words[floor:start])
@@ -87,6 +98,8 @@ class Phrase:
     def is_writers(self, scene: Scene, previous: "Phrase | None", *, near: bool, alone: bool) -> bool:
         """`previous` is the phrase just before, if that was the writer's."""
         if not scene.asserts or (scene.habit and not (self.named and self.has(v.NOW))):
+            return False
+        if scene.after_speech and not (self.named and (self.has(_EMPHATIC) or self.denials)):
             return False
         if scene.on_occasion and not self.has(_FELT_NOW):
             return False
@@ -116,7 +129,12 @@ class Phrase:
             return True
         if near and self.opens_clause and not scene.mid_sentence and self.has(v.MUSING):
             return not scene.about_machine
-        if scene.about_other or not (near or self.has(v.NOW)) or not self._starts_afresh(scene):
+        complains = scene.again and self.word in v.ANNOYED and self.has(_VOICED)
+        if (
+            (scene.about_other and not complains)
+            or not (near or self.has(v.NOW))
+            or not self._starts_afresh(scene)
+        ):
             return False
         return self._implies_writer(scene, alone=alone)
 
@@ -131,7 +149,8 @@ class Phrase:
         return self.word in v.CONTENTED and plain and (scene.mid_sentence or not self.word.isascii())
 
     def _names_writer(self) -> bool:
-        if self.word_before in v.INVERTING or self.word_before == QUOTED:
+        since = self.word_before in v.LATER and self.has(v.NOW)
+        if (self.word_before in v.INVERTING and not since) or self.word_before == QUOTED:
             return False
         if self.has(v.CAUSING):
             # "The thing that makes me happy" is a taste.
@@ -156,6 +175,10 @@ class Phrase:
             return not (scene.about_other and before.isascii())
         if before in v.PERIOD:
             return False
+        if scene.prompted:
+            return self.has(_EMPHATIC) or bool(self.denials)
+        if before.isascii() and scene.content_words > WHOLE_THOUGHT and (self.has(_FELT_NOW) or self.is_long):
+            return True
         if before.isascii() and not scene.writer_named:
             return self.has(_VOICED) and scene.content_words >= WHOLE_THOUGHT and not scene.about_other
         return (scene.writer_named and self.has(_EMPHATIC)) or (scene.writer_acts and self.has(_VOICED))
@@ -166,14 +189,17 @@ class Phrase:
         if not before or before in v.BUT or before in v.BECAUSE:
             return True
         if before in v.AND:
+            if scene.writer_acts and self.has(_VOICED) and self.needs != "owned":
+                return True
             return self.has(v.FEEL) or self.has(v.CARRIER) or self.has(v.NOW) or self.word in v.ARTICLE
         if before in _NO_FRESH_START or (before.isascii() and self.word.isascii()):
             return False
-        if scene.about_thing and scene.content_words <= NAME_LENGTH and before not in v.OVER:
+        if scene.about_thing and scene.content_words <= NAME_LENGTH and before not in _FINISHED:
             return bool(self.lead) and self.lead[0] in v.FILLER and self.has(_VOICED)
         opens = bool(self.lead) and self.lead[0] in _PAUSE and (self.lead[0] in v.FILLER or self.has(_VOICED))
-        voiced = self.has(_FELT_NOW) or bool(self.denials)
-        return voiced and (before in v.OVER or before in v.DONE or scene.writer_acts or opens)
+        whole = (self.needs == "measure" or self.word in v.ENDINGS) and before not in v.DESCRIBING
+        voiced = whole or self.has(_FELT_NOW) or bool(self.denials)
+        return voiced and (before in _FINISHED or scene.writer_acts or opens)
 
     def _implies_writer(self, scene: Scene, *, alone: bool) -> bool:
         now, voiced = self.has(v.NOW), self.has(_VOICED)
@@ -188,7 +214,8 @@ class Phrase:
         if scene.about_machine and (self.needs != "bare" or self.claim.dimension in ("focus", "stress")):
             return False
         # "John is home. Very tired." goes on describing John, where "so tired" is a voice.
-        if scene.about_thing and not (now or voiced or self.denials):
+        personal = self._only_people_have() and scene.brief and not scene.may_be_name
+        if scene.about_thing and not (now or voiced or self.denials or personal):
             return False
         if self.has(v.ADDRESSING) or (self.has(v.COMMANDING) and not self.has(_EMPHATIC)):
             return False
@@ -200,12 +227,23 @@ class Phrase:
         if self.needs == "owned":
             if self.denials and self.claim[:2] not in _VIRTUES:
                 return now or not scene.about_thing
-            return now and (marked or "-" in self.word or self.word in v.MEASURES)
-        if isinstance(self.claim, Report) and self.claim.value is not None:
+            return now and (marked or self.is_long or self.word in v.MEASURES)
+        if self.is_number:
             return True
-        if now or voiced or self.denials or self.has(v.DEGREE) or self.has(v.FILLER):
+        paired = self.has(v.PAIRING) and self.next_word in v.PAIRING
+        if now or voiced or paired or self.denials or self.has(v.DEGREE) or self.has(v.FILLER):
+            return True
+        if self.needs == "measure" and self.is_long and personal and not scene.about_thing:
             return True
         return self.next_word in v.SO_THAT or (alone and (marked or self.needs != "marked"))
+
+    def _only_people_have(self) -> bool:
+        """Chinese drops "I" after any topic, so a state that the topic cannot have is the writer's."""
+        inward = self.needs == "bare" and self.word in v.STATES
+        # 多晒太阳，心情好 is advice.
+        graded = self.needs == "measure" and (bool(self.around) or self.is_long)
+        own = (inward or graded) and self.word not in v.DESCRIBES_THINGS and not self.has(v.THEREUPON)
+        return not self.word.isascii() and (own or self.has(v.FEEL))
 
     # Where the thought ends
 
@@ -220,7 +258,11 @@ class Phrase:
             return False
         if following in v.RESUME:
             return self.named or bool(self.denials) or self.has(_EMPHATIC)
-        if self.asked or following in v.ASKING:
+        # 不慌了不慌了 is relief, where 不难过了不难过了 is comfort.
+        repeated = self.meets_mention and self.denials and self.claim.dimension != "mood"
+        if following in v.HEDGING and self.is_number:
+            return len(self.rest) == 1 and not self.asked
+        if self.asked or (following in v.ASKING and not repeated):
             return False
         if not following or following in v.BECAUSE or following in v.BUT:
             return True
@@ -232,8 +274,14 @@ class Phrase:
         following = self.next_word
         # "I'm happy here" and "I'm happy waiting" say that something will do.
         content = self.word in v.CONTENTED and self.word.isascii()
-        if len(self.rest) == 1:
-            personal = self.named or self.has(v.NOW) or self.word in v.MEASURES
+        if following in v.ACTIVITY and self.claim[:2] == ("focus", "low") and self.needs == "bare":
+            return _PAUSE.union(v.OVER).issuperset(self.rest[1:])
+        if len(self.rest) == 1 or (following in v.AFFIRMING and _PAUSE.issuperset(self.rest[1:])):
+            personal = (
+                self.named or self.has(_FELT_NOW) or self.word in v.MEASURES or self._only_people_have()
+            )
+            # 带娃超累的 is about minding children.
+            personal = personal and (self.named or self.has(v.NOW) or not self.has(v.ACTIVITY))
             return following in v.AFFIRMING and personal and self.has(v.DEGREE) and not content
         if following in v.SO_THAT:
             # 累得睡着了 tells what happened, where 累得快睡着了 and 累得动不了 are a degree.
@@ -309,10 +357,13 @@ class Phrase:
             return False
         if self.has(v.NOW) or (self.in_present_tense and not scene.story):
             return True
+        if scene.maybe_past and not self.has(_VOICED):
+            return False
         # Chinese has no tense, and a long text is mostly a story.
         return near and not (scene.past or scene.story)
 
     def meaning(self) -> Report | Transition | None:
         if not self.denials:
             return self.claim
-        return ending_of(self.claim) if self.denials == 1 and self.has(v.OVER) else None
+        endings = self.around & v.OVER - (v.SOFTENING if self.has(v.LACKING) else set())
+        return ending_of(self.claim) if self.denials == 1 and (endings or self.ends_earlier) else None

@@ -2,6 +2,11 @@
 
 from . import vocabulary as v
 
+# Fewer words than this after "said" may be the start of a quote: 他说算了，我累了.
+REPORTED_WORDS = 3
+
+_DATED = v.PAST.union(v.STATES, v.MEASURES)
+_SPEAKERS = v.SELF.union(v.OBJECT, v.MINE, v.LISTENER, v.FILLER, v.RESUME, v.STATES, v.ASKING, v.NAME)
 _WRITER = v.SELF | v.OBJECT
 _VERB = v.LINK | v.FEEL
 _SLIGHT = _VERB.union(
@@ -15,17 +20,26 @@ def is_amount(word: str) -> bool:
 
 
 class Scene:
-    def __init__(self) -> None:
+    def __init__(self, *, brief: bool) -> None:
+        self.brief = brief
         # These last until a later word says otherwise.
         self.about_other = self.about_thing = self.about_machine = self.past = self.ironic = False
+        # What the last clauses were about may be a person after all.
+        self.may_be_name = False
         self.end_sentence()
         self.end_clause()
 
     def end_sentence(self) -> None:
         self.unreal = self.habit = self.hearsay = self.mid_sentence = self.on_occasion = self.story = False
+        self.again = self.after_speech = False
+        # Just now, or a first time: only an exclaimed state is still going on.
+        self.maybe_past = False
 
     def end_clause(self) -> None:
-        self.embedded = False
+        self.embedded = self.prompted = False
+        self._past_before = self.past
+        self._just_happened = self._reports = self._quoting = self._has_ended = False
+        self._since_say = 0
         # The clause opened with a verb, so it tells what the writer did: 写了一下午代码.
         self.writer_acts = False
         # The clause opened with an amount or an order: "two beers", "hug me".
@@ -33,6 +47,14 @@ class Scene:
         self.writer_named = self._writer_is = self._writer_does = self._has_article = False
         self.content_words = 0
         self._last_word = ""
+
+    def pause(self) -> None:
+        """A clause that told a whole event, or reported speech in the third person, binds no later one."""
+        if self._just_happened and self._has_ended and not self._past_before:
+            self.past, self.maybe_past = False, True
+        goes_on = self._quoting or self._last_word in v.BINDING
+        if self._reports and self._since_say >= REPORTED_WORDS and not goes_on:
+            self.hearsay, self.after_speech = False, True
 
     @property
     def asserts(self) -> bool:
@@ -51,26 +73,44 @@ class Scene:
             self.embedded = False
         self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self.content_words)
         self.on_occasion |= word in v.SETTING and not self.mid_sentence and not self.writer_named
+        self.on_occasion &= word not in v.NOW
+        self.maybe_past |= word in v.FIRST
+        self.again |= word in v.PAIRING
+        self._hear_telling(word)
+        self.prompted |= word in v.PROMPTED and not self.content_words
         self.story |= word in v.SELF and self._last_word in v.DATING
         self.ironic |= word in v.IRONIC
         if not self.writer_named and self.content_words <= 1:
             self.sets_terms |= word in v.OBJECT if self.content_words else is_amount(word)
         self._hear_who(word)
         self.past = word in v.PAST or (self.past and word not in v.NOW and word not in v.SLEEPLESS)
+        if word in v.DESCRIBING and self._last_word in v.PAST and self.writer_acts:
+            self.past = self._past_before
         self.unreal |= word in v.UNREAL
         self.habit |= word in v.HABIT
         self.hearsay |= word in v.SAY
         self._last_word = word
 
+    def _hear_telling(self, word: str) -> None:
+        self._just_happened = word in v.RECENT or (self._just_happened and word not in _DATED)
+        self._has_ended |= word in v.OVER
+        self._since_say = 0 if word in v.SAY else self._since_say + 1
+        self._reports |= word in v.REPORTING and not self.hearsay
+        self._quoting = word not in v.SAY and (self._quoting or word in _SPEAKERS)
+
     def _hear_who(self, word: str) -> None:
         if word in _WRITER:
-            self.about_other = self.about_thing = self.about_machine = False
+            self.about_other = self.about_thing = self.about_machine = self.may_be_name = False
             self.writer_named = True
         elif not self.content_words and (word in v.OTHER or (word in v.NAME and self._last_word in v.SELF)):
             # 老公 alone calls the listener, where 我老公 is someone else.
             self.about_other = True
+        elif word in v.MINE and self.about_other and self.content_words > 2:
+            # "She moved my meeting" happens to the writer too.
+            self.about_other, self.about_thing = False, True
         elif word not in _SLIGHT and not self.writer_named:
             self._hear_subject(word)
+        self.may_be_name |= word in v.OTHER and not self.writer_named
         if word in v.OTHER or word in v.COPULA:
             self._writer_is = False
         self._writer_does |= word.endswith("ing") and word not in _SLIGHT
@@ -91,5 +131,10 @@ class Scene:
             self.writer_acts = is_verb and not self._has_article
             self.about_thing = not self.writer_acts
             self._has_article |= word in v.THING
+            foreign = word.isascii() and word.isalpha() and word not in v.WORDS
+            self.may_be_name |= foreign or word in v.NAMING
+        elif self.content_words == 1 and word == self._last_word:
+            # 佳佳.
+            self.may_be_name = True
         elif self.content_words == 1 and word in v.DONE and not self._has_article:
             self.writer_acts, self.about_thing = True, False

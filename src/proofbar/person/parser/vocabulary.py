@@ -57,6 +57,7 @@ MEASURES = {
     for dimension, words in language.MEASURES.items()
     for word in words.split()
 }
+RATED = {word: cast("Dimension", name) for name, words in chinese.RATED.items() for word in words.split()}
 LEVELS = {
     (dimension, word): cast("Band", band)
     for language in LANGUAGES
@@ -75,11 +76,14 @@ OBJECT = _role("object")  # the writer, but not as subject
 MINE = _role("mine")
 ARTICLE = _role("article")
 OTHER = _role("other") | _role("named")  # opens a clause that is about someone else
+NAMING = _role("naming")  # may start a name: 林晚, 阿杰
 THING = _role("thing")  # opens a clause that is about something
 OPENER = _role("opener")  # opens a clause that has dropped the writer as its subject
+ANNOYED = _role("annoyed")  # the writer's, when someone has done a thing again: 他又迟到，烦死了
 PITYING = _role("pitying")  # shows that the clause before was about someone else
 CAUSING = _role("causing")  # names the writer as the one affected: this makes me
 AFFECTED = _role("affected")  # the same, after any cause: 搞得我
+NARRATED = _role("narrated")  # carries on a story whose subject was dropped
 LISTENER = _role("listener")
 MACHINE = _role("machine")  # has pressure and energy of its own
 APPROVING = _role("approving")  # shows that "happy" meant satisfied: merge it
@@ -102,23 +106,34 @@ DEGREE = _role("degree")
 EXCLAIMING = _role("exclaiming")  # degrees that voice a feeling, where others describe
 STRONG = _role("strong")  # degrees that an opinion or a courtesy seldom takes
 ADVERB = _role("adverb")
-ACTIVITY = _role("activity")  # may stand between the subject and the state: 今天上班好累
+DOING = _role("doing")  # leads up to a state: 忙得
+ACTIVITY = _role("activity") | DOING  # may stand between the subject and the state: 今天上班好累
+DESCRIBES_THINGS = _role("describes_things")  # 累 is "tiring" as well as "tired"
 FILLER = _role("filler")
 RESULT = _role("result")  # a degree that follows: 累死
 SUFFERING = _role("suffering")  # a result that names the writer: 累死我
 SO_THAT = _role("so_that")  # opens a degree of any length: 困得睁不开眼
 NOT = _role("not")
 OVER = _role("over")  # turns a denial into a transition
+LACKING = _role("lacking")  # denies that something is or was so, and can end a thought: 就我没有
+SOFTENING = _role("softening")  # after such a denial, only softens it: 没有不开心啦
+PAIRING = _role("pairing")  # 又困又焦虑
 GONE = _role("gone")
 NO_MORE = _role("no_more")  # ends the state named before it
 OUT_OF = _role("out_of")
 PERCENT = _role("percent")
 POINTS = _role("points")
+HEDGING = _role("hedging")  # after a number, means "or so": 四分吧
 
 # When
 DONE = _role("done")  # follows a verb, so a clause that opens with the two has dropped its subject
 NOW = _role("now")
 PAST = _role("past") | _role("dating")
+RECENT = _role("recent")  # a past whose event may still be felt: 刚刚被骂了
+FIRST = _role("first")  # a first time, which is being lived through if the state is exclaimed
+DESCRIBING = _role("describing")  # after a past, makes it the date of a thing: 翻到以前的照片
+PROMPTED = _role("prompted")  # opens a cause in this very chat: 听你这么说
+THEREUPON = _role("thereupon")  # after such a cause, is no condition
 NARRATING = _role("narrating")  # carries a story on: went
 LAPSE = _role("lapse")  # what did not get done, which a state may excuse: skipped, 没去
 SLEEPLESS = _role("sleepless")  # a past that explains the present
@@ -156,6 +171,7 @@ THEN = _role("then")  # makes a condition of the clause before
 # Clause types
 ASKING = _role("asking")
 SAY = _role("say")  # the rest of the sentence is someone's speech
+REPORTING = _role("reporting")  # may give the gist of speech, where the others give its words
 INTRODUCING = _role("introducing")  # last in a clause, promises someone's words: 她给我发
 THINKING = _role("thinking")  # after a name, gives the clause before to that person: Anna thought
 FRAME = _role("frame")  # the message is about words
