@@ -23,6 +23,8 @@ class Workload:
     messages: int
     message_bytes: int
     streamed: bool = False
+    deletes: bool = False
+    """Each request lacks the turn before the last, so the whole chat must be read and lined up."""
 
 
 WORKLOADS = (
@@ -30,6 +32,7 @@ WORKLOADS = (
     Workload("100 KB", 200, 470),
     Workload("1 MB", 2000, 470),
     Workload("stream", 12, 80, streamed=True),
+    Workload("100 KB, edited", 200, 470, deletes=True),
 )
 
 
@@ -54,7 +57,7 @@ def _message(role, text):
 
 @dataclass
 class Chat:
-    """It grows by a turn with each request. At a tenth over its size, it branches from its past again."""
+    """It grows by a turn with each request. Every so often it branches from its past again."""
 
     workload: Workload
     past: bytes = _message("system", "You are a warm companion.")
@@ -71,7 +74,7 @@ class Chat:
         if keep:
             self.past += turn
         else:
-            self.recent.append(turn)
+            self.recent = [turn] if self.workload.deletes else [*self.recent, turn]
         return body
 
     def window(self):

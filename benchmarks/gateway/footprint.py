@@ -57,9 +57,13 @@ async def memory(stage):
     stage.check_work(regular, 1 + len(streams))
     for stream in streams:
         stream.close()
-    for path in ("/api/agents", "/", "/mcp"):
-        bar.served.owner.get(path)
-    rows.append(_row("MB after that, with the API, pages and MCP loaded too", bar.megabytes()))
+    bar.served.stop()
+    bar.served.start()
+    await _one_chat(bar, LONG)
+    for loaded, paths in {"API and pages": ("/api/agents", "/"), "API, pages and MCP": ("/mcp",)}.items():
+        for path in paths:
+            bar.served.owner.get(path)
+        rows.append(_row(f"MB idle, after a chat, with the {loaded} loaded", bar.megabytes()))
     return rows
 
 

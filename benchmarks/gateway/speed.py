@@ -4,6 +4,8 @@ import asyncio
 import random
 import statistics
 import time
+from itertools import product
+from math import ceil
 
 from benchmarks.gateway.chats import WORKLOADS
 from benchmarks.gateway.client import Connection
@@ -11,24 +13,30 @@ from tests.support.bar import ok
 
 CONNECTIONS = 16
 THROUGHPUT_ROUNDS = 3
+"""After one that is not counted."""
 PAUSE_SECONDS = 0.005
-"""Before each timed request, so that what one gateway does after its answer is not charged to the next."""
+"""Before each run, so that what one gateway does after its answer is not charged to the next."""
+PACES = {"busy": 25, "idle": 1}
+"""Requests in a run. After a pause the processor's caches are cold, and every gateway is much slower."""
 
 
-async def _interleaved(chats, rounds):
-    """Milliseconds for each target, one request at a time, in an order shuffled every round.
+async def _interleaved(chats, rounds, pace):
+    """Milliseconds for each target, and how many requests each got. The order is shuffled every round.
 
-    As many rounds go untimed first, since Node needs them to reach its speed.
+    As many requests go untimed first, since Node needs them to reach its speed.
     """
     connections, chance = [(Connection(target), chat) for target, chat in chats], random.Random(0)
     times = {target.name: [] for target, _ in chats}
-    for _ in range(2 * rounds):
+    run = PACES[pace]
+    for _ in range(2 * ceil(rounds / run)):
         for connection, chat in chance.sample(connections, len(connections)):
             await asyncio.sleep(PAUSE_SECONDS)
-            times[connection.target.name].append(1000 * await connection.time(chat.next_body()))
+            for _ in range(run):
+                times[connection.target.name].append(1000 * await connection.time(chat.next_body()))
     for connection, _ in connections:
         connection.close()
-    return {name: taken[rounds:] for name, taken in times.items()}
+    sent = 2 * ceil(rounds / run) * run
+    return {name: taken[sent // 2 :] for name, taken in times.items()}, sent
 
 
 async def load(target, chat, more):
@@ -57,17 +65,15 @@ async def _check_sensing(stage, bar, workload):
 
 async def latency(stage):
     bar, rows = stage.proofbar("latency", WORKLOADS), []
-    for workload, regular in bar.regulars.items():
+    for (workload, regular), pace in product(bar.regulars.items(), PACES):
         targets = [stage.direct, *stage.peers, bar.target(workload)]
-        times = await _interleaved(
-            [(target, regular.chat.window()) for target in targets], stage.sizes.rounds
-        )
-        sent = 2 * stage.sizes.rounds
+        chats = [(target, regular.chat.window()) for target in targets]
+        times, sent = await _interleaved(chats, stage.sizes.rounds, pace)
         stage.check_work(regular, sent, sent * (len(targets) - 1))
         floor = statistics.median(times["direct"])
         for name, taken in times.items():
             median, p95 = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-            row = {"workload": workload.name, "bytes": len(regular.chat.past), "target": name}
+            row = {"workload": workload.name, "bytes": len(regular.chat.past), "pace": pace, "target": name}
             rows.append(row | {"median ms": median, "added ms": median - floor, "p95 ms": p95})
     for workload in WORKLOADS:
         await _check_sensing(stage, bar, workload)
@@ -79,30 +85,31 @@ async def throughput(stage):
     for workload, regular in bar.regulars.items():
         targets = [stage.direct, *stage.peers, bar.target(workload)]
         rates = {target.name: [] for target in targets}
-        for target in targets * THROUGHPUT_ROUNDS:
+        for target in targets * (1 + THROUGHPUT_ROUNDS):
             started = time.perf_counter()
             end = started + stage.sizes.throughput_seconds
             count = await load(target, regular.chat, lambda _, end=end: time.perf_counter() < end)
             rates[target.name].append(count / (time.perf_counter() - started))
             stage.check_work(regular, *((count, 0) if target is targets[-1] else (0, count)))
         for name, rate in rates.items():
-            rows.append({"workload": workload.name, "target": name, "requests/s": statistics.median(rate)})
+            rows.append(
+                {"workload": workload.name, "target": name, "requests/s": statistics.median(rate[1:])}
+            )
     return rows
 
 
 async def age(stage):
     """The same chats with an old agent and a new one, each in a store and a process of its own."""
-    rows = []
-    for number, workload in enumerate(WORKLOADS[:2]):
-        bars = {"old": stage.proofbar(f"old{number}", [workload], stage.sizes.age)}
-        bars["new"] = stage.proofbar(f"new{number}", [workload])
-        chats = [
-            (bar.target(workload, name), bar.regulars[workload].chat.window()) for name, bar in bars.items()
-        ]
-        times = await _interleaved(chats, stage.sizes.rounds)
-        regular = min((bar.regulars[workload] for bar in bars.values()), key=lambda regular: regular.notes)
-        stage.check_work(regular, 4 * stage.sizes.rounds)
-        old, new = statistics.median(times["old"]), statistics.median(times["new"])
-        row = {"workload": workload.name, "events and turns": stage.sizes.age}
-        rows.append(row | {"old ms": old, "new ms": new, "ratio": old / new})
-    return rows
+    # In the shortest chat, any cost of age is the largest share.
+    workload = WORKLOADS[0]
+    bars = {
+        "old": stage.proofbar("old", [workload], stage.sizes.age),
+        "new": stage.proofbar("new", [workload]),
+    }
+    chats = [(bar.target(workload, name), bar.regulars[workload].chat.window()) for name, bar in bars.items()]
+    times, sent = await _interleaved(chats, stage.sizes.rounds, "busy")
+    regular = min((bar.regulars[workload] for bar in bars.values()), key=lambda regular: regular.notes)
+    stage.check_work(regular, 2 * sent)
+    old, new = statistics.median(times["old"]), statistics.median(times["new"])
+    row = {"workload": workload.name, "events and turns": stage.sizes.age}
+    return [row | {"old ms": old, "new ms": new, "ratio": old / new}]

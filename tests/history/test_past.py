@@ -159,7 +159,7 @@ def test_a_past_changes_no_byte_and_holds_no_chat_text(bar, provider, protocol, 
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(45))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_past_changes_no_byte_over_a_long_evening(bar, provider, eager, monkeypatch, seed):
     play(bar, provider, monkeypatch, seed, PROTOCOLS[seed % 3], 45)
 

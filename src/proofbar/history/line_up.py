@@ -36,7 +36,15 @@ def line_up(options: Iterable[list[Match]], exchanges: Sequence[Exchange]) -> li
     """Viterbi's algorithm. Each exchange's options come oldest first, and of equals the latest wins."""
     skipped: _Path = (0.0, None, None)
     by_turn: dict[int, _Path] = {}
+    previous: list[Match] = []
     for choices in options:
+        follows_exactly, previous = _is_exact(choices) and _is_exact(previous), choices
+        if follows_exactly:
+            # Most of a long chat. Two exact matches in a row are neighbours, so there is nothing to weigh.
+            (best,), (choice,) = by_turn.values(), choices
+            by_turn = {choice.take.turn: (best[0] + NEIGHBOUR + choice.score - ENOUGH, choice, best)}
+            skipped = (best[0], None, best)
+            continue
         earlier, turns = by_turn, sorted(by_turn)
         in_order = list(accumulate((earlier[turn] for turn in turns), _better, initial=skipped))
         best, by_turn = in_order[-1], {}
@@ -52,10 +60,14 @@ def line_up(options: Iterable[list[Match]], exchanges: Sequence[Exchange]) -> li
         skipped = (best[0], None, best)
     best = max([*reversed(by_turn.values()), skipped], key=_total)
     chosen = []
-    while (previous := best[2]) is not None:
+    while (before := best[2]) is not None:
         chosen.append(best[1])
-        best = previous
+        best = before
     return _without_doubles(chosen[::-1], exchanges)
+
+
+def _is_exact(choices: list[Match]) -> bool:
+    return len(choices) == 1 and choices[0].exact
 
 
 def _better(first: _Path, second: _Path) -> _Path:

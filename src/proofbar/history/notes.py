@@ -25,7 +25,7 @@ class News:
     instruction: str
     events: Sequence[str]
     person_key: str
-    person: str
+    show_person: Callable[[], str]
     voice_key: str
     voice: str
     """The prompt for asides, or the words that call them off."""
@@ -82,7 +82,7 @@ def note_for(take: int, news: News, told: Told, now: datetime) -> Note | None:
         news.cups if new_cups else None,
         tuple(recalled),
     )
-    return Note(take, telling, news.marker, "\n".join(opening), news.person, "\n".join(closing))
+    return Note(take, telling, news.marker, "\n".join(opening), news.show_person(), "\n".join(closing))
 
 
 def occasion_of(news: News, told: Told, printer: Printer) -> int:

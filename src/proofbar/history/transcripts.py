@@ -54,8 +54,10 @@ def _labelled_by_role(items: Sequence[Item]) -> list[Entry]:
 
 
 def _holding(items: Sequence[Item], sign: str) -> Iterator[tuple[int, int, str]]:
-    texts = ((index, *each) for index, item in enumerate(items) for each in enumerate(item.texts))
-    return (found for found in texts if sign in found[2])
+    for index, item in enumerate(items):
+        for part, text in enumerate(item.texts):
+            if sign in text:
+                yield index, part, text
 
 
 def _labels(transcript: Transcript) -> re.Pattern[str]:

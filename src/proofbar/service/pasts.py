@@ -9,6 +9,7 @@ MOST_PER_AGENT = 48
 MOST_WEIGHT = 60_000
 """In exchanges, which comes to about 10 MB."""
 _OWN_WEIGHT = 30
+_NOTE_LETTERS_A_WEIGHT = 80
 
 
 class Pasts:
@@ -52,4 +53,5 @@ class Pasts:
 
 
 def _weight(past: Past) -> int:
-    return _OWN_WEIGHT + len(past.wholes) + len(past.terms.moving)
+    notes = sum(map(len, past.progress.added)) // _NOTE_LETTERS_A_WEIGHT
+    return _OWN_WEIGHT + len(past.wholes) + len(past.terms.moving) + notes

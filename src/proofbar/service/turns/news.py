@@ -13,10 +13,11 @@ from proofbar.history.takes import Gap, Take, Told
 from proofbar.packs.model import Words
 from proofbar.service import drinking, ledger, owner
 from proofbar.service.context import Context
-from proofbar.service.person import person_part
+from proofbar.service.person import state_of, worded
 from proofbar.service.respond import partner_of
 from proofbar.store.agents import Agent
 from proofbar.views.agent import agent_view, change, view_key
+from proofbar.views.person import dimensions_in, person_key
 from proofbar.views.quoting import inert, quote
 
 EVENTS_TOLD_FOR = timedelta(hours=3)
@@ -64,7 +65,7 @@ def news_of(
 ) -> News:
     state, body_key = scene.state, view_key(scene.state)
     body_change = change(told.body, body_key)
-    person_key, person = person_part(ctx, agent, told.person) if agent.person or told.person else ("", "")
+    person = state_of(ctx, agent.person) if agent.person else {}
     prompt = (
         "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
     )
@@ -80,8 +81,8 @@ def news_of(
         ),
         instruction=words.body.instruction,
         events=[fact for seq in tagged for fact in drinking.facts_of(ctx, agent, seq)],
-        person_key=person_key,
-        person=person,
+        person_key=person_key(person),
+        show_person=lambda: worded(ctx, agent, person, dimensions_in(told.person)),
         voice_key=prompt and f"{printer.of_text(prompt):x}",
         voice=prompt or words.voice.voice_off,
         cups=(*cups, _CANNOT_DRINK) if state.offers and state.cannot_drink else cups,
