@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import event
 
 from proofbar.person.evidence import LIFETIMES
 from proofbar.refusal import Refusal
@@ -93,12 +92,10 @@ def test_the_agent_is_never_told_a_score(ctx, language):
 
 
 def test_an_unlinked_agent_senses_nothing_and_an_ordinary_message_costs_no_query(ctx):
-    agent, statements = linked(ctx), []
-    event.listen(ctx.store.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    agent, ctx = linked(ctx), replace(ctx, store=None)
     person.sense(ctx, replace(agent, person=None), "I'm so tired", "1")
     person.sense(ctx, agent, "what's for dinner", "2")
     assert person.person_part(ctx, replace(agent, person=None), "") == ("", "")
-    assert statements == []
 
 
 def test_reading_the_state_fetches_only_the_latest_rows(ctx):
