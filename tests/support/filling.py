@@ -22,10 +22,11 @@ def fill(bar, provider, receiver):
     agent = bar.add_agent(
         name="小满",
         upstream=provider.upstream,
-        person="me",
+        person="former",
         respond=True,
         webhook={"url": receiver.url, "token": "hook-token"},
     )
+    agent.set(person="me")
     ok(bar.owner.delete("/api/people/me/evidence"))
     messages = []
 

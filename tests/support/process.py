@@ -10,13 +10,15 @@ from tests.support.bar import Venue
 
 
 class Served(Venue):
+    program = (sys.executable, "-m", "proofbar")
+
     @property
     def log(self):
         return self.home.with_name(f"{self.home.name}-{self.port}.log")
 
     def start(self):
         with self.log.open("ab") as log:
-            command = [sys.executable, "-m", "proofbar", "serve"]
+            command = [*self.program, "serve"]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
         while True:
             assert self.process.poll() is None, self.log.read_text(encoding="utf-8")

@@ -24,7 +24,7 @@ from proofbar.service.agent_forms import (
 )
 from proofbar.service.context import Context
 from proofbar.service.vault import new_id, new_token
-from proofbar.store import agents, oauth, preferences
+from proofbar.store import agents, oauth, preferences, turns
 from proofbar.store.agents import Agent, Upstream, Webhook
 from proofbar.store.database import lock_name
 
@@ -102,6 +102,8 @@ def change(ctx: Context, agent_id: str, form: AgentForm) -> Agent:
         agent = _changed(ctx, before, form)
         if agent.name != before.name:
             _check_name_is_free(tx, agent)
+        if before.person and before.person != agent.person:
+            agents.add_former_person(tx, agent.id, before.person, ctx.now() + turns.KEPT_FOR)
         agents.save(tx, agent)
         ledger.retune(ctx, agent)
         return agent

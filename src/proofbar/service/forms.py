@@ -38,7 +38,9 @@ class Form(Shape):
             for name in given:
                 if name not in names and name not in cls.model_fields:
                     en, zh = cls.left_out.get(name) or _no_such_field(str(name), names)
-                    raise PydanticCustomError("unknown_field", "{en}", {"name": _one_line(name), "en": en, "zh": zh})
+                    raise PydanticCustomError(
+                        "unknown_field", "{en}", {"name": _one_line(name), "en": en, "zh": zh}
+                    )
         return given
 
 

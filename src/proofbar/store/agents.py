@@ -88,12 +88,13 @@ agent_keys = Table(
     Column("expires_at", UtcTime, index=True),
 )
 
-# Whose reports an agent's old notes may hold. A row stays when the agent is linked to someone else.
-sensed_people = Table(
-    "sensed_people",
+# People that an agent is no longer linked to, for as long as its old notes may speak of them.
+former_people = Table(
+    "former_people",
     metadata,
     Column("person", String, primary_key=True),
     agent_column(primary_key=True, index=True),
+    Column("expires_at", UtcTime, nullable=False, index=True),
 )
 
 _decode = msgspec.json.Decoder(Agent).decode
@@ -124,24 +125,22 @@ def _row(agent: Agent) -> dict[str, Any]:
 
 def add(tx: Connection, agent: Agent) -> None:
     tx.execute(insert(agents).values(id=agent.id, created_at=agent.created_at, **_row(agent)))
-    _remember_person(tx, agent)
 
 
 def save(tx: Connection, agent: Agent) -> None:
     tx.execute(update(agents).where(agents.c.id == agent.id).values(_row(agent)))
-    _remember_person(tx, agent)
 
 
-def _remember_person(tx: Connection, agent: Agent) -> None:
-    if agent.person:
-        tx.execute(
-            upsert(tx, sensed_people).values(person=agent.person, agent_id=agent.id).on_conflict_do_nothing()
-        )
+def add_former_person(tx: Connection, agent_id: str, person: str, expires_at: datetime) -> None:
+    row = upsert(tx, former_people).values(person=person, agent_id=agent_id, expires_at=expires_at)
+    tx.execute(
+        row.on_conflict_do_update(index_elements=["person", "agent_id"], set_={"expires_at": expires_at})
+    )
 
 
 def ever_linked_to(tx: Connection, person: str) -> list[str]:
-    c = sensed_people.c
-    return list(tx.scalars(select(c.agent_id).where(c.person == person).order_by(c.agent_id)))
+    former = select(former_people.c.agent_id).where(former_people.c.person == person)
+    return sorted(tx.scalars(former.union(select(agents.c.id).where(agents.c.person == person))))
 
 
 def remove(tx: Connection, agent_id: str) -> None:
@@ -211,4 +210,4 @@ def mark_tools_used(tx: Connection, agent_id: str, now: datetime) -> None:
 
 
 def prune(tx: Connection, now: datetime) -> int:
-    return drop_some(tx, agent_keys, agent_keys.c.expires_at <= now)
+    return sum(drop_some(tx, table, table.c.expires_at <= now) for table in (agent_keys, former_people))

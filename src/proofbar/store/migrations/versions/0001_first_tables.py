@@ -146,6 +146,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("agent_id", "seq", name=op.f("pk_checkpoints")),
     )
     op.create_table(
+        "former_people",
+        sa.Column("person", sa.String(), nullable=False),
+        sa.Column("agent_id", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["agent_id"], ["agents.id"], name=op.f("fk_former_people_agent_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("person", "agent_id", name=op.f("pk_former_people")),
+    )
+    op.create_index(op.f("ix_former_people_agent_id"), "former_people", ["agent_id"], unique=False)
+    op.create_index(op.f("ix_former_people_expires_at"), "former_people", ["expires_at"], unique=False)
+    op.create_table(
         "ledger",
         sa.Column("agent_id", sa.String(), nullable=False),
         sa.Column("seq", sa.Integer(), autoincrement=False, nullable=False),
@@ -217,16 +229,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_outbox_keys_batch_id"), "outbox_keys", ["batch_id"], unique=False)
     op.create_index(op.f("ix_outbox_keys_expires_at"), "outbox_keys", ["expires_at"], unique=False)
-    op.create_table(
-        "sensed_people",
-        sa.Column("person", sa.String(), nullable=False),
-        sa.Column("agent_id", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["agent_id"], ["agents.id"], name=op.f("fk_sensed_people_agent_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("person", "agent_id", name=op.f("pk_sensed_people")),
-    )
-    op.create_index(op.f("ix_sensed_people_agent_id"), "sensed_people", ["agent_id"], unique=False)
     op.create_table(
         "takes",
         sa.Column("agent_id", sa.String(), nullable=False),
