@@ -63,6 +63,8 @@ def prepare(
         reading = read(ctx, tx, agent, pack, request, headers, known)
         if chat := None if is_side else reading.recognise(reading.scene.gaps):
             chat, take, editor = record(reading, chat)
+            # Before the memory is trimmed for storing.
+            terms = reading.terms(tuple(editor.gaps.values()))
             learnt = (reading.memory, _shape(reading, chat, editor))
             traffic.note_request(tx, agent.id, reading.now, learnt, count=0 if take.window else 1)
         else:
@@ -76,7 +78,7 @@ def prepare(
     tokens = estimate_tokens(editor.added) if editor else 0
     edits = editor.edits() if editor else {}
     if chat and editor:
-        for past in filter(None, (chat.past, past_of(reading, chat, editor, edits))):
+        for past in filter(None, (chat.past, past_of(reading, chat, terms, editor, edits))):
             ctx.pasts.keep(agent.id, protocol, past)
     return Prepared(
         write_request(reading.request, edits, agent.upstream.extra_body if agent.upstream else {}),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from proofbar.history.editing import Editor
-from proofbar.history.past import RECENT_EXCHANGES, Past
+from proofbar.history.past import RECENT_EXCHANGES, Past, Terms
 from proofbar.history.recognising import Chat
 from proofbar.service.turns.reading import Reading
 from proofbar.wire.requests import Edit, stretch_before
@@ -13,12 +13,14 @@ _ONE_IN = 3
 """A past costs more to make than a few exchanges cost to read, so only some requests make one."""
 
 
-def past_of(reading: Reading, chat: Chat, editor: Editor, edits: Mapping[int, Edit]) -> Past | None:
+def past_of(
+    reading: Reading, chat: Chat, terms: Terms, editor: Editor, edits: Mapping[int, Edit]
+) -> Past | None:
     earlier, progress, items = chat.past, editor.progress, reading.request.items
     settled = chat.exchanges[bool(earlier) : -RECENT_EXCHANGES]
     if len(settled) < (1 if earlier else _FEWEST_EXCHANGES) or chat.exchanges[-1].exchange.chain % _ONE_IN:
         return None
-    gaps = tuple(editor.gaps.values())
+    gaps = terms.gaps
     # Fragments are the chat's own words, and an echo changes the view of everything before it.
     if not (chat.is_settled and progress) or any(gap.has_fragments for gap in gaps) or reading.echoes(gaps):
         return None
@@ -34,7 +36,7 @@ def past_of(reading: Reading, chat: Chat, editor: Editor, edits: Mapping[int, Ed
     known, wholes = earlier.wholes if earlier else (), [owned.exchange.whole for owned in settled]
     strangers = [owned.exchange.history for owned in settled if not owned.take]
     return Past(
-        terms=reading.terms(gaps),
+        terms=terms,
         stretch=stretch,
         progress=progress,
         head=head.exchange,
