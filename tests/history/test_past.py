@@ -192,3 +192,23 @@ def test_pasts_are_bounded(bar, provider, eager, monkeypatch):
     for number in range(12):
         chat.say(f"turn {number}")
     assert [len(past.wholes) for past in bar.ctx.pasts.of(agent.id, "chat")] == [9, 8]
+
+
+def test_a_first_turn_that_broke_off_in_a_tool_loop_swallows_no_later_message(bar, provider, eager):
+    agent = bar.add_agent(upstream=provider.upstream)
+    call = {"id": "call_1", "type": "function", "function": {"name": "screenshot", "arguments": "{}"}}
+    picture = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
+    messages = [
+        {"role": "user", "content": "look at my screen"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "call_1", "content": "taken"},
+        {"role": "user", "content": [picture]},
+    ]
+    for number in range(10):
+        if number == 5:
+            agent.drink(vodka=270)
+        messages.append({"role": "user", "content": f"this is message {number}"})
+        provider.script(f"this is reply {number}")
+        ok(agent.http.post("/v1/chat/completions", json={"model": "m", "messages": messages}))
+        assert f"this is message {number}" in provider.last.text
+        messages.append({"role": "assistant", "content": f"this is reply {number}"})

@@ -28,7 +28,8 @@ def past_of(
     head_items = earlier.head_items if earlier else chat.exchanges[1].exchange.asked[0]
     turns = (*(earlier.turns if earlier else ()), *(owned.take.turn for owned in settled if owned.take))
     insertions = progress.added[len(earlier.progress.added) if earlier else 0 :]
-    if not turns or items[head_items].at == items[head_items - 1].at:
+    # The end is edited as if it came right after the head, and only a reply is never joined to it or moved.
+    if not turns or items[head_items - 1].role != "assistant":
         return None
     stretch = stretch_before(reading.request, edits, following.asked[0], insertions, items[head_items].at)
     if stretch is None:
