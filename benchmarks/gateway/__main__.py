@@ -27,7 +27,7 @@ PARTS = {
     )
 }
 WITH_PEERS = ("latency", "throughput")
-FULL = Sizes(200, throughput_seconds=2, age=100_000, streams=500, requests=100_000, photo_chats=20, starts=7)
+FULL = Sizes(100, throughput_seconds=1, age=100_000, streams=500, requests=100_000, photo_chats=20, starts=7)
 SHORT = Sizes(30, throughput_seconds=0.3, age=500, streams=50, requests=1000, photo_chats=4, starts=2)
 
 

@@ -7,7 +7,7 @@ import time
 from itertools import product
 from math import ceil
 
-from benchmarks.gateway.chats import WORKLOADS
+from benchmarks.gateway.chats import WORKLOADS, Chat
 from benchmarks.gateway.client import Connection
 from tests.support.bar import ok
 
@@ -23,7 +23,7 @@ PACES = {"busy": 25, "idle": 1}
 async def _interleaved(chats, rounds, pace):
     """Milliseconds for each target, and how many requests each got. The order is shuffled every round.
 
-    As many requests go untimed first, since Node needs them to reach its speed.
+    As many requests go untimed first.
     """
     connections, chance = [(Connection(target), chat) for target, chat in chats], random.Random(0)
     times = {target.name: [] for target, _ in chats}
@@ -56,15 +56,26 @@ async def load(target, chat, more):
 
 async def _check_sensing(stage, bar, workload):
     regular, connection = bar.regulars[workload], Connection(bar.target(workload))
-    await connection.time(regular.chat.window().next_body("I'm so stressed. "))
+    await connection.time(Chat(WORKLOADS[0], regular.chat.past).next_body("I'm so stressed. "))
     connection.close()
     stage.check_work(regular, 1)
     if ok(bar.served.owner.get(f"/api/people/{regular.person}/state"))["stress"] is None:
         raise RuntimeError("Proofbar was not reading self-reports.")
 
 
+async def _warm_up(stage, bar):
+    """Node takes a thousand requests or so to reach its speed."""
+    for workload in WORKLOADS:
+        await _check_sensing(stage, bar, workload)
+    for target in (*stage.peers, bar.target(WORKLOADS[0])):
+        end = time.perf_counter() + 5 * stage.sizes.throughput_seconds
+        await load(target, bar.regulars[WORKLOADS[0]].chat, lambda _, end=end: time.perf_counter() < end)
+    stage.seen()
+
+
 async def latency(stage):
     bar, rows = stage.proofbar("latency", WORKLOADS), []
+    await _warm_up(stage, bar)
     for (workload, regular), pace in product(bar.regulars.items(), PACES):
         targets = [stage.direct, *stage.peers, bar.target(workload)]
         chats = [(target, regular.chat.window()) for target in targets]
@@ -75,13 +86,12 @@ async def latency(stage):
             median, p95 = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
             row = {"workload": workload.name, "bytes": len(regular.chat.past), "pace": pace, "target": name}
             rows.append(row | {"median ms": median, "added ms": median - floor, "p95 ms": p95})
-    for workload in WORKLOADS:
-        await _check_sensing(stage, bar, workload)
     return rows
 
 
 async def throughput(stage):
     bar, rows = stage.proofbar("throughput", WORKLOADS), []
+    await _warm_up(stage, bar)
     for workload, regular in bar.regulars.items():
         targets = [stage.direct, *stage.peers, bar.target(workload)]
         rates = {target.name: [] for target in targets}
