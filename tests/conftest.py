@@ -19,6 +19,11 @@ for name in list(os.environ):
         del os.environ[name]
 
 
+def pytest_xdist_auto_num_workers(config):
+    """The ordinary tests often wait on a server. The marked ones start heavy programs, so they take turns."""
+    return 4 if config.option.markexpr.startswith("not ") else 0
+
+
 @pytest.fixture
 def bar(tmp_path):
     with Bar(tmp_path / "home") as running:
