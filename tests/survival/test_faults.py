@@ -1,5 +1,6 @@
 """A fault that nobody foresaw, whose message quotes what the caller sent."""
 
+import io
 import logging
 
 import pytest
@@ -23,10 +24,14 @@ def rpc(agent, method, params):
 
 
 @pytest.fixture
-def agent(bar, caplog):
+def agent(bar):
+    # The API logs a fault just after answering, when pytest's own capture may be between two phases.
+    handler = logging.StreamHandler(io.StringIO())
+    logging.root.addHandler(handler)
     yield (agent := bar.add_agent(respond=True))
     bar.restart()
-    log = "\n".join(map(caplog.handler.format, caplog.get_records("call") + caplog.records))
+    logging.root.removeHandler(handler)
+    log = handler.stream.getvalue()
     assert "in fail" in log and "ValueError" in log
     assert "swordfish" not in log and agent.key not in log
 
