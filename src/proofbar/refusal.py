@@ -36,3 +36,7 @@ class Refusal(Exception):
 
     def message(self, language: str = "en") -> str:
         return self._zh if language.startswith("zh") else self._en
+
+    def problem(self, language: str = "en") -> dict[str, str]:
+        """What an answer's `error` holds."""
+        return {"code": self.code, "message": self.message(language)}

@@ -52,7 +52,7 @@ def _routes() -> FastAPI:
 
 
 async def _refused(request: Request, refusal: Refusal) -> JSONResponse:
-    error = {"code": refusal.code, "message": refusal.message(language_of(request))}
+    error = refusal.problem(language_of(request))
     if refusal.field:
         error["field"] = refusal.field
     headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None

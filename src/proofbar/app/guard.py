@@ -83,8 +83,8 @@ class Guard:
         except Exception as error:
             refusal = faults.refusal_for(error)
             if not answered:
-                message = refusal.message(headers.get("accept-language", "en"))
-                refused = JSONResponse({"error": {"code": refusal.code, "message": message}}, refusal.status)
+                problem = refusal.problem(headers.get("accept-language", "en"))
+                refused = JSONResponse({"error": problem}, refusal.status)
                 await refused(scope, receive, send)
 
     async def _read_body(

@@ -73,8 +73,3 @@ def state_at(body: Body, now: datetime) -> State:
         offers=body.cups_at("offered"),
         cause=body.cause,
     )
-
-
-def blackouts_at(body: Body, now: datetime) -> tuple[Blackout, ...]:
-    """The windows that are open or still recovering, oldest first."""
-    return advance(body, now).blackouts if body.blackouts else ()

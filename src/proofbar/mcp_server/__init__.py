@@ -65,6 +65,4 @@ class _Endpoint:
 
 
 def _refused(refusal: Refusal, headers: dict[str, str] | None = None) -> JSONResponse:
-    return JSONResponse(
-        {"error": {"code": refusal.code, "message": refusal.message()}}, refusal.status, headers
-    )
+    return JSONResponse({"error": refusal.problem()}, refusal.status, headers)

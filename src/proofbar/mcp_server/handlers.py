@@ -60,7 +60,7 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
             message = refusal.message(language)
             return types.CallToolResult(
                 content=[types.TextContent(text=message)],
-                structured_content={"error": {"code": refusal.code, "message": message}},
+                structured_content={"error": refusal.problem(language)},
                 is_error=True,
             )
         return types.CallToolResult(
