@@ -18,12 +18,14 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from proofbar.service import agents, housekeeping, owner
-from proofbar.service.context import open_context
-from proofbar.service.settings import Settings
-from proofbar.service.vault import new_id
-from proofbar.store import agents as agent_rows
+from proofbar.service import agents
+from proofbar.service.access import owner
+from proofbar.service.runtime import housekeeping
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import Settings
+from proofbar.service.runtime.vault import new_id
 from proofbar.store.migrate import all_tables
+from proofbar.store.tables import agents as agent_rows
 from tests.support.bar import ok
 from tests.support.process import Served
 from tests.support.provider import Provider

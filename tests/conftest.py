@@ -4,8 +4,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from proofbar.service.context import open_context
-from proofbar.service.settings import Settings
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import Settings
 from tests.support.bar import Bar, Clock, Dice, fresh_database
 
 pytest_plugins = ["tests.support.provider.fixtures"]

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from proofbar.cli.root import proofbar
-from proofbar.service.settings import Settings
+from proofbar.service.runtime.settings import Settings
 from scripts import command_reference
 from tests.support.bar import ok
 

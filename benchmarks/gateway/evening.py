@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from benchmarks.gateway.chats import SECRET, TURN_MARK, Chat, Workload, reply_to
-from proofbar.service import agents, drinking, turns
-from proofbar.service.agent_forms import AgentForm
-from proofbar.service.context import open_context
-from proofbar.service.settings import Settings
+from proofbar.service import agents, turns
+from proofbar.service.agents.forms import AgentForm
+from proofbar.service.bar import drinking
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import Settings
 from proofbar.wire.replies import read_whole
 from tests.support.bar import Clock, Dice
 

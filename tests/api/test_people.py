@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 from sqlalchemy import select
 
-from proofbar.store.receipts import receipts
+from proofbar.store.tables.receipts import receipts
 from tests.support.bar import Bar, ok
 from tests.support.people import evidence, report, state, stored, transition
 from tests.support.provider.chat import Chat

@@ -1,7 +1,7 @@
 import socket
 
 from proofbar.app import guard
-from proofbar.service import owner
+from proofbar.service.access import owner
 from tests.support.bar import Bar, ok, refusal
 
 

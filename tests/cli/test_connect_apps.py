@@ -9,7 +9,7 @@ from mcp.client.stdio import stdio_client
 
 from proofbar.hosts.connecting.table import HOSTS
 from proofbar.hosts.link import link_in
-from proofbar.service.apps import APPS
+from proofbar.service.agents.apps import APPS
 from tests.support.bar import Bar
 from tests.support.people import connect
 

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from proofbar.cli import service
-from proofbar.service import home
-from proofbar.service.settings import load_settings
+from proofbar.service.runtime import home
+from proofbar.service.runtime.settings import load_settings
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's own checker")

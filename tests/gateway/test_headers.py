@@ -1,6 +1,6 @@
 import pytest
 
-from proofbar.service.owner import SESSION_COOKIE, sign_in
+from proofbar.service.access.owner import SESSION_COOKIE, sign_in
 from tests.support.provider import Raw, Reply
 from tests.support.provider.chat import Chat
 from tests.support.relaying import chat_body, own_error, post

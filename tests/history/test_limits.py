@@ -4,9 +4,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
-from proofbar.service import agents, drinking, turns
-from proofbar.service.agent_forms import AgentForm
-from proofbar.store import turns as stored
+from proofbar.service import agents, turns
+from proofbar.service.agents.forms import AgentForm
+from proofbar.service.bar import drinking
+from proofbar.store.tables import turns as stored
 from proofbar.wire.replies import Reply
 
 

@@ -9,11 +9,12 @@ import msgspec
 import pytest
 from sqlalchemy import select
 
-from proofbar.service import pasts, turns
-from proofbar.service.pasts import Pasts
+from proofbar.service import turns
+from proofbar.service.runtime import pasts
+from proofbar.service.runtime.pasts import Pasts
 from proofbar.service.turns import preparing, settling
-from proofbar.store import traffic
-from proofbar.store import turns as stored
+from proofbar.store.tables import traffic
+from proofbar.store.tables import turns as stored
 from tests.support.bar import ok
 from tests.support.careless import CarelessApp, Step, Turn
 from tests.support.provider import PROTOCOLS

@@ -15,7 +15,7 @@ from mcp import Client
 from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
-from proofbar.service import owner
+from proofbar.service.access import owner
 from tests.support.bar import Bar, free_port, ok, refusal
 from tests.support.browser import Patron, chromium
 from tests.support.components import listening

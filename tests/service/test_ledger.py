@@ -7,9 +7,11 @@ from proofbar.body.model import Body
 from proofbar.body.state import state_at
 from proofbar.packs.pouring import Order
 from proofbar.refusal import Refusal
-from proofbar.service import agents, drinking, ledger, links, menu, owner
-from proofbar.service.agent_forms import AgentForm
-from proofbar.store import ledger as entries
+from proofbar.service import agents
+from proofbar.service.access import owner
+from proofbar.service.agents.forms import AgentForm
+from proofbar.service.bar import drinking, ledger, links, menu
+from proofbar.store.tables import ledger as entries
 
 
 @pytest.fixture

@@ -7,10 +7,12 @@ import pytest
 
 from proofbar.person.evidence import LIFETIMES
 from proofbar.refusal import Refusal
-from proofbar.service import agents, owner, person, person_evidence, person_owner
-from proofbar.service.agent_forms import AgentForm
-from proofbar.service.context import open_context
-from proofbar.store import evidence as rows
+from proofbar.service import agents
+from proofbar.service.access import owner
+from proofbar.service.agents.forms import AgentForm
+from proofbar.service.person import corrections, intake, sensing
+from proofbar.service.runtime.context import open_context
+from proofbar.store.tables import evidence as rows
 from proofbar.views.leaks import leak_in
 from tests.support.people import evidence, report, transition
 
@@ -20,7 +22,7 @@ def linked(ctx, name="me", **settings):
 
 
 def send(ctx, agent, body):
-    return person_evidence.take(ctx, agent, json.dumps(body | {"user": agent.person}).encode())
+    return intake.take(ctx, agent, json.dumps(body | {"user": agent.person}).encode())
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -48,10 +50,10 @@ def test_no_order_of_arrival_rereading_or_restart_extends_a_lifetime(ctx, seed):
             ctx = open_context(ctx.settings, now=ctx.now)
         ctx.now.advance(seconds=20)
         send(ctx, careless, body)
-    assert {each.observed_at for each in person_owner.history(ctx, "b")} == first_seen
+    assert {each.observed_at for each in corrections.history(ctx, "b")} == first_seen
     for _ in range(16):
-        state = person.state_of(ctx, "b")
-        assert state == person.state_of(ctx, "a")
+        state = sensing.state_of(ctx, "b")
+        assert state == sensing.state_of(ctx, "a")
         for dimension, known in state.items():
             assert known.observed_at in first_seen
             assert (
@@ -60,32 +62,32 @@ def test_no_order_of_arrival_rereading_or_restart_extends_a_lifetime(ctx, seed):
             assert known.derived_from in (None, *state)
         ctx.now.advance(minutes=15)
         send(ctx, careless, chance.choice(sightings))
-    assert person.state_of(ctx, "b") == {}
+    assert sensing.state_of(ctx, "b") == {}
     ctx.store.close()
 
 
 def test_the_note_says_until_when_and_then_that_it_no_longer_holds(ctx):
     agent = linked(ctx)
     owner.set_time_zone(ctx, "Asia/Shanghai")
-    person.sense(ctx, agent, "I'm so tired", "turn")
-    key, text = person.person_part(ctx, agent, "")
+    sensing.sense(ctx, agent, "I'm so tired", "turn")
+    key, text = sensing.person_part(ctx, agent, "")
     assert text == f"The user reported being tired (counts until {ctx.now() + timedelta(hours=10):%H:%M})."
     ctx.now.advance(minutes=119)
-    person.sense(ctx, agent, "I'm so tired", "turn")
-    assert person.person_part(ctx, agent, key)[0] == key
+    sensing.sense(ctx, agent, "I'm so tired", "turn")
+    assert sensing.person_part(ctx, agent, key)[0] == key
     ctx.now.advance(minutes=1)
-    assert person.person_part(ctx, agent, key) == (
+    assert sensing.person_part(ctx, agent, key) == (
         "",
         "What the user said earlier about their energy no longer holds, and nothing newer is known.",
     )
-    assert person.person_part(ctx, agent, "") == ("", "")
+    assert sensing.person_part(ctx, agent, "") == ("", "")
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_agent_is_never_told_a_score(ctx, language):
     agent = linked(ctx, language=language)
     send(ctx, agent, evidence(report(ctx.now(), value_kind="numeric", value=0.37)))
-    text = person.person_part(ctx, agent, "")[1]
+    text = sensing.person_part(ctx, agent, "")[1]
     clock = f"{(ctx.now() + timedelta(hours=2)).astimezone(owner.time_zone(ctx)):%H:%M}"
     assert clock in text
     assert leak_in(text.replace(clock, "")) is None
@@ -93,22 +95,22 @@ def test_the_agent_is_never_told_a_score(ctx, language):
 
 def test_an_unlinked_agent_senses_nothing_and_an_ordinary_message_costs_no_query(ctx):
     agent, ctx = linked(ctx), replace(ctx, store=None)
-    person.sense(ctx, replace(agent, person=None), "I'm so tired", "1")
-    person.sense(ctx, agent, "what's for dinner", "2")
-    assert person.person_part(ctx, replace(agent, person=None), "") == ("", "")
+    sensing.sense(ctx, replace(agent, person=None), "I'm so tired", "1")
+    sensing.sense(ctx, agent, "what's for dinner", "2")
+    assert sensing.person_part(ctx, replace(agent, person=None), "") == ("", "")
 
 
 def test_reading_the_state_fetches_only_the_latest_rows(ctx):
     agent = linked(ctx)
     for number in range(20):
         ctx.now.advance(seconds=1)
-        person.sense(ctx, agent, "I'm so tired", str(number))
+        sensing.sense(ctx, agent, "I'm so tired", str(number))
     with ctx.store.read() as tx:
         assert [each.observed_at for each in rows.deciding(tx, "me", ctx.now())] == [ctx.now()]
 
 
 def test_a_flood_of_evidence_is_refused(ctx, monkeypatch):
-    monkeypatch.setattr(person_evidence, "MOST_RECENT_ITEMS", 1)
+    monkeypatch.setattr(intake, "MOST_RECENT_ITEMS", 1)
     agent = linked(ctx)
     send(ctx, agent, evidence(report(ctx.now())))
     with pytest.raises(Refusal) as refused:
@@ -117,8 +119,8 @@ def test_a_flood_of_evidence_is_refused(ctx, monkeypatch):
 
 
 def test_history_is_pruned_after_ninety_days(ctx):
-    person.sense(ctx, linked(ctx), "I'm so tired", "1")
+    sensing.sense(ctx, linked(ctx), "I'm so tired", "1")
     for days, left in ((89, 1), (90, 0)):
         with ctx.store.write() as tx:
             rows.prune(tx, ctx.now() + timedelta(days=days))
-        assert len(person_owner.history(ctx, "me")) == left
+        assert len(corrections.history(ctx, "me")) == left

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from sqlalchemy import select
 from standardwebhooks import Webhook
 
-from proofbar.service import respond, respond_sender
+from proofbar.service.voice import respond, sender
 from proofbar.store.migrate import all_tables
 from tests.support.bar import Bar, free_port, http_client, ok
 from tests.support.process import Served
@@ -22,7 +22,7 @@ from tests.support.receiver import Receiver, eventually
 
 @pytest.fixture(autouse=True)
 def quick_rounds(monkeypatch):
-    monkeypatch.setattr(respond_sender, "LOOK_EVERY_SECONDS", 0.02)
+    monkeypatch.setattr(sender, "LOOK_EVERY_SECONDS", 0.02)
 
 
 @pytest.fixture
@@ -157,7 +157,7 @@ def test_a_refused_batch_waits_for_the_owner_and_holds_up_nothing(bar, agent, re
 
 
 def test_a_batch_that_always_fails_gives_way_in_the_end(bar, agent, receiver, monkeypatch):
-    monkeypatch.setattr(respond_sender, "MOST_ATTEMPTS", 3)
+    monkeypatch.setattr(sender, "MOST_ATTEMPTS", 3)
     receiver.answer = lambda post: 500 if post.texts == ["a"] else 204
     assert [status_of(agent, text) for text in "ab"] == ["queued"] * 2
     let_time_pass_until(bar, lambda: "b" in receiver.replies)

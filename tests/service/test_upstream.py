@@ -5,8 +5,8 @@ from yarl import URL
 
 from proofbar.refusal import Refusal
 from proofbar.service import agents
-from proofbar.service.agent_forms import AgentForm
-from proofbar.service.upstream import list_models, proxy_for, try_chat
+from proofbar.service.agents.forms import AgentForm
+from proofbar.service.upstream.calls import list_models, proxy_for, try_chat
 from tests.support.provider import Raw
 
 

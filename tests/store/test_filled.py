@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from proofbar.service.context import open_context
-from proofbar.service.settings import Settings
-from proofbar.store import agents
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import Settings
 from proofbar.store.migrate import REVISIONS
+from proofbar.store.tables import agents
 from tests.support.bar import Bar, Guest, ok, refusal
 from tests.support.people import stored
 from tests.support.receiver import Receiver, eventually

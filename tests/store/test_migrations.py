@@ -7,8 +7,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from proofbar.refusal import Refusal
-from proofbar.service.context import open_context
-from proofbar.service.settings import Settings
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import Settings
 from proofbar.store.database import Store
 from proofbar.store.migrate import alembic_config, all_tables, migrate
 from tests.support.bar import fresh_database

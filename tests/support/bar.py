@@ -15,9 +15,9 @@ from click.testing import CliRunner
 
 from proofbar.app.listening import create_server, listen
 from proofbar.cli.root import proofbar
-from proofbar.service import owner
-from proofbar.service.context import open_context
-from proofbar.service.settings import Settings
+from proofbar.service.access import owner
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import Settings
 
 OWNER_KEY = "pbo_the-owners-key-in-tests"
 # Loading the trusted certificates for every client would cost more than most tests do.

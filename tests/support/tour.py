@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from proofbar.service import oauth, owner
+from proofbar.service.access import oauth, owner
 from tests.support.bar import ok, recipe
 
 # Nine in the evening in the browser's time zone.

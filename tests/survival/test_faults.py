@@ -5,7 +5,8 @@ import logging
 
 import pytest
 
-from proofbar.service import agents, faults, tools
+from proofbar.service import agents, tools
+from proofbar.service.runtime import faults
 from tests.support.bar import refusal
 
 SAID = "the password is swordfish"

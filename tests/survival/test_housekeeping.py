@@ -3,9 +3,10 @@ from datetime import datetime, timedelta
 import pytest
 from sqlalchemy import event, select
 
-from proofbar.service import housekeeping
-from proofbar.store import database, preferences
+from proofbar.service.runtime import housekeeping
+from proofbar.store import database
 from proofbar.store.migrate import all_tables
+from proofbar.store.tables import preferences
 from tests.support.bar import ok
 from tests.support.filling import fill, row_counts
 from tests.support.receiver import eventually

@@ -8,7 +8,8 @@ import psycopg
 import pytest
 
 from proofbar.app import listening
-from proofbar.store import agents, database
+from proofbar.store import database
+from proofbar.store.tables import agents
 from tests.support.bar import Bar, ok, refusal
 from tests.support.crowd import SIP, drunk_by
 from tests.support.forked import Forked, needs_fork

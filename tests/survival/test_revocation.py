@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from proofbar.store import oauth
+from proofbar.store.tables import oauth
 from tests.support.bar import ok
 from tests.support.filling import granted, signed_in
 

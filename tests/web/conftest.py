@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from proofbar.service import owner
+from proofbar.service.access import owner
 from tests.support.browser import chromium
 
 

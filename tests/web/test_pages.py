@@ -6,9 +6,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from proofbar.service import agents, owner
-from proofbar.service.agent_forms import AgentForm
-from proofbar.service.apps import APPS, Target
+from proofbar.service import agents
+from proofbar.service.access import owner
+from proofbar.service.agents.apps import APPS, Target
+from proofbar.service.agents.forms import AgentForm
 from tests.support.bar import ok, recipe
 from tests.support.provider.chat import Chat
 from tests.support.tour import OPENING_TIME, consent_path

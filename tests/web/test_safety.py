@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from proofbar.service import owner
+from proofbar.service.access import owner
 from proofbar.web.pages import ROUTES
 from tests.support.bar import Bar, ok, recipe
 from tests.support.tour import consent_path

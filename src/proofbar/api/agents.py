@@ -8,9 +8,11 @@ from pydantic import Field
 
 from proofbar.api.routing import Ctx, ErrorAnswer, Language, owner_router
 from proofbar.packs.model import in_language
-from proofbar.service import agents, oauth, upstream
-from proofbar.service.agent_forms import AgentForm, AgentShown
+from proofbar.service import agents
+from proofbar.service.access import oauth
+from proofbar.service.agents.forms import AgentForm, AgentShown
 from proofbar.service.forms import OneLine, Shape
+from proofbar.service.upstream import calls
 
 MOST_PER_PAGE = 1000
 
@@ -112,7 +114,7 @@ def issue_pass(ctx: Ctx, agent_id: str) -> Key:
 @router.get("/agents/{agent_id}/models", responses={502: {"model": ErrorAnswer}, 504: {"model": ErrorAnswer}})
 def list_models(ctx: Ctx, agent_id: str) -> Models:
     """Asks the agent's provider, which tests its address and key and costs no tokens."""
-    return Models(items=upstream.list_models(ctx, agents.get(ctx, agent_id)))
+    return Models(items=calls.list_models(ctx, agents.get(ctx, agent_id)))
 
 
 @router.get("/agents/{agent_id}/grants")

@@ -6,10 +6,11 @@ from typing import Annotated
 from fastapi import Query
 
 from proofbar.api.routing import Ctx, owner_router
-from proofbar.service import agents, drinking, history, state
+from proofbar.service import agents
+from proofbar.service.bar import drink_log, drinking, state
+from proofbar.service.bar.forms import PourForm
+from proofbar.service.bar.results import CupShown
 from proofbar.service.forms import Shape
-from proofbar.service.pour_forms import PourForm
-from proofbar.service.results import CupShown
 
 router = owner_router("bodies")
 
@@ -100,13 +101,13 @@ def show_state(ctx: Ctx, agent_id: str) -> BodyState:
 def show_history(
     ctx: Ctx,
     agent_id: str,
-    limit: Annotated[int, Query(ge=1, le=history.MOST_PER_PAGE)] = 50,
+    limit: Annotated[int, Query(ge=1, le=drink_log.MOST_PER_PAGE)] = 50,
     before: Annotated[
         int | None, Query(ge=1, lt=2**31, description="The `next` of the previous page.")
     ] = None,
 ) -> History:
     """Newest first."""
-    return History.model_validate(history.page_of(ctx, agents.get(ctx, agent_id), limit, before))
+    return History.model_validate(drink_log.page_of(ctx, agents.get(ctx, agent_id), limit, before))
 
 
 @router.post("/agents/{agent_id}/offers", status_code=201)

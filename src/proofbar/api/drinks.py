@@ -8,12 +8,13 @@ from pydantic import Field
 
 from proofbar.api.routing import Ctx, Language, owner_router
 from proofbar.packs.model import Drink, in_language
-from proofbar.service import agents, menu, tasting
-from proofbar.service.context import Context
+from proofbar.service import agents
+from proofbar.service.bar import menu, tasting
+from proofbar.service.bar.forms import PourForm
+from proofbar.service.bar.menu import DrinkForm
 from proofbar.service.forms import Folded, Shape
-from proofbar.service.menu import DrinkForm
-from proofbar.service.pour_forms import PourForm
-from proofbar.store.agents import Agent
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.agents import Agent
 
 router = owner_router("drinks")
 

@@ -8,9 +8,10 @@ from pydantic import Field
 
 from proofbar.api.drinks import Look, Sensed
 from proofbar.api.routing import Ctx, Language, address_of, open_router, owner_router
-from proofbar.service import agents, links
+from proofbar.service import agents
+from proofbar.service.bar import links
+from proofbar.service.bar.forms import PourForm
 from proofbar.service.forms import AsTyped, Form, Shape
-from proofbar.service.pour_forms import PourForm
 
 owners, public = owner_router("links"), open_router("public")
 

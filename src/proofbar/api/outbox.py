@@ -4,8 +4,9 @@ from datetime import datetime
 from typing import Any, Literal
 
 from proofbar.api.routing import Ctx, Language, owner_router
-from proofbar.service import agents, respond, respond_outbox, respond_receiver
+from proofbar.service import agents
 from proofbar.service.forms import Shape
+from proofbar.service.voice import receiver, respond, undelivered
 
 router = owner_router("voice")
 
@@ -37,24 +38,24 @@ class VoicePrompt(Shape):
 @router.get("/agents/{agent_id}/outbox")
 def list_outbox(ctx: Ctx, agent_id: str, language: Language) -> Outbox:
     """How many batches are undelivered, and the oldest hundred of them."""
-    return Outbox.model_validate(respond_outbox.waiting(ctx, agent_id, language))
+    return Outbox.model_validate(undelivered.waiting(ctx, agent_id, language))
 
 
 @router.post("/agents/{agent_id}/outbox/{batch_id}/resend", status_code=204)
 def resend_batch(ctx: Ctx, agent_id: str, batch_id: str) -> None:
     """Try again now, under the same id. A refused batch joins the back of the queue."""
-    respond_outbox.resend(ctx, agent_id, batch_id)
+    undelivered.resend(ctx, agent_id, batch_id)
 
 
 @router.delete("/agents/{agent_id}/outbox/{batch_id}", status_code=204)
 def drop_batch(ctx: Ctx, agent_id: str, batch_id: str) -> None:
-    respond_outbox.drop(ctx, agent_id, batch_id)
+    undelivered.drop(ctx, agent_id, batch_id)
 
 
 @router.post("/agents/{agent_id}/webhook-secret")
 def reveal_signing_secret(ctx: Ctx, agent_id: str) -> SigningSecret:
     """The Standard Webhooks secret with which a receiver checks this agent's batches."""
-    return SigningSecret(secret=respond_receiver.signing_secret(ctx, agents.get(ctx, agent_id)))
+    return SigningSecret(secret=receiver.signing_secret(ctx, agents.get(ctx, agent_id)))
 
 
 @router.get("/agents/{agent_id}/voice-prompt")

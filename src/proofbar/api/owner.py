@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from proofbar.api.routing import Ctx, owner_router
-from proofbar.service import owner
+from proofbar.service.access import owner
 from proofbar.service.forms import Form, Shape
 
 router = owner_router("owner")

@@ -13,11 +13,12 @@ from proofbar.api.routing import CallingAgent, Ctx, address_of, open_router, own
 from proofbar.person.evidence import expiry
 from proofbar.person.parser import Band, Dimension, TargetLabel, ValueKind
 from proofbar.refusal import Refusal
-from proofbar.service import agents, person, person_evidence, person_hosts, person_owner
+from proofbar.service import agents
 from proofbar.service.addresses import is_loopback
 from proofbar.service.forms import Folded, Form, Shape
-from proofbar.service.person_evidence import EvidenceSent, EvidenceTaken
-from proofbar.store.agents import Agent
+from proofbar.service.person import corrections, hosts, intake, sensing
+from proofbar.service.person.intake import EvidenceSent, EvidenceTaken
+from proofbar.store.tables.agents import Agent
 
 _FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-connecting-ip", "true-client-ip")
 
@@ -92,13 +93,13 @@ class Note(Shape):
 
 @_owners.get("/people")
 def list_people(ctx: Ctx) -> People:
-    return People(items=person_owner.people(ctx))
+    return People(items=corrections.people(ctx))
 
 
 @_owners.get("/people/{name}/state")
 def show_person(ctx: Ctx, name: str) -> PersonShown:
     """Each dimension is null while it is unknown."""
-    return PersonShown.model_validate(person_owner.state(ctx, name))
+    return PersonShown.model_validate(corrections.state(ctx, name))
 
 
 # Routes that change something and answer with a person's state are async, so that the router keeps no
@@ -108,7 +109,7 @@ async def correct_person(
     ctx: Ctx, name: str, dimension: Dimension, correction: Correction, idempotency_key: _IdempotencyKey = None
 ) -> PersonShown:
     """Counts like a report made now."""
-    state = await to_thread(person_owner.correct, ctx, name, dimension, correction.band, idempotency_key)
+    state = await to_thread(corrections.correct, ctx, name, dimension, correction.band, idempotency_key)
     return PersonShown.model_validate(state)
 
 
@@ -117,26 +118,26 @@ async def clear_dimension(
     ctx: Ctx, name: str, dimension: Dimension, idempotency_key: _IdempotencyKey = None
 ) -> PersonShown:
     """Makes one dimension unknown, like a transition."""
-    state = await to_thread(person_owner.correct, ctx, name, dimension, None, idempotency_key)
+    state = await to_thread(corrections.correct, ctx, name, dimension, None, idempotency_key)
     return PersonShown.model_validate(state)
 
 
 @_owners.get("/people/{name}/evidence")
 def list_evidence(ctx: Ctx, name: str, limit: Annotated[int, Query(ge=1, le=100_000)] = 100) -> EvidenceList:
     """Newest first. An item with no band is a transition."""
-    items = [vars(each) | {"expires_at": expiry(each)} for each in person_owner.history(ctx, name, limit)]
+    items = [vars(each) | {"expires_at": expiry(each)} for each in corrections.history(ctx, name, limit)]
     return EvidenceList.model_validate({"items": items})
 
 
 def _scrub_once_committed(ctx: Ctx) -> Iterator[None]:
     yield
-    person_owner.scrub(ctx)
+    corrections.scrub(ctx)
 
 
 @_owners.delete("/people/{name}/evidence", dependencies=[Depends(_scrub_once_committed, scope="function")])
 def erase_evidence(ctx: Ctx, name: str) -> Erased:
     """Also removes the person's part of stored notes, and refuses from now on what was observed before."""
-    return Erased(erased=person_owner.erase(ctx, name))
+    return Erased(erased=corrections.erase(ctx, name))
 
 
 @_sources.get("/person/source")
@@ -148,7 +149,7 @@ def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
         blackout=agent.blackout,
         has_upstream=agent.upstream is not None,
         person=agent.person,
-        source_key=agent.person and person.source_key(ctx, agent.person),
+        source_key=agent.person and sensing.source_key(ctx, agent.person),
     )
 
 
@@ -158,7 +159,7 @@ async def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
 
     Send back the last answer's `told`, with `lost` if earlier notes have since left the chat.
     """
-    note = await to_thread(person_hosts.note_for_chat, ctx, agent, asked.told, lost=asked.lost)
+    note = await to_thread(hosts.note_for_chat, ctx, agent, asked.told, lost=asked.lost)
     return Note.model_validate(note)
 
 
@@ -200,7 +201,7 @@ async def take_evidence(
     request: Request, ctx: Ctx, agent: Annotated[Agent, Depends(_sender)]
 ) -> EvidenceTaken:
     """What one message said, without its text. `event_ref` makes a repeat harmless."""
-    return await to_thread(person_evidence.take, ctx, agent, await request.body())
+    return await to_thread(intake.take, ctx, agent, await request.body())
 
 
 router = APIRouter()

@@ -12,10 +12,12 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 
 from proofbar.refusal import Refusal
-from proofbar.service import agents, idempotency, owner
-from proofbar.service.context import Context
+from proofbar.service import agents
+from proofbar.service.access import owner
 from proofbar.service.forms import Shape
-from proofbar.store.agents import Agent
+from proofbar.service.runtime import idempotency
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.agents import Agent
 
 CONTEXT = "proofbar.context"
 _SAFE_METHODS = ("GET", "HEAD")

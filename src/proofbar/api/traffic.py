@@ -10,7 +10,7 @@ from pydantic import Field
 from proofbar.api.routing import Ctx, owner_router
 from proofbar.service import agents, turns
 from proofbar.service.forms import Form, Shape
-from proofbar.store.traffic import SoftBecause
+from proofbar.store.tables.traffic import SoftBecause
 from proofbar.wire.protocol import Protocol
 
 router = owner_router("traffic")

@@ -12,8 +12,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from proofbar.app.guard import OVERHEARD, Guard, is_overheard, route_of
 from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
-from proofbar.service import agents, housekeeping
-from proofbar.service.context import Context
+from proofbar.service import agents
+from proofbar.service.runtime import housekeeping
+from proofbar.service.runtime.context import Context
 
 _GATEWAY = "proofbar.gateway:Gateway"
 _API = "proofbar.api:create_api"

@@ -8,10 +8,10 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from proofbar.refusal import Refusal
-from proofbar.service import faults
 from proofbar.service.addresses import ip_of
 from proofbar.service.agents import key_in
-from proofbar.service.settings import Settings
+from proofbar.service.runtime import faults
+from proofbar.service.runtime.settings import Settings
 
 MOST_BODY_BYTES = 1 << 20
 BODY_SECONDS = 60.0

@@ -8,8 +8,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from proofbar.app import App
 from proofbar.refusal import Refusal
-from proofbar.service.context import Context
-from proofbar.service.settings import Settings
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.settings import Settings
 
 SHUTDOWN_SECONDS = 10
 MOST_HEAD_BYTES = 64 << 10

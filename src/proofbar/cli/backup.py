@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from proofbar.cli.output import pick, say
-from proofbar.service.backup import back_up
-from proofbar.service.context import open_context
-from proofbar.service.settings import load_settings
+from proofbar.service.runtime.backup import back_up
+from proofbar.service.runtime.context import open_context
+from proofbar.service.runtime.settings import load_settings
 
 
 @click.command("backup")

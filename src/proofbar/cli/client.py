@@ -14,9 +14,9 @@ from zoneinfo import ZoneInfo
 import click
 
 from proofbar.cli.output import language, pick
-from proofbar.service import home
 from proofbar.service.addresses import clean_url, is_exposed, is_private
-from proofbar.service.settings import load_settings
+from proofbar.service.runtime import home
+from proofbar.service.runtime.settings import load_settings
 
 
 class ServerError(click.ClickException):

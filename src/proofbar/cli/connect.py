@@ -10,7 +10,7 @@ from proofbar.cli.connecting import editing, pasting
 from proofbar.cli.connecting.editing import Wishes
 from proofbar.cli.output import json_option, pick, print_json, print_table, say
 from proofbar.hosts.connecting.table import HOSTS
-from proofbar.service.apps import APPS, App
+from proofbar.service.agents.apps import APPS, App
 
 _SENDER = re.compile(r"([A-Za-z][\w-]*) ?: ?(\S*)")
 _NICKNAMES = {"st": "sillytavern", "酒馆": "sillytavern", "cc": "claude-code", "其他": "other"}

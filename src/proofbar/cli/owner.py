@@ -47,9 +47,9 @@ def key(as_json: bool) -> None:
     Example:
       proofbar owner key
     """
-    from proofbar.service import owner
-    from proofbar.service.context import open_context
-    from proofbar.service.settings import load_settings
+    from proofbar.service.access import owner
+    from proofbar.service.runtime.context import open_context
+    from proofbar.service.runtime.settings import load_settings
 
     ctx = open_context(load_settings())
     with contextlib.closing(ctx.store):

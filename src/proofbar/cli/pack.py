@@ -12,7 +12,7 @@ from proofbar.packs.model import DEFAULT
 from proofbar.packs.problems import BrokenPack
 from proofbar.packs.reference import reference as pack_reference
 from proofbar.packs.starting import start_pack
-from proofbar.service.settings import load_settings
+from proofbar.service.runtime.settings import load_settings
 
 
 @click.group("pack")

@@ -7,9 +7,9 @@ import click
 
 from proofbar.cli.client import Client, ServerError
 from proofbar.cli.output import pick, say
-from proofbar.service import home
-from proofbar.service.backup import restore
-from proofbar.service.settings import load_settings
+from proofbar.service.runtime import home
+from proofbar.service.runtime.backup import restore
+from proofbar.service.runtime.settings import load_settings
 
 
 @click.command("restore")

@@ -7,10 +7,12 @@ import click
 
 from proofbar.app.listening import create_server, listen
 from proofbar.cli.output import language, print_qr, say
-from proofbar.service import agents, faults, home, owner
+from proofbar.service import agents
+from proofbar.service.access import owner
 from proofbar.service.addresses import is_exposed, is_loopback
-from proofbar.service.context import Context, open_context
-from proofbar.service.settings import Settings, load_settings
+from proofbar.service.runtime import faults, home
+from proofbar.service.runtime.context import Context, open_context
+from proofbar.service.runtime.settings import Settings, load_settings
 
 
 @click.command("serve")

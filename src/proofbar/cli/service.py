@@ -12,8 +12,8 @@ import click
 from proofbar.app.listening import SHUTDOWN_SECONDS
 from proofbar.cli.output import language, pick, say
 from proofbar.cli.serve import warn_if_exposed
-from proofbar.service import home
-from proofbar.service.settings import Settings, load_settings
+from proofbar.service.runtime import home
+from proofbar.service.runtime.settings import Settings, load_settings
 
 UNIT = "proofbar.service"
 _KEPT = ("PROOF_", "INNER_VOICE_", "PARTNER_NAME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")

@@ -21,7 +21,7 @@ from proofbar.cli.simulation.steps import read_steps
 from proofbar.packs.loading import open_pack
 from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
-from proofbar.service.settings import load_settings
+from proofbar.service.runtime.settings import load_settings
 from proofbar.views.body_words import BodyWords
 from proofbar.views.owner import effect_line
 

@@ -11,8 +11,8 @@ from proofbar.gateway.caller import Caller
 from proofbar.gateway.exchange import Exchange, Shared
 from proofbar.gateway.headers import preflight
 from proofbar.gateway.threads import Threads
-from proofbar.service.context import Context
-from proofbar.service.upstream import Line
+from proofbar.service.runtime.context import Context
+from proofbar.service.upstream.calls import Line
 
 _THREADS = 8
 _FAREWELL_SECONDS = 3

@@ -11,8 +11,8 @@ import aiohttp
 from proofbar.gateway import caller as callers
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.headers import passed_back
-from proofbar.service import upstream_failures as failures
-from proofbar.service.upstream import MOST_ANSWER_BYTES
+from proofbar.service.upstream import failures
+from proofbar.service.upstream.calls import MOST_ANSWER_BYTES
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Reply, ReplyStream, read_whole
 from proofbar.wire.tags import Showing

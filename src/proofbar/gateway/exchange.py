@@ -29,10 +29,11 @@ from proofbar.gateway.caller import Caller
 from proofbar.gateway.routes import Route, route_of
 from proofbar.gateway.threads import Threads
 from proofbar.refusal import Refusal
-from proofbar.service import agents, faults, turns, upstream
-from proofbar.service import upstream_failures as failures
-from proofbar.service.context import Context
-from proofbar.store.agents import Agent
+from proofbar.service import agents, turns
+from proofbar.service.runtime import faults
+from proofbar.service.runtime.context import Context
+from proofbar.service.upstream import calls, failures
+from proofbar.store.tables.agents import Agent
 from proofbar.wire.errors import error_body, error_event
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Reply
@@ -46,7 +47,7 @@ _REPLACED = (b"content-type", b"location")
 @dataclass(frozen=True)
 class Shared:
     ctx: Context
-    line: upstream.Line
+    line: calls.Line
     budget: Budget
     threads: Threads
     large_thread: Threads
@@ -95,7 +96,7 @@ class Exchange:
         outgoing = await self._receive(route)
         async with await self._send(outgoing) as response:
             self._answer = answer = Answer(response, caller)
-            upstream.refuse_redirect(response)
+            calls.refuse_redirect(response)
             turn = outgoing.turn
             if route.protocol and turn and turn.ticket and response.ok:
                 record = partial(self._record, partial(turns.finish, self._ctx, turn.ticket))
@@ -121,10 +122,10 @@ class Exchange:
     def _prepare(self, route: Route, body: bytes) -> _Outgoing:
         # Read anew, since a large body may have taken minutes to arrive.
         agent, given = self._authenticate(), self._caller.headers
-        provider = upstream.upstream_of(agent)
-        stored = upstream.stored_key(self._ctx, provider)
+        provider = calls.upstream_of(agent)
+        stored = calls.stored_key(self._ctx, provider)
         keys = headers.credentials(given, stored, provider.url, self._dialect == "messages")
-        url, sent = upstream.url_of(provider, route.path, route.query), headers.passed_upstream(given) | keys
+        url, sent = calls.url_of(provider, route.path, route.query), headers.passed_upstream(given) | keys
         if route.protocol is None:
             return _Outgoing(url, sent, body, None)
         check_values(body)

@@ -56,7 +56,7 @@ def link_for(folder: Path) -> Link | None:
     if (link := link_in(folder)) or not (key := os.environ.get("PROOF_KEY", "").strip()):
         return link
     from proofbar.service.addresses import clean_url, is_exposed
-    from proofbar.service.home import SERVER_URL, read
+    from proofbar.service.runtime.home import SERVER_URL, read
 
     pasted, home = (os.environ.get(name, "").strip() for name in ("PROOF_URL", "PROOF_HOME"))
     pasted = pasted or (home and read(Path(home).expanduser(), SERVER_URL)) or "127.0.0.1:8791"

@@ -12,9 +12,10 @@ from starlette.types import Receive, Scope, Send
 from proofbar.mcp_server.authorization import oauth_routes
 from proofbar.mcp_server.handlers import local_server
 from proofbar.refusal import Refusal
-from proofbar.service import agents, oauth, tools
-from proofbar.service.context import Context
-from proofbar.store.agents import Agent
+from proofbar.service import agents, tools
+from proofbar.service.access import oauth
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.agents import Agent
 
 
 class McpDoor:

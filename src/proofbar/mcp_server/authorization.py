@@ -24,10 +24,10 @@ from mcp.shared.auth import OAuthClientInformationFull, OAuthToken, ProtectedRes
 from pydantic import AnyHttpUrl, AnyUrl
 from starlette.routing import Route
 
-from proofbar.service import oauth
+from proofbar.service.access import oauth
 from proofbar.service.addresses import is_exposed
-from proofbar.service.context import Context
-from proofbar.store.oauth import Kind
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.oauth import Kind
 
 MOST_REGISTRATION_CHARS = 8000
 _SCRIPT_SCHEMES = ("javascript", "data", "vbscript", "blob", "file")

@@ -10,9 +10,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from proofbar.service import faults, tools
-from proofbar.service.context import Context
-from proofbar.store.agents import Agent
+from proofbar.service import tools
+from proofbar.service.runtime import faults
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.agents import Agent
 
 PROMPT = "inner_voice"
 Request = ServerRequestContext[Any, Any]

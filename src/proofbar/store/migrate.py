@@ -17,7 +17,7 @@ from sqlalchemy import (
     select,
 )
 
-import proofbar.store
+import proofbar.store.tables
 from proofbar.refusal import Refusal
 from proofbar.store.database import Store, lock_name
 from proofbar.store.schema import metadata
@@ -37,8 +37,8 @@ _version = Table(
 
 
 def all_tables() -> MetaData:
-    for module in pkgutil.iter_modules(proofbar.store.__path__):
-        importlib.import_module(f"proofbar.store.{module.name}")
+    for module in pkgutil.iter_modules(proofbar.store.tables.__path__):
+        importlib.import_module(f"proofbar.store.tables.{module.name}")
     return metadata
 
 

@@ -9,7 +9,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from proofbar.refusal import Refusal
-from proofbar.service.context import Context
+from proofbar.service.runtime.context import Context
 from proofbar.web import assets
 from proofbar.web.pages import ROUTES
 from proofbar.web.visit import Visit

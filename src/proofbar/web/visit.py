@@ -14,11 +14,13 @@ from starlette.routing import Route
 
 from proofbar.packs.model import Pack, Words
 from proofbar.refusal import Refusal
-from proofbar.service import agents, menu, owner
+from proofbar.service import agents
+from proofbar.service.access import owner
 from proofbar.service.addresses import is_exposed, is_loopback, is_private
-from proofbar.service.context import Context
+from proofbar.service.bar import menu
 from proofbar.service.forms import F, fill
-from proofbar.store.agents import Agent
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.agents import Agent
 from proofbar.web.language import language_of
 from proofbar.web.templating import templates
 from proofbar.web.times import Times

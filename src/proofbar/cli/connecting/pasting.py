@@ -8,8 +8,8 @@ import click
 from proofbar.cli.client import owner_client
 from proofbar.cli.output import language, pick, print_json, print_qr
 from proofbar.service.addresses import is_exposed, is_loopback, is_private
-from proofbar.service.apps import App, Step, Target
-from proofbar.service.providers import style_of
+from proofbar.service.agents.apps import App, Step, Target
+from proofbar.service.upstream.providers import style_of
 
 MASK = "pb_••••••••"
 

@@ -11,7 +11,7 @@ import msgspec
 from proofbar.hosts.connecting.documents import open_document, unusable
 from proofbar.hosts.connecting.settings import Setting, value_at, with_settings, without_settings
 from proofbar.hosts.link import LINK_FILE, OWN_FOLDER, Link
-from proofbar.service.home import make_private, write_bytes
+from proofbar.service.runtime.home import make_private, write_bytes
 
 _RECORD_FILE = f"{OWN_FOLDER}/undo.json"
 

@@ -9,13 +9,14 @@ from typing import Any
 import msgspec
 
 from proofbar.refusal import Refusal
-from proofbar.service import idempotency, respond
-from proofbar.service.context import Context
 from proofbar.service.forms import fill
+from proofbar.service.runtime import idempotency
+from proofbar.service.runtime.context import Context
 from proofbar.service.tools import answers, arguments
 from proofbar.service.tools.answers import Answer, Call
-from proofbar.store import agents
-from proofbar.store.agents import Agent
+from proofbar.service.voice import respond
+from proofbar.store.tables import agents
+from proofbar.store.tables.agents import Agent
 from proofbar.views.quoting import inert
 from proofbar.views.tool_words import ToolName
 

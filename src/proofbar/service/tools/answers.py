@@ -5,12 +5,13 @@ from typing import Any
 
 from proofbar.body.belief import Belief
 from proofbar.packs.model import Words, in_language
-from proofbar.service import drinking, links, menu, person, state
-from proofbar.service import respond as responding
-from proofbar.service.context import Context
-from proofbar.service.results import CupShown, DrinkResult, FactShown
+from proofbar.service.bar import drinking, links, menu, state
+from proofbar.service.bar.results import CupShown, DrinkResult, FactShown
+from proofbar.service.person import sensing
+from proofbar.service.runtime.context import Context
 from proofbar.service.tools import arguments
-from proofbar.store.agents import Agent
+from proofbar.service.voice import respond as responding
+from proofbar.store.tables.agents import Agent
 from proofbar.views.agent import CupView, note_text
 from proofbar.views.quoting import inert, quote
 
@@ -31,7 +32,7 @@ class Answer:
 
 def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
     view = state.view_of(call.ctx, call.agent)
-    _key, of_person = person.person_part(call.ctx, call.agent, "")
+    _key, of_person = sensing.person_part(call.ctx, call.agent, "")
     text = note_text(view, call.words.body, instruction=True)
     if of_person:
         text = f"{text or call.words.body.marker}\n{of_person}"

@@ -11,8 +11,8 @@ from proofbar.body.figures import Push
 from proofbar.packs import pouring
 from proofbar.packs.model import Pack, fold
 from proofbar.refusal import Refusal
+from proofbar.service.bar.forms import PushForm, Wanted
 from proofbar.service.forms import AsTyped, Folded, Form, OneLine, at_most
-from proofbar.service.pour_forms import PushForm, Wanted
 from proofbar.views.tool_words import ToolWords
 
 _SUBSTANCES: dict[str, About] = {

@@ -3,7 +3,7 @@
 from proofbar.service.turns.finishing import Ticket, finish
 from proofbar.service.turns.preparing import Prepared, prepare, unseen
 from proofbar.service.turns.reports import SentNote, notes_sent, traffic
-from proofbar.store.traffic import RequestShape, Traffic
+from proofbar.store.tables.traffic import RequestShape, Traffic
 
 __all__ = [
     "Prepared",

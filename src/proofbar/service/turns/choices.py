@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 
 from proofbar.history.opening import SWIPE_TIME, Opening
 from proofbar.history.takes import Memory, Stake, Take
-from proofbar.service import drinking, ledger
-from proofbar.service.context import Context
-from proofbar.store import ledger as entries
-from proofbar.store import turns
-from proofbar.store.agents import Agent
+from proofbar.service.bar import drinking, ledger
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables import ledger as entries
+from proofbar.store.tables import turns
+from proofbar.store.tables.agents import Agent
 from proofbar.wire.replies import ToolCall
 from proofbar.wire.tags import Choice
 

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 from proofbar.history.answers import add_reply
 from proofbar.history.prints import Printer
 from proofbar.history.takes import Take
-from proofbar.service.context import Context
+from proofbar.service.runtime.context import Context
 from proofbar.service.turns.choices import Choices, count_drinking_calls
-from proofbar.store import agents, traffic, turns
-from proofbar.store.agents import Agent
+from proofbar.store.tables import agents, traffic, turns
+from proofbar.store.tables.agents import Agent
 from proofbar.wire.replies import Reply
 
 _MOST_OTHER_REPLIES = 16

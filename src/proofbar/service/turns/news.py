@@ -11,11 +11,12 @@ from proofbar.history.notes import News
 from proofbar.history.prints import Printer
 from proofbar.history.takes import Gap, Take, Told
 from proofbar.packs.model import Words
-from proofbar.service import drinking, ledger, owner
-from proofbar.service.context import Context
-from proofbar.service.person import state_of, worded
-from proofbar.service.respond import partner_of
-from proofbar.store.agents import Agent
+from proofbar.service.access import owner
+from proofbar.service.bar import drinking, ledger
+from proofbar.service.person.sensing import state_of, worded
+from proofbar.service.runtime.context import Context
+from proofbar.service.voice.respond import partner_of
+from proofbar.store.tables.agents import Agent
 from proofbar.views.agent import agent_view, change, view_key
 from proofbar.views.person import dimensions_in, person_key
 from proofbar.views.quoting import inert, quote

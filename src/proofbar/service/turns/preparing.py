@@ -12,14 +12,14 @@ from proofbar.history.recognising import Chat
 from proofbar.history.sides import is_flattened, is_side_request
 from proofbar.history.transcripts import entries_in
 from proofbar.refusal import Refusal
-from proofbar.service.context import Context
+from proofbar.service.runtime.context import Context
 from proofbar.service.turns.finishing import Ticket
 from proofbar.service.turns.reading import Reading, read
 from proofbar.service.turns.recording import record
 from proofbar.service.turns.settling import past_of
-from proofbar.store import agents, traffic
-from proofbar.store.agents import Agent
-from proofbar.store.traffic import RequestShape, SoftBecause
+from proofbar.store.tables import agents, traffic
+from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.traffic import RequestShape, SoftBecause
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.requests import read_request, write_request
 from proofbar.wire.tags import Showing

@@ -20,10 +20,10 @@ from proofbar.history.takes import Gap, Memory, Take
 from proofbar.history.transcripts import echoes_in
 from proofbar.history.words import Apps
 from proofbar.packs.model import Pack, Words
-from proofbar.service.context import Context
+from proofbar.service.runtime.context import Context
 from proofbar.service.turns.news import Scene, scene_of
-from proofbar.store import traffic, turns
-from proofbar.store.agents import Agent
+from proofbar.store.tables import traffic, turns
+from proofbar.store.tables.agents import Agent
 from proofbar.wire.requests import Request, read_request
 
 

@@ -10,11 +10,11 @@ from proofbar.history.owners import Owned
 from proofbar.history.recognising import Chat
 from proofbar.history.sides import carries_hook_note, is_flattened
 from proofbar.history.takes import Take, Told
-from proofbar.service.person import sense
+from proofbar.service.person.sensing import sense
 from proofbar.service.turns.choices import Choices
 from proofbar.service.turns.news import news_of, scene_of
 from proofbar.service.turns.reading import Reading
-from proofbar.store import turns
+from proofbar.store.tables import turns
 from proofbar.views.agent import change
 
 _NO_ONE_VIEW = -1

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from proofbar.service.context import Context
-from proofbar.store import traffic as counts
-from proofbar.store import turns
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables import traffic as counts
+from proofbar.store.tables import turns
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
-from proofbar.service import oauth, owner
+from proofbar.service.access import oauth, owner
 from proofbar.service.forms import Form
 from proofbar.web import assets
 from proofbar.web.visit import Visit, route

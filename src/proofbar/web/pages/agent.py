@@ -7,8 +7,10 @@ from pydantic import Field
 from starlette.responses import Response
 
 from proofbar.body.state import State
-from proofbar.service import drinking, respond_outbox, state, tasting, turns
+from proofbar.service import turns
+from proofbar.service.bar import drinking, state, tasting
 from proofbar.service.forms import Form
+from proofbar.service.voice import undelivered
 from proofbar.web.charts import Evening
 from proofbar.web.glass import Drawing, draw
 from proofbar.web.visit import Visit, route
@@ -30,7 +32,7 @@ def drawing_of(visit: Visit, offer_id: str, left: float = 1) -> Drawing:
 
 
 def tonight_page(visit: Visit) -> Response:
-    refused = respond_outbox.waiting(visit.ctx, visit.agent.id).refused
+    refused = undelivered.waiting(visit.ctx, visit.agent.id).refused
     return visit.render("agent.html", refused=refused, **_tonight(visit))
 
 

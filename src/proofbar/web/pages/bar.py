@@ -12,11 +12,12 @@ from proofbar.body.cup import standard_drinks
 from proofbar.packs import pouring
 from proofbar.packs.model import Drink, in_language
 from proofbar.packs.pouring import Order
-from proofbar.service import agents, drinking, links, menu, tasting
+from proofbar.service import agents
+from proofbar.service.bar import drinking, links, menu, tasting
+from proofbar.service.bar.forms import PourForm
+from proofbar.service.bar.menu import DrinkForm
+from proofbar.service.bar.tasting import Preview
 from proofbar.service.forms import fill
-from proofbar.service.menu import DrinkForm
-from proofbar.service.pour_forms import PourForm
-from proofbar.service.tasting import Preview
 from proofbar.taste.look import Look
 from proofbar.taste.taster import Taster
 from proofbar.web.visit import Visit, route

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from proofbar.service import state
+from proofbar.service.bar import state
 from proofbar.web.pages.bar import listed
 from proofbar.web.pages.setup import style_for
 from proofbar.web.visit import Visit, route

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pydantic import Field
 from starlette.responses import Response
 
-from proofbar.service import history
+from proofbar.service.bar import drink_log
+from proofbar.service.bar.drink_log import Item
 from proofbar.service.forms import Shape, fill
-from proofbar.service.history import Item
 from proofbar.web.language import catalogue
 from proofbar.web.pages.agent import drawing_of
 from proofbar.web.visit import Visit, route
@@ -24,7 +24,7 @@ class Paging(Shape):
 
 def history_page(visit: Visit) -> Response:
     before = fill(Paging, dict(visit.request.query_params)).before
-    page = history.page_of(visit.ctx, visit.agent, _PER_PAGE, before)
+    page = drink_log.page_of(visit.ctx, visit.agent, _PER_PAGE, before)
     drawings = {item.seq: drawing_of(visit, item.offer_id) for item in page.items if item.offer_id}
     return visit.render("history.html", agent=visit.agent, page=page, drawings=drawings, kinds=_kinds(visit))
 
@@ -69,7 +69,7 @@ def export(visit: Visit) -> Response:
 def _every_item(visit: Visit) -> Iterator[Item]:
     before = None
     while True:
-        page = history.page_of(visit.ctx, visit.agent, history.MOST_PER_PAGE, before)
+        page = drink_log.page_of(visit.ctx, visit.agent, drink_log.MOST_PER_PAGE, before)
         yield from page.items
         if (before := page.next) is None:
             return

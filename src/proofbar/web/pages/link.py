@@ -6,7 +6,7 @@ from pydantic import Field
 from starlette.responses import Response
 
 from proofbar.refusal import Refusal
-from proofbar.service import links
+from proofbar.service.bar import links
 from proofbar.service.forms import Form
 from proofbar.web.visit import Visit, route
 

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from proofbar.service import person_owner
+from proofbar.service.person import corrections
 from proofbar.web.visit import Visit, route
 
 _RECENT = 20
@@ -24,8 +24,8 @@ def _known(visit: Visit) -> dict[str, object]:
     name = visit.agent.person or ""
     return {
         "agent": visit.agent,
-        "known": person_owner.state(visit.ctx, name),
-        "recent": person_owner.history(visit.ctx, name, _RECENT),
+        "known": corrections.state(visit.ctx, name),
+        "recent": corrections.history(visit.ctx, name, _RECENT),
     }
 
 

@@ -3,7 +3,9 @@
 from starlette.responses import Response
 
 from proofbar.body.figures import LIFELIKE_PACE
-from proofbar.service import agents, oauth, owner, respond_outbox, respond_receiver
+from proofbar.service import agents
+from proofbar.service.access import oauth, owner
+from proofbar.service.voice import receiver, undelivered
 from proofbar.web.visit import Visit, route
 
 _CLEARANCE_PACES = {LIFELIKE_PACE, 1.0, 2.0, 4.0}
@@ -23,7 +25,7 @@ def settings_page(visit: Visit) -> Response:
         pack_problems=ctx.packs.problems(),
         clearance_paces=sorted(_CLEARANCE_PACES | {agent.tuning.clearance_pace}),
         recovery_paces=sorted(_RECOVERY_PACES | {agent.tuning.recovery_pace}),
-        outbox=respond_outbox.waiting(ctx, agent.id, visit.language),
+        outbox=undelivered.waiting(ctx, agent.id, visit.language),
         grants=oauth.grants_of(ctx, agent.id),
     )
 
@@ -33,7 +35,7 @@ def rotate_key(visit: Visit) -> Response:
 
 
 def signing_secret(visit: Visit) -> Response:
-    secret = respond_receiver.signing_secret(visit.ctx, visit.agent)
+    secret = receiver.signing_secret(visit.ctx, visit.agent)
     return visit.render("parts/secret.html", kind="signing", secret=secret)
 
 

@@ -7,13 +7,15 @@ from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
 from proofbar.refusal import Refusal
-from proofbar.service import agents, owner, upstream
-from proofbar.service.agent_forms import AgentForm
-from proofbar.service.apps import APPS, Target
+from proofbar.service import agents
+from proofbar.service.access import owner
+from proofbar.service.agents.apps import APPS, Target
+from proofbar.service.agents.forms import AgentForm
 from proofbar.service.forms import Form, Shape, fill
-from proofbar.service.providers import PROVIDERS, Style, provider_at, style_of
 from proofbar.service.turns import traffic
-from proofbar.store.agents import Agent
+from proofbar.service.upstream import calls
+from proofbar.service.upstream.providers import PROVIDERS, Style, provider_at, style_of
+from proofbar.store.tables.agents import Agent
 from proofbar.web.visit import Visit, route
 
 
@@ -73,12 +75,12 @@ def model_page(visit: Visit) -> Response:
 
 
 def models(visit: Visit) -> Response:
-    return JSONResponse({"models": upstream.list_models(visit.ctx, visit.agent)})
+    return JSONResponse({"models": calls.list_models(visit.ctx, visit.agent)})
 
 
 def hello(visit: Visit) -> Response:
     agent, model = visit.agent, visit.form(Hello).model
-    upstream.try_chat(visit.ctx, agent, model, "messages" if style_for(agent) == "anthropic" else "chat")
+    calls.try_chat(visit.ctx, agent, model, "messages" if style_for(agent) == "anthropic" else "chat")
     return Response(status_code=204)
 
 

@@ -1,0 +1,30 @@
+"""A limit on wrong guesses, counted per address and shared by every process."""
+
+from datetime import timedelta
+from typing import Literal
+
+from proofbar.refusal import Refusal
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables import access
+
+Guess = Literal["sign_in", "link"]
+
+WINDOW = timedelta(minutes=10)
+MOST_MISSES: dict[Guess, int] = {"sign_in": 10, "link": 30}
+
+
+def check(ctx: Context, guess: Guess, address: str) -> None:
+    with ctx.store.read() as tx:
+        misses = access.count_misses(tx, ctx.vault.digest(guess, address), ctx.now())
+    if misses >= MOST_MISSES[guess]:
+        raise Refusal(
+            "rate_limited",
+            "Too many wrong tries from this address. Wait ten minutes and try again.",
+            "这个地址试错的次数太多了。请过十分钟再试。",
+        )
+
+
+def record_miss(ctx: Context, guess: Guess, address: str) -> None:
+    now = ctx.now()
+    with ctx.store.write(flush=False) as tx:
+        access.add_miss(tx, ctx.vault.digest(guess, address), now, now + WINDOW)

@@ -1,0 +1,95 @@
+"""An agent's settings, as the owner gives and reads them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from proofbar.body import figures as body
+from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape, at_most
+from proofbar.store.tables.agents import Blackout, Voice
+from proofbar.taste import figures as taste
+
+Name = Annotated[str, Field(max_length=40), OneLine]
+Url = Annotated[str, Field(max_length=2000)]
+Secret = Annotated[str, Field(max_length=8000)]
+Sensitivity = Annotated[float, Field(ge=0.3, le=2), AsTyped]
+Pace = Annotated[float, Field(ge=0.1, le=60), AsTyped]
+SoftAxis = Annotated[body.SoftAxis, Folded]
+Taste = Annotated[taste.Taste, Folded]
+
+
+class UpstreamForm(Form):
+    url: Url | None = None
+    key: Secret | None = Field(None, description="Left out, the stored key stays unless the host changes.")
+    extra_body: dict[str, Any] | None = Field(None, description="Fields added to every chat request.")
+
+
+class WebhookForm(Form):
+    url: Url | None = None
+    token: Secret | None = None
+
+
+class AgentForm(Form):
+    """Only the fields given change. `null` puts a field back to its default."""
+
+    name: Annotated[str, Field(min_length=1, max_length=40), OneLine] | None = None
+    language: Annotated[str, Field(max_length=20), Folded] | None = None
+    pack: Annotated[str, Field(max_length=80), OneLine] | None = None
+    upstream: UpstreamForm | None = None
+    notes: bool | None = None
+    blackout: Annotated[Blackout, Folded] | None = None
+    voice: Annotated[Voice, Folded] | None = None
+    voice_label: Name | None = None
+    voice_prompt: Annotated[str, Field(max_length=8000)] | None = None
+    partner_name: Name | None = None
+    respond: bool | None = None
+    webhook: WebhookForm | None = None
+    person: Annotated[str, Field(max_length=40, pattern=r"^([\w][\w .@-]*)?$"), Folded] | None = None
+    character: Annotated[str, Field(max_length=80), OneLine] | None = Field(
+        None, description="The agent's name in a group chat. Other speakers then get no notes or cups."
+    )
+    allow_reset: bool | None = Field(None, description="Whether proof_reset is among its tools.")
+    sensitivity: Annotated[dict[SoftAxis, Sensitivity], at_most(50)] | None = None
+    taste_sensitivity: Annotated[dict[Taste, Sensitivity], at_most(50)] | None = None
+    clearance_pace: Pace | Annotated[Literal["lifelike"], Folded] | None = Field(
+        None, description="Times the pack's pace."
+    )
+    recovery_pace: Pace | None = Field(None, description="Times the pack's pace.")
+    tolerance: bool | None = None
+
+
+class UpstreamShown(Shape):
+    url: str
+    has_key: bool
+    extra_body: dict[str, Any]
+
+
+class WebhookShown(Shape):
+    url: str
+    has_token: bool
+
+
+class AgentShown(Shape):
+    id: str
+    name: str
+    created_at: datetime
+    language: str
+    pack: str
+    upstream: UpstreamShown | None
+    notes: bool
+    blackout: Blackout
+    voice: Voice
+    voice_label: str | None
+    voice_prompt: str | None
+    partner_name: str | None
+    respond: bool
+    webhook: WebhookShown | None
+    person: str | None
+    character: str | None
+    allow_reset: bool
+    sensitivity: dict[str, float]
+    taste_sensitivity: dict[str, float]
+    clearance_pace: float
+    recovery_pace: float
+    tolerance: bool

@@ -1,0 +1,1 @@
+"""The menu, cups and links, and each agent's ledger of what it drank."""

@@ -1,0 +1,170 @@
+"""Handing over, drinking and declining cups."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from proofbar.body import actions
+from proofbar.body.belief import Belief, with_name
+from proofbar.body.events import Drank, Reset
+from proofbar.body.ledger import apply
+from proofbar.body.state import state_at
+from proofbar.packs import pouring
+from proofbar.packs.pouring import Order, Poured
+from proofbar.service.bar import ledger, menu, tasting
+from proofbar.service.bar.ledger import Book
+from proofbar.service.bar.results import DrinkResult
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.tables import ledger as entries
+from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.ledger import Source, Story
+from proofbar.views.agent import agent_view, event_facts
+from proofbar.views.owner import effect_line
+
+
+@dataclass(frozen=True)
+class OfferWords:
+    """`note` is as the owner wrote it, and empty when the cup came with none."""
+
+    note: str
+    look: str
+    taste: str
+
+
+def hand(ctx: Context, agent: Agent, order: Order) -> str:
+    poured, offer_id = pouring.pour(menu.pack_of(ctx, agent), order), new_id()
+    with ledger.opened(ctx, agent) as book:
+        handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
+        book.record(handed, "owner", Story(poured))
+    return offer_id
+
+
+def order(ctx: Context, agent: Agent, drink: str, mouths: int | None) -> DrinkResult:
+    poured = pouring.pour(menu.todays(ctx, agent), Order(drink))
+    with ledger.opened(ctx, agent) as book:
+        return start(ctx, book, new_id(), poured, mouths, ())
+
+
+def start(
+    ctx: Context, book: Book, offer_id: str, poured: Poured, mouths: int | None, beliefs: Sequence[Belief]
+) -> DrinkResult:
+    """Drink from a cup that was not within reach until now."""
+    cup = poured.cup_in(book.agent.language)
+    drank = actions.drink(
+        book.body, book.now, offer_id, cup, mouths=mouths, beliefs=beliefs, chance=ctx.chance()
+    )
+    return _swallow(ctx, book, drank, poured, "tool")
+
+
+def sip(
+    ctx: Context, agent: Agent, offer_id: str | None, mouths: int | None, beliefs: Sequence[Belief]
+) -> DrinkResult:
+    with ledger.opened(ctx, agent) as book:
+        drank = actions.sip(
+            book.body, book.now, offer_id, mouths=mouths, beliefs=beliefs, chance=ctx.chance()
+        )
+        return _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tool")
+
+
+def decline(ctx: Context, agent: Agent, offer_id: str | None) -> None:
+    with ledger.opened(ctx, agent) as book:
+        _turn_down(ctx, book, offer_id, "tool")
+
+
+def answer_by_tag(
+    ctx: Context, agent: Agent, drink: bool, mouths: int | None, asked_at: datetime
+) -> int | None:
+    """The entry that a reply's tag makes, or None when there is no cup or no drinking it."""
+    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
+        # A tag answers the cup that the note has just shown, rather than one already in hand.
+        # One that was handed while the reply was being written has not been shown.
+        state = state_at(book.body, book.now)
+        shown = [
+            cup for cup in state.offers if entries.of_cup(book.tx, agent.id, cup.offer_id)[0].at <= asked_at
+        ]
+        if not (cups := [*state.cups_on_bar, *filter(None, [state.cup_in_hand]), *shown]):
+            return None
+        offer_id = cups[-1].offer_id
+        if drink:
+            drank = actions.sip(book.body, book.now, offer_id, mouths=mouths, chance=ctx.chance())
+            _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tag")
+        else:
+            _turn_down(ctx, book, offer_id, "tag")
+        return book.seq
+    return None
+
+
+def offer_again(ctx: Context, agent: Agent, withdrawn: Sequence[int]) -> tuple[int, ...]:
+    """A cup that was answered was not ignored, so it is handed anew if its time has run out since."""
+    renewed = []
+    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
+        waits = timedelta(minutes=book.body.constitution.figures.cups.offered_minutes)
+        answers = (entries.numbered(book.tx, agent.id, seq) for seq in withdrawn)
+        for offer_id in dict.fromkeys(answer.offer_id for answer in answers if answer and answer.offer_id):
+            past = entries.of_cup(book.tx, agent.id, offer_id)
+            gone = entries.withdrawn(book.tx, agent.id, [entry.seq for entry in past])
+            left = [entry for entry in past if entry.seq not in gone]
+            if left and all(entry.kind == "handed" and book.now - entry.at >= waits for entry in left):
+                poured = poured_of(ctx, agent, offer_id)
+                handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
+                renewed.append(book.record(handed, "tag", Story(poured)))
+    return tuple(renewed)
+
+
+def reset(ctx: Context, agent: Agent, source: Source) -> None:
+    with ledger.opened(ctx, agent) as book:
+        book.record(Reset(book.now), source)
+
+
+def facts_of(ctx: Context, agent: Agent, seq: int) -> list[str]:
+    """What happened in the course of one entry, such as being sick."""
+    with ctx.store.read() as tx:
+        entry = entries.numbered(tx, agent.id, seq)
+    result = entry.story.result if entry and entry.story else None
+    return [event["text"] for event in result["events"]] if result else []
+
+
+def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:
+    pack, body, poured = menu.pack_of(ctx, agent), ledger.body_of(ctx, agent), poured_of(ctx, agent, offer_id)
+    beliefs = with_name((), poured.cup, body.constitution)
+    return OfferWords(
+        note=poured.cup.note,
+        look=tasting.look_at(poured, pack, agent.language).text,
+        taste=tasting.flavour(pack, agent, poured, state_at(body, ctx.now()).tolerance, beliefs),
+    )
+
+
+def poured_of(ctx: Context, agent: Agent, offer_id: str) -> Poured:
+    with ctx.store.read() as tx:
+        return next(entry.story.poured for entry in entries.of_cup(tx, agent.id, offer_id) if entry.story)
+
+
+def _turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) -> None:
+    declined = actions.decline(book.body, book.now, offer_id)
+    book.record(declined, source, Story(poured_of(ctx, book.agent, declined.offer_id)))
+
+
+def _swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Source) -> DrinkResult:
+    agent, pack = book.agent, menu.pack_of(ctx, book.agent)
+    words = pack.words_in(agent.language).body
+    before, after = state_at(book.body, book.now), state_at(apply(book.body, drank), book.now)
+    view = agent_view(after, words)
+    result = DrinkResult.model_validate(
+        {
+            "offer_id": drank.offer_id,
+            "partial": drank.remaining > 0,
+            "remaining_mouths": drank.remaining,
+            "put_down": next((cup for cup in view.cups_on_bar if cup.offer_id == drank.put_down), None),
+            "projection": {
+                "flavor_description": tasting.flavour(pack, agent, poured, before.tolerance, drank.beliefs),
+                "state_hints": view.hints,
+                "sensations": view.sensations,
+            },
+            "events": event_facts(drank, words),
+            "states": view.states,
+        }
+    )
+    book.record(drank, source, Story(poured, result.model_dump(), effect_line(after, words)))
+    return result

@@ -1,0 +1,147 @@
+"""Reading an agent's body, and adding to its ledger one action at a time."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import cast
+
+from sqlalchemy import Connection
+
+from proofbar.body import actions
+from proofbar.body.events import Event
+from proofbar.body.figures import Constitution
+from proofbar.body.ledger import apply, replay
+from proofbar.body.model import Body
+from proofbar.refusal import Refusal
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables import agents, ledger
+from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.ledger import Entry, Kind, Source, Story
+from proofbar.views.agent import refusal
+
+CHECKPOINT_EVERY = 50
+# More than one turn's tool loop will ever drink.
+_RECENT = 50
+_MOST_FOUND_EQUAL = 64
+# An entry holds its stored constitution, so no other object can come to have that id.
+_found_equal: dict[int, tuple[Constitution, Constitution]] = {}
+
+
+@dataclass
+class Book:
+    """An agent's ledger, locked and open at its last entry."""
+
+    tx: Connection
+    agent: Agent
+    now: datetime
+    seq: int
+    body: Body
+
+    def record(self, event: Event, source: Source, story: Story | None = None) -> int:
+        kind = cast(Kind, type(event).__name__.lower())
+        entry = Entry(
+            self.seq + 1, event.at, kind, source, getattr(event, "offer_id", None), None, event, story
+        )
+        self.append(entry, apply(self.body, event))
+        return self.seq
+
+    def append(self, entry: Entry, body: Body) -> None:
+        self.seq, self.body = entry.seq, body
+        ledger.append(self.tx, self.agent.id, entry)
+        ledger.save_head(self.tx, self.agent.id, self.seq, body)
+        if self.seq % CHECKPOINT_EVERY == 0:
+            ledger.save_checkpoint(self.tx, self.agent.id, self.seq, body)
+
+
+@contextmanager
+def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
+    """Actions on one agent take turns here, in every process. A refused one leaves no trace."""
+    with ctx.store.write() as tx:
+        current = agents.lock(tx, agent.id)
+        if current is None:
+            raise Refusal("not_found", "This agent has been removed.", "这位伙伴已被删除。")
+        constitution = constitution_of(ctx, current)
+        book = Book(tx, current, ctx.now(), *(ledger.head(tx, agent.id) or (0, Body(constitution))))
+        if event := actions.retune(book.body, book.now, constitution):
+            book.record(event, "owner")
+        try:
+            yield book
+        except actions.Refused as refused:
+            raise refusal(refused, ctx.packs.get(current.pack).words_in(current.language).body) from None
+
+
+def constitution_of(ctx: Context, agent: Agent) -> Constitution:
+    pack = ctx.packs.get(agent.pack)
+    return Constitution(pack.body, pack.compounds, agent.tuning, blackouts=agent.blackout != "off")
+
+
+def retune(ctx: Context, agent: Agent) -> Body:
+    """From now on the body runs on the agent's present settings, pack and clock."""
+    with opened(ctx, agent) as book:
+        return book.body
+
+
+def body_of(ctx: Context, agent: Agent) -> Body:
+    constitution = constitution_of(ctx, agent)
+    with ctx.store.read() as tx:
+        head = ledger.head(tx, agent.id)
+    if head is None:
+        return Body(constitution)
+    # An edited pack, or a clock that stepped back, comes to light on a read.
+    if (
+        actions.retune(head[1], ctx.now(), _as_stored(constitution, head[1].constitution))
+        and ctx.store.may_write
+    ):
+        return retune(ctx, agent)
+    return head[1]
+
+
+def _as_stored(present: Constitution, stored: Constitution) -> Constitution:
+    """`stored` itself if the two are equal. Hundreds of figures are compared only the first time."""
+    seen = _found_equal.get(id(stored))
+    if (seen and seen[1] == present) or stored == present:
+        if len(_found_equal) >= _MOST_FOUND_EQUAL:
+            _found_equal.clear()
+        _found_equal[id(stored)] = stored, present
+        return stored
+    return present
+
+
+def withdraw(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:
+    """Undo these entries' effects, as when the reply that caused them is not kept."""
+    _judge(ctx, agent, list(seqs), "withdrawn")
+
+
+def restore(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:
+    _judge(ctx, agent, list(seqs), "restored")
+
+
+def tool_entries(ctx: Context, agent: Agent, since: datetime) -> list[Entry]:
+    """What the agent drank or declined through its tools, oldest first."""
+    with ctx.store.read() as tx:
+        recent = ledger.newest(tx, agent.id, ("drank", "declined"), _RECENT)
+    return [entry for entry in reversed(recent) if entry.source == "tool" and entry.at >= since]
+
+
+def standing(entries: list[Entry]) -> list[Entry]:
+    """The entries with an event that no later one among them has withdrawn."""
+    verdicts = {entry.target: entry.kind for entry in entries if entry.target}
+    return [entry for entry in entries if entry.event and verdicts.get(entry.seq) != "withdrawn"]
+
+
+def events_of(entries: list[Entry]) -> list[Event]:
+    return [entry.event for entry in entries if entry.event]
+
+
+def _judge(ctx: Context, agent: Agent, seqs: list[int], verdict: Kind) -> None:
+    if not seqs:
+        return
+    with opened(ctx, agent) as book:
+        gone = ledger.withdrawn(book.tx, agent.id, seqs)
+        for target in sorted(gone if verdict == "restored" else set(seqs) - gone):
+            ledger.drop_checkpoints(book.tx, agent.id, target)
+            seq, body = ledger.last_checkpoint(book.tx, agent.id) or (0, Body(book.body.constitution))
+            entry = Entry(book.seq + 1, book.now, verdict, "tag", target=target)
+            later = standing([*ledger.after(book.tx, agent.id, seq), entry])
+            book.append(entry, replay(body, events_of(later)))

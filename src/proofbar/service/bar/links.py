@@ -1,0 +1,213 @@
+"""One-time links. A link names a cup, and whoever first drinks or declines it has it."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from proofbar.body import actions
+from proofbar.body.belief import Belief
+from proofbar.body.events import Declined
+from proofbar.body.figures import Constitution
+from proofbar.body.ledger import apply
+from proofbar.body.model import Body
+from proofbar.body.state import state_at
+from proofbar.packs import pouring
+from proofbar.packs.model import DEFAULT, in_language
+from proofbar.packs.pouring import Order
+from proofbar.refusal import Refusal
+from proofbar.service.access import wrong_guesses
+from proofbar.service.bar import drinking, ledger, menu, tasting
+from proofbar.service.bar.ledger import Book
+from proofbar.service.bar.results import DrinkResult
+from proofbar.service.bar.tasting import Preview
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.tables import ledger as entries
+from proofbar.store.tables import links
+from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.ledger import Entry, Story
+from proofbar.store.tables.links import Link
+from proofbar.taste.look import Look
+from proofbar.taste.taster import Taster
+from proofbar.views.owner import effect_line
+
+DEFAULT_MINUTES = 30
+MOST_MINUTES = 7 * 24 * 60
+MOST_LISTED = 200
+_VISITOR, _OWNER = "a visitor", "the owner"
+_TOKEN = re.compile(r"(?:#|%23|^\W*)([0-9a-f]{32})(?![0-9a-f])")
+
+
+@dataclass(frozen=True)
+class NewLink:
+    id: str
+    url: str
+    expires_at: datetime
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A cup behind a link, as far as it can be known before drinking."""
+
+    id: str
+    name: str
+    note: str
+    look: Look
+    ml: float
+    expires_at: datetime
+
+
+@dataclass(frozen=True)
+class Tasted:
+    """What an anonymous visitor gets."""
+
+    cup: Preview
+    effect: str
+
+
+def make(
+    ctx: Context, order: Order, minutes: float = DEFAULT_MINUTES, pack_of: Agent | None = None
+) -> NewLink:
+    poured, token = pouring.pour(menu.pack_of(ctx, pack_of), order), secrets.token_hex(16)
+    expires_at = ctx.now() + timedelta(minutes=minutes)
+    link = Link(new_id(), pack_of.pack if pack_of else DEFAULT, expires_at, None, poured)
+    with ctx.store.write() as tx:
+        links.add(tx, ctx.vault.digest("link", token), link)
+    return NewLink(link.id, f"{ctx.settings.url}/drink#{token}", expires_at)
+
+
+def unused(ctx: Context, language: str) -> list[Waiting]:
+    with ctx.store.read() as tx:
+        return [_waiting(ctx, link, language) for link in links.unused(tx, ctx.now(), MOST_LISTED)]
+
+
+def withdraw(ctx: Context, link_id: str) -> None:
+    with ctx.store.write() as tx:
+        if not (link_id.isalnum() and links.claim(tx, link_id, _OWNER)):
+            raise Refusal("not_found", "There is no such unused link.", "没有这条链接，或者它已经被用掉了。")
+
+
+def look(ctx: Context, pasted: str, language: str, agent: Agent | None = None) -> Waiting:
+    link = _find(ctx, pasted)
+    if agent is None or link.claimed_by != agent.id:
+        _check_unused(ctx, link)
+    return _waiting(ctx, link, language)
+
+
+def drink(
+    ctx: Context, agent: Agent, pasted: str, mouths: int | None, beliefs: Sequence[Belief]
+) -> DrinkResult:
+    """A refusal rolls the claim back, so an agent that cannot drink leaves the link unused."""
+    with ledger.opened(ctx, agent) as book:
+        link, earlier = _claim_for(ctx, book, pasted)
+        if earlier is None:
+            return drinking.start(ctx, book, link.id, link.poured, mouths, beliefs)
+        if earlier.story and earlier.story.result:
+            return DrinkResult.model_validate(earlier.story.result)
+        raise _used()
+
+
+def decline(ctx: Context, agent: Agent, pasted: str) -> None:
+    with ledger.opened(ctx, agent) as book:
+        link, earlier = _claim_for(ctx, book, pasted)
+        if earlier is None:
+            book.record(
+                Declined(book.now, link.id, link.poured.cup_in(agent.language)), "tool", Story(link.poured)
+            )
+        elif earlier.kind == "drank":
+            raise actions.Refused("already_tasted")
+
+
+def check_guess(ctx: Context, pasted: str, address: str) -> None:
+    """For callers with no key: a token that was never issued counts against their address."""
+    wrong_guesses.check(ctx, "link", address)
+    try:
+        _find(ctx, pasted)
+    except Refusal as refusal:
+        if refusal.code == "not_found":
+            wrong_guesses.record_miss(ctx, "link", address)
+        raise
+
+
+def drink_anonymously(ctx: Context, pasted: str, language: str) -> Tasted:
+    link = _find(ctx, pasted)
+    pack, now = ctx.packs.get(link.pack), ctx.now()
+    sober = Body(Constitution(pack.body, pack.compounds), at=now)
+    after = apply(sober, actions.drink(sober, now, link.id, link.poured.cup, chance=ctx.chance()))
+    effect = effect_line(state_at(after, now), pack.words_in(language).body)
+    tasted = Tasted(tasting.described(link.poured, pack, language, Taster()), effect)
+    _claim(ctx, link, _VISITOR)
+    return tasted
+
+
+def decline_anonymously(ctx: Context, pasted: str) -> None:
+    _claim(ctx, _find(ctx, pasted), _VISITOR)
+
+
+def _find(ctx: Context, pasted: str) -> Link:
+    tokens = set(_TOKEN.findall(unicodedata.normalize("NFKC", pasted).lower()))
+    if len(tokens) > 1:
+        raise Refusal(
+            "invalid", "That holds several links. Give one at a time.", "这里有不止一条链接，请一次给一条。"
+        )
+    with ctx.store.read() as tx:
+        link = links.find(tx, ctx.vault.digest("link", tokens.pop())) if tokens else None
+    if link is None:
+        raise Refusal(
+            "not_found",
+            "No cup is behind that link. Check that it was copied whole, with the part after the #.",
+            "这条链接上没有酒。请确认复制完整了，包括 # 后面的部分。",
+        )
+    return link
+
+
+def _claim_for(ctx: Context, book: Book, pasted: str) -> tuple[Link, Entry | None]:
+    """The link, and this agent's earlier answer to it unless that went with a discarded reply."""
+    link = _find(ctx, pasted)
+    if link.claimed_by != book.agent.id:
+        _claim(ctx, link, book.agent.id)
+        return link, None
+    answers = entries.of_cup(book.tx, book.agent.id, link.id)
+    gone = entries.withdrawn(book.tx, book.agent.id, [entry.seq for entry in answers])
+    return link, next((entry for entry in answers if entry.seq not in gone), None)
+
+
+def _claim(ctx: Context, link: Link, by: str) -> None:
+    _check_unused(ctx, link)
+    with ctx.store.write() as tx:
+        if not links.claim(tx, link.id, by):
+            raise _used()
+
+
+def _check_unused(ctx: Context, link: Link) -> None:
+    if link.claimed_by == _OWNER:
+        raise Refusal(
+            "link_expired",
+            "This cup was taken back. Ask for a new link.",
+            "这杯已经被收回了，请再要一条链接。",
+        )
+    if link.claimed_by:
+        raise _used()
+    if link.expires_at <= ctx.now():
+        raise Refusal(
+            "link_expired", "This link has expired. Ask for a new one.", "这条链接已经过期，请再要一条。"
+        )
+
+
+def _used() -> Refusal:
+    return Refusal(
+        "link_used",
+        "This cup has already been drunk or declined. Ask for a new link.",
+        "这杯已经被喝掉或谢绝了，请再要一条链接。",
+    )
+
+
+def _waiting(ctx: Context, link: Link, language: str) -> Waiting:
+    poured = link.poured
+    seen = tasting.look_at(poured, ctx.packs.get(link.pack), language)
+    return Waiting(
+        link.id, in_language(poured.names, language), poured.cup.note, seen, poured.cup.ml, link.expires_at
+    )

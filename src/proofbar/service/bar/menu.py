@@ -1,0 +1,148 @@
+"""The menu: a pack's drinks, with the owner's own on top."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from proofbar.body.figures import Push
+from proofbar.packs import pouring
+from proofbar.packs.model import DEFAULT, Drink, Pack, in_language
+from proofbar.refusal import Refusal
+from proofbar.service.access import owner
+from proofbar.service.bar.forms import MethodField, PushForm, Recipe, lines_of
+from proofbar.service.forms import AsTyped, Form, OneLine
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.database import lock_name
+from proofbar.store.tables import menu
+from proofbar.store.tables.agents import Agent
+
+MOST_SAVED = 500
+HIDDEN_CHANCE = 0.05
+
+
+class DrinkForm(Form):
+    """A new drink needs `name` and `recipe`. In an edit, only the fields given change."""
+
+    name: Annotated[str, Field(min_length=1, max_length=40), OneLine] | None = None
+    intro: Annotated[str, Field(max_length=200), OneLine] | None = None
+    recipe: Recipe | None = None
+    method: MethodField | None = None
+    effects: PushForm | None = None
+    half_life_minutes: Annotated[float, Field(ge=10, le=180), AsTyped] | None = None
+
+
+def pack_of(ctx: Context, agent: Agent | None) -> Pack:
+    """What the owner can pour from this agent's pack, or from the built-in one."""
+    pack = _untouched(ctx, agent)
+    with ctx.store.read() as tx:
+        changes = menu.changes(tx)
+    if not changes:
+        return pack
+    # A drink saved from another pack's ingredients cannot be made here.
+    makeable = {
+        drink_id: drink
+        for drink_id, drink in changes.items()
+        if drink is None or drink.recipe.keys() <= pack.ingredients.keys()
+    }
+    return replace(pack, drinks={id_: drink for id_, drink in (pack.drinks | makeable).items() if drink})
+
+
+def todays(ctx: Context, agent: Agent) -> Pack:
+    """What the agent can order. A keyed hash is its draw, so it holds all day and in every process."""
+    pack, day = pack_of(ctx, agent), ctx.now().astimezone(owner.time_zone(ctx)).date()
+
+    def shows(drink_id: str) -> bool:
+        return (
+            int.from_bytes(ctx.vault.digest("hidden drink", f"{agent.id} {day} {drink_id}")[:4])
+            < HIDDEN_CHANCE * 2**32
+        )
+
+    return replace(
+        pack, drinks={id_: drink for id_, drink in pack.drinks.items() if not drink.hidden or shows(id_)}
+    )
+
+
+def add(ctx: Context, form: DrinkForm, agent: Agent | None = None) -> str:
+    if form.name is None or form.recipe is None:
+        field = "name" if form.name is None else "recipe"
+        raise Refusal("invalid", "A drink needs a name and a recipe.", "一杯酒需要名字和配方。", field=field)
+    with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        if len(menu.changes(tx)) >= MOST_SAVED:
+            raise Refusal(
+                "conflict",
+                f"The menu holds {MOST_SAVED} drinks of your own. Remove one first.",
+                f"酒单里最多存 {MOST_SAVED} 杯，请先删掉一杯。",
+            )
+        drink_id = new_id()
+        menu.put(tx, drink_id, _changed(pack_of(ctx, agent), drink_id, Drink({"en": ""}, {}), form))
+    return drink_id
+
+
+def change(ctx: Context, name: str, form: DrinkForm, agent: Agent | None = None) -> str:
+    with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        pack = pack_of(ctx, agent)
+        drink_id = pouring.drink_named(pack, name)
+        menu.put(tx, drink_id, _changed(pack, drink_id, pack.drinks[drink_id], form))
+    return drink_id
+
+
+def remove(ctx: Context, name: str, agent: Agent | None = None) -> None:
+    with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        drink_id = pouring.drink_named(pack_of(ctx, agent), name)
+        if is_saved(ctx, drink_id, agent):
+            menu.forget(tx, drink_id)
+        else:
+            menu.put(tx, drink_id, None)
+
+
+def revert(ctx: Context, drink_id: str, agent: Agent | None = None) -> None:
+    """Bring back a pack's own drink after it was edited or removed."""
+    original = _untouched(ctx, agent)
+    drink_id = pouring.drink_named(original, drink_id)
+    with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        pack = pack_of(ctx, agent)
+        for name in original.drinks[drink_id].name.values():
+            _refuse_if_taken(pack, name, drink_id)
+        menu.forget(tx, drink_id)
+
+
+def is_saved(ctx: Context, drink_id: str, agent: Agent | None) -> bool:
+    return drink_id not in _untouched(ctx, agent).drinks
+
+
+def _untouched(ctx: Context, agent: Agent | None) -> Pack:
+    return ctx.packs.get(agent.pack if agent else DEFAULT)
+
+
+def _refuse_if_taken(pack: Pack, name: str, drink_id: str) -> None:
+    other = pack.find_drink(name)
+    if other and other != drink_id:
+        taken = pack.drinks[other].name
+        raise Refusal(
+            "conflict",
+            f"“{name}” already orders “{in_language(taken, 'en')}”. One of the two needs another name.",
+            f"“{name}”这个名字已经属于“{in_language(taken, 'zh')}”，两杯里得有一杯改名。",
+            field="name",
+        )
+
+
+def _changed(pack: Pack, drink_id: str, drink: Drink, form: DrinkForm) -> Drink:
+    values: dict[str, Any] = form.model_dump(
+        include={"method", "half_life_minutes"}, exclude_none=True, by_alias=False
+    )
+    if form.name is not None and form.name not in drink.name.values():
+        _refuse_if_taken(pack, form.name, drink_id)
+        values["name"] = {"en": form.name}
+    if form.intro is not None and form.intro not in drink.intro.values():
+        values["intro"] = {"en": form.intro}
+    if form.recipe is not None:
+        values["recipe"] = pouring.measured(pack, lines_of(form.recipe))
+    if form.effects is not None:
+        values["effects"] = Push(**form.effects.model_dump())
+    return replace(drink, **values)

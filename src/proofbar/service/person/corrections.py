@@ -1,0 +1,93 @@
+"""The owner sees, corrects and erases what is known of a person."""
+
+import unicodedata
+from datetime import timedelta
+from functools import partial
+
+from proofbar.person.evidence import CLOCK_SKEW, Evidence
+from proofbar.person.parser import Band, Dimension
+from proofbar.person.state import PersonState
+from proofbar.refusal import Refusal
+from proofbar.service.person import sensing
+from proofbar.service.runtime import idempotency
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.tables import agents, evidence, turns
+
+_AN_INSTANT = timedelta(microseconds=1)
+
+
+def people(ctx: Context) -> list[str]:
+    """Everyone who is linked to an agent, or of whom something is still stored."""
+    with ctx.store.read() as tx:
+        return sorted({*agents.people(tx), *evidence.people(tx)})
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def named(ctx: Context, name: str) -> str:
+    name = folded(name)
+    with ctx.store.read() as tx:
+        known = name.isprintable() and (evidence.recent(tx, name, 1) or agents.every(tx, person=name))
+    if not known:
+        raise Refusal(
+            "not_found",
+            "No agent senses a person of that name. Link one first: proofbar agent set --person me",
+            "没有哪位伙伴在感知这个人。请先关联：proofbar agent set --person me",
+        )
+    return name
+
+
+def state(ctx: Context, name: str) -> PersonState:
+    return sensing.state_of(ctx, named(ctx, name))
+
+
+def history(ctx: Context, name: str, limit: int = 50) -> list[Evidence]:
+    """Newest first. A message that several sources saw is listed once."""
+    with ctx.store.read() as tx:
+        return evidence.recent(tx, named(ctx, name), limit)
+
+
+def correct(
+    ctx: Context, name: str, dimension: Dimension, band: Band | None, idempotency_key: str | None = None
+) -> PersonState:
+    """Set a dimension as of now, or with no band make it unknown."""
+    name = named(ctx, name)
+    change = partial(_correct, ctx, name, dimension, band)
+    if idempotency_key:
+        idempotency.once(ctx, f"correction\n{idempotency_key}", f"{name} {dimension} {band}".encode(), change)
+    else:
+        change()
+    return sensing.state_of(ctx, name)
+
+
+def _correct(ctx: Context, name: str, dimension: Dimension, band: Band | None) -> None:
+    with ctx.store.write() as tx:
+        now = ctx.now()
+        sensing.lock(tx, name)
+        # It must also beat what a source with a fast clock dated a little ahead.
+        known = evidence.deciding(tx, name, now + CLOCK_SKEW)
+        at = min(max([now, *(each.observed_at + _AN_INSTANT for each in known)]), now + CLOCK_SKEW)
+        correction = Evidence(dimension, at, "owner", new_id(), band, "ordinal" if band else None)
+        sensing.record(ctx, name, f"owner:{correction.source_ref}", [correction])
+
+
+def erase(ctx: Context, name: str) -> int:
+    """Delete all evidence and the person's part of stored notes. Gives the number of items."""
+    with ctx.store.write() as tx:
+        name = named(ctx, name)
+        holders = agents.ever_linked_to(tx, name)
+        # Agents before the person, the order in which a chat request takes them.
+        for agent_id in holders:
+            agents.lock(tx, agent_id)
+        sensing.lock(tx, name)
+        for agent_id in holders:
+            turns.erase_person_notes(tx, agent_id)
+        return evidence.erase(tx, name, ctx.now())
+
+
+def scrub(ctx: Context) -> None:
+    """Call it after an erasure has committed."""
+    evidence.empty_journal(ctx.store.engine)

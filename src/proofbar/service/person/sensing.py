@@ -1,0 +1,87 @@
+"""Sensing the person, and telling the agent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, timedelta
+
+from sqlalchemy import Connection
+
+from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, Evidence, echoes, evidence_in, expiry
+from proofbar.person.parser import Dimension, parse
+from proofbar.person.reference import source_ref
+from proofbar.person.state import PersonState, state_at
+from proofbar.service.access import owner
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.database import lock_name
+from proofbar.store.tables import evidence
+from proofbar.store.tables.agents import Agent
+from proofbar.views.person import dimensions_in, person_key, person_text
+
+# Nothing observed longer ago than this can count, or decide what does.
+HORIZON = max(LIFETIMES.values()) + timedelta(hours=1)
+
+
+def source_key(ctx: Context, person: str) -> str:
+    """The key under which every source hashes this person's messages."""
+    return ctx.vault.digest("person key", person).hex()
+
+
+def sense(ctx: Context, agent: Agent, text: str, ref: str) -> None:
+    """Read the human message of a gateway turn. The same `ref` twice counts once."""
+    if agent.person is None or not (reading := parse(text)):
+        return
+    message = source_ref(source_key(ctx, agent.person), text)
+    with ctx.store.write(flush=False) as tx:
+        lock(tx, agent.person)
+        record(ctx, agent.person, f"gateway:{ref}", evidence_in(reading, ctx.now(), "gateway", message))
+
+
+def person_part(ctx: Context, agent: Agent, previous_key: str) -> tuple[str, str]:
+    """A key to compare views by, and the text for a note that follows one made under `previous_key`."""
+    state = state_of(ctx, agent.person) if agent.person else {}
+    return person_key(state), worded(ctx, agent, state, dimensions_in(previous_key))
+
+
+def worded(ctx: Context, agent: Agent, state: PersonState, earlier: Sequence[Dimension]) -> str:
+    if not state and not earlier:
+        return ""
+    words = ctx.packs.get(agent.pack).words_in(agent.language).person
+    return person_text(state, earlier, words, owner.time_zone(ctx))
+
+
+def state_of(ctx: Context, person: str) -> PersonState:
+    now = ctx.now()
+    with ctx.store.read() as tx:
+        return state_at(evidence.deciding(tx, person, now + CLOCK_SKEW), now)
+
+
+def lock(tx: Connection, person: str) -> None:
+    lock_name(tx, f"person {person}")
+
+
+def record(ctx: Context, person: str, event_ref: str, items: Sequence[Evidence]) -> None:
+    """Store one message's evidence, unless its event is known. The caller holds the person's lock."""
+    now = ctx.now()
+    with ctx.store.write() as tx:
+        if not evidence.claim_event(tx, ctx.vault.digest("evidence event", f"{person}\n{event_ref}"), now):
+            return
+        for item in items:
+            if now < expiry(item):
+                # Hashed again, so that even a careless source's reference reveals nothing.
+                ref = ctx.vault.digest("source ref", f"{person}\n{item.source_ref}").hex()[:32]
+                at, until = item.observed_at.astimezone(UTC), expiry(item).astimezone(UTC)
+                declared = until if item.declared_expiry else None
+                _add(ctx, tx, person, replace(item, source_ref=ref, observed_at=at, declared_expiry=declared))
+
+
+def _add(ctx: Context, tx: Connection, person: str, item: Evidence) -> None:
+    evidence.add(tx, new_id(), person, item)
+    since = ctx.now() - HORIZON
+    seen = evidence.sightings(tx, item, since - timedelta(hours=1))
+    found = echoes((id_, each) for id_, (each, _) in seen.items())
+    # The oldest rows are read only so that those after them can be matched.
+    wrong = [
+        id_ for id_, (each, echo) in seen.items() if each.observed_at >= since and echo != (id_ in found)
+    ]
+    evidence.flip_echo(tx, wrong)

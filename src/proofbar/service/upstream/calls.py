@@ -1,0 +1,190 @@
+"""Reaching an agent's provider, and trying it when the owner asks."""
+
+import asyncio
+import json
+import urllib.request
+from collections.abc import AsyncIterable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import aiohttp
+from yarl import URL
+
+from proofbar.refusal import Refusal
+from proofbar.service.addresses import endpoint_url, is_private
+from proofbar.service.runtime.context import Context
+from proofbar.service.upstream import failures
+from proofbar.store.tables.agents import Agent, Upstream
+from proofbar.wire.protocol import Protocol
+
+CONNECT_SECONDS = 20
+TRIAL_SECONDS = 30
+MOST_ANSWER_BYTES = 64 << 20
+_REDIRECTS = (301, 302, 303, 307, 308)
+_NO_ROUTE = (404, 405)
+_GREETING = [{"role": "user", "content": "Reply with the one word OK."}]
+_TRIALS: Mapping[Protocol, tuple[str, Mapping[str, object]]] = {
+    # No token limit here: providers disagree on its name, and some refuse the other one.
+    "chat": ("/chat/completions", {"messages": _GREETING}),
+    "responses": ("/responses", {"input": _GREETING, "max_output_tokens": 16, "store": False}),
+    "messages": ("/messages", {"messages": _GREETING, "max_tokens": 16}),
+}
+
+
+class Line:
+    """Connections to providers, with none of a browser's habits: no cookies, redirects or retries."""
+
+    def __init__(self) -> None:
+        # aiohttp's own reading of these costs two thread hops a request, and brings in .netrc.
+        self._proxies = urllib.request.getproxies_environment()
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0),
+            timeout=aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            # A compressor holds a stream's small events back.
+            headers={"Accept-Encoding": "identity"},
+            skip_auto_headers=("Accept", "Content-Type", "User-Agent"),
+            middlewares=(_only_once,),
+            read_bufsize=1 << 16,
+            max_field_size=1 << 16,
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def send(
+        self, method: str, url: URL, headers: Iterable[tuple[str, str]], body: bytes | AsyncIterable[bytes]
+    ) -> aiohttp.ClientResponse:
+        """The start of the answer, which the caller must release."""
+        proxy = proxy_for(url, self._proxies)
+        return await self._session.request(
+            method, url, headers=list(headers), data=body or None, proxy=proxy, allow_redirects=False
+        )
+
+
+async def _only_once(
+    request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """aiohttp would repeat some requests on seeing one of its own errors."""
+    try:
+        return await handler(request)
+    except (aiohttp.ClientError, OSError) as error:
+        raise failures.broken(request.url, error) from None
+
+
+def proxy_for(url: URL, proxies: dict[str, str]) -> str | None:
+    """A local or LAN model is always reached directly."""
+    proxy = proxies.get(url.scheme)
+    if not proxy or is_private(url.host or ""):
+        return None
+    if urllib.request.proxy_bypass_environment(f"{url.host}:{url.port}", proxies):  # type: ignore[attr-defined]
+        return None
+    if proxy.lower().startswith("socks"):
+        raise Refusal(
+            "upstream_failed",
+            "SOCKS proxies are not supported. Set HTTPS_PROXY to the proxy's HTTP port: http://127.0.0.1:7890",
+            "不支持 SOCKS 代理。请把 HTTPS_PROXY 设成代理的 HTTP 端口，例如 http://127.0.0.1:7890",
+        )
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def upstream_of(agent: Agent) -> Upstream:
+    if agent.upstream is None:
+        raise Refusal(
+            "bad_request",
+            f"“{agent.name}” has no upstream yet. Add a provider's address and key on Proofbar's page.",
+            f"“{agent.name}”还没有设置上游。请到 Proofbar 的网页里填写模型服务商的地址和密钥。",
+        )
+    return agent.upstream
+
+
+def url_of(upstream: Upstream, path: str, query: str = "") -> URL:
+    """`path` and `query` are already percent-encoded, and stay exactly as they are."""
+    return _url(upstream.url, path, query)
+
+
+@lru_cache(maxsize=64)
+def _url(base: str, path: str, query: str) -> URL:
+    return URL(endpoint_url(str(URL(base)), path, query), encoded=True)
+
+
+def stored_key(ctx: Context, upstream: Upstream) -> str | None:
+    return ctx.vault.unseal_key(upstream.sealed_key) if upstream.sealed_key else None
+
+
+def refuse_redirect(answer: aiohttp.ClientResponse) -> None:
+    # A client that was handed the redirect would follow it with its key and its uncut history.
+    if answer.status in _REDIRECTS:
+        raise failures.redirected(answer.url, answer.headers.get("location", ""))
+
+
+def list_models(ctx: Context, agent: Agent) -> list[str]:
+    """Costs no tokens. Empty when the provider keeps no list."""
+    status, answer = asyncio.run(_ask(ctx, upstream_of(agent), "/models", None))
+    if status in _NO_ROUTE:
+        return []
+    _check_accepted(status, answer)
+    models = answer.get("data") if isinstance(answer, dict) else answer
+    listed = models if isinstance(models, list) else []
+    return sorted({str(model["id"]) for model in listed if isinstance(model, dict) and "id" in model})
+
+
+def try_chat(ctx: Context, agent: Agent, model: str, protocol: Protocol = "chat") -> None:
+    """Ask for a one-word reply. It is no turn: nothing is added to it or recorded."""
+    upstream, (path, fields) = upstream_of(agent), _TRIALS[protocol]
+    body = {"model": model.strip(), **fields, **upstream.extra_body}
+    _check_accepted(*asyncio.run(_ask(ctx, upstream, path, body)))
+
+
+async def _ask(ctx: Context, upstream: Upstream, path: str, body: object) -> tuple[int, Any]:
+    url, key = url_of(upstream, path), stored_key(ctx, upstream)
+    headers = {
+        "content-type": "application/json",
+        "user-agent": "proofbar",
+        "anthropic-version": "2023-06-01",
+    }
+    headers |= {"authorization": f"Bearer {key}", "x-api-key": key} if key else {}
+    line, content = Line(), bytearray()
+    try:
+        async with asyncio.timeout(TRIAL_SECONDS):
+            method, data = ("POST", json.dumps(body).encode()) if body else ("GET", b"")
+            async with await line.send(method, url, headers.items(), data) as answer:
+                refuse_redirect(answer)
+                async for chunk in answer.content.iter_any():
+                    content += chunk
+                    if len(content) > MOST_ANSWER_BYTES:
+                        raise failures.too_long(url, MOST_ANSWER_BYTES)
+    except aiohttp.ClientError as error:
+        raise failures.broken(url, error) from None
+    except TimeoutError:
+        raise failures.silent(url, TRIAL_SECONDS) from None
+    finally:
+        await line.close()
+    # Some providers quote the key that they refuse.
+    text = bytes(content.replace(key.encode(), b"***") if key and answer.status >= 400 else content)
+    try:
+        return answer.status, json.loads(text)
+    except (ValueError, RecursionError):
+        if answer.status < 400 or answer.content_type == "text/html":
+            raise failures.not_an_api(url, answer.status) from None
+        return answer.status, {"error": text.decode(errors="replace")}
+
+
+def _check_accepted(status: int, answer: Any) -> None:
+    error = answer.get("error") if isinstance(answer, dict) else None
+    if status < 400 and not error:
+        return
+    said = str(error.get("message", error) if isinstance(error, dict) else error or answer)[:300]
+    said = said.encode(errors="replace").decode()
+    if status in (401, 403):
+        raise Refusal(
+            "upstream_failed",
+            f"The provider refused the key (HTTP {status}): {said}",
+            f"服务商不接受这个密钥（HTTP {status}）：{said}",
+            field="upstream.key",
+        )
+    raise Refusal(
+        "upstream_failed",
+        f"The provider answered HTTP {status}: {said}",
+        f"服务商返回了 HTTP {status}：{said}",
+    )

@@ -1,0 +1,1 @@
+"""The `respond` tool, and delivering its batches to a webhook."""

@@ -1,0 +1,99 @@
+"""The owner's view of batches that have not been delivered."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from proofbar.refusal import Refusal
+from proofbar.service import agents
+from proofbar.service.runtime.context import Context
+from proofbar.service.voice.receiver import sealed_default
+from proofbar.store.tables import outbox
+from proofbar.store.tables.agents import lock
+
+MOST_LISTED = 100
+
+_PROBLEMS = {
+    "timeout": ("The webhook did not answer in time.", "Webhook 没有及时响应。"),
+    "unreachable": ("The webhook could not be reached.", "连不上 webhook。"),
+    "certificate": (
+        "The webhook's HTTPS certificate was not accepted.",
+        "Webhook 的 HTTPS 证书没有通过验证。",
+    ),
+    "bad_settings": (
+        "The webhook's address, token or secret is malformed.",
+        "Webhook 的地址、令牌或签名密钥格式不对。",
+    ),
+    "no_webhook": ("The agent no longer has a webhook.", "这位伙伴已经没有 webhook 了。"),
+    "http": ("The webhook answered with status {}.", "Webhook 返回了状态码 {}。"),
+}
+
+
+@dataclass(frozen=True)
+class Undelivered:
+    id: str
+    status: outbox.Status
+    accepted_at: datetime
+    attempts: int
+    problem: str | None
+    """What went wrong last, as a code."""
+    explanation: str | None
+    batch: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outbox:
+    queued: int
+    refused: int
+    items: list[Undelivered]
+    """The oldest, in the order they would be sent."""
+
+
+def waiting(ctx: Context, agent_id: str, language: str = "en") -> Outbox:
+    with ctx.store.read() as tx:
+        agent = agents.get(ctx, agent_id)
+        counts, oldest = outbox.count(tx, agent.id), outbox.oldest(tx, agent.id, MOST_LISTED)
+    return Outbox(counts["queued"], counts["refused"], [_shown(ctx, held, language) for held in oldest])
+
+
+def resend(ctx: Context, agent_id: str, batch_id: str) -> None:
+    """Try now, under the same id."""
+    with ctx.store.write() as tx:
+        agent = agents.get(ctx, agent_id)
+        held = _locked(ctx, agent.id, batch_id)
+        outbox.requeue(tx, held, ctx.now(), sealed_default(ctx, agent) or held.sealed_default)
+
+
+def drop(ctx: Context, agent_id: str, batch_id: str) -> None:
+    with ctx.store.write() as tx:
+        held = _locked(ctx, agents.get(ctx, agent_id).id, batch_id)
+        outbox.remove(tx, held.id)
+        # Otherwise a repeat of its request would be told that it was delivered.
+        outbox.forget_key(tx, held.id)
+
+
+def _locked(ctx: Context, agent_id: str, batch_id: str) -> outbox.Held:
+    with ctx.store.write() as tx:
+        lock(tx, agent_id)
+        held = outbox.find(tx, agent_id, batch_id) if batch_id.isidentifier() else None
+    if held is None:
+        raise Refusal(
+            "not_found",
+            "That batch is not in the outbox. It may have been delivered or dropped.",
+            "发件箱里没有这一条，可能已经送达或被丢弃了。",
+        )
+    return held
+
+
+def _shown(ctx: Context, held: outbox.Held, language: str) -> Undelivered:
+    batch = json.loads(ctx.vault.unseal(held.sealed_body))
+    explanation = held.problem and _explain(held.problem, language)
+    return Undelivered(
+        held.id, held.status, held.accepted_at, held.attempts, held.problem, explanation, batch
+    )
+
+
+def _explain(problem: str, language: str) -> str:
+    en, zh = _PROBLEMS.get(problem, _PROBLEMS["http"])
+    return (zh if language.startswith("zh") else en).format(problem.removeprefix("http_"))

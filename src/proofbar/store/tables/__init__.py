@@ -1,0 +1,1 @@
+"""One module for each subject: its tables and the queries on them."""
