@@ -103,7 +103,7 @@ def test_a_stopped_server_or_a_wrong_key_loses_no_message(bar, agent, root, ago)
     assert "No Proofbar answers" in bar.cli("person", "read", "codex").output
     bar.start()
     ok(bar.owner.post(f"/api/agents/{agent.id}/key"))
-    assert "not an agent's key" in bar.cli("person", "read", "codex").output
+    assert "not a companion's key" in bar.cli("person", "read", "codex").output
     assert stored(bar) == []
     connect(bar, agent, "codex")
     assert read(bar, "codex") == 1

@@ -196,7 +196,7 @@ def test_consent_sends_the_owner_back_with_their_answer(bar, host):
 
 def test_a_wrong_address_gets_a_page_that_names_the_cause(host):
     cases = [
-        ("/agents/gone", "no such agent"),
+        ("/agents/gone", "no such companion"),
         ("/drinks/negorni", "Did you mean"),
         ("/mix?with=gin:900", "holds 500 ml"),
         ("/mix?with=gin:lots", "number"),

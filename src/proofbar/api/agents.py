@@ -69,7 +69,9 @@ def list_agents(
     ctx: Ctx,
     limit: Annotated[int, Query(ge=1, le=MOST_PER_PAGE)] = MOST_PER_PAGE,
     after: Annotated[str | None, Query(description="The `next` of the previous page.")] = None,
-    name: Annotated[str | None, Query(description="Only the agent with this name or id."), OneLine] = None,
+    name: Annotated[
+        str | None, Query(description="Only the companion with this name or id."), OneLine
+    ] = None,
 ) -> Agents:
     """Oldest first."""
     found = list(filter(None, [agents.called(ctx, name)])) if name else agents.oldest(ctx, limit + 1, after)
@@ -89,7 +91,7 @@ def change_agent(ctx: Ctx, agent_id: str, form: AgentForm) -> AgentShown:
 
 @router.delete("/agents/{agent_id}", status_code=204)
 def remove_agent(ctx: Ctx, agent_id: str) -> None:
-    """Removes the agent with its ledger, notes and keys."""
+    """Removes the companion with its ledger, notes and keys."""
     agents.remove(ctx, agent_id)
 
 
@@ -113,13 +115,13 @@ def issue_pass(ctx: Ctx, agent_id: str) -> Key:
 
 @router.get("/agents/{agent_id}/models", responses={502: {"model": ErrorAnswer}, 504: {"model": ErrorAnswer}})
 def list_models(ctx: Ctx, agent_id: str) -> Models:
-    """Asks the agent's provider, which tests its address and key and costs no tokens."""
+    """Asks the companion's provider, which tests its address and key and costs no tokens."""
     return Models(items=calls.list_models(ctx, agents.get(ctx, agent_id)))
 
 
 @router.get("/agents/{agent_id}/grants")
 def list_grants(ctx: Ctx, agent_id: str) -> Grants:
-    """The apps that reach this agent's MCP tools through OAuth."""
+    """The apps that reach this companion's MCP tools through OAuth."""
     return Grants.model_validate({"items": oauth.grants_of(ctx, agent_id)})
 
 

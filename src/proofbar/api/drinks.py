@@ -21,7 +21,7 @@ router = owner_router("drinks")
 
 def _agent(
     ctx: Ctx,
-    agent_id: Annotated[str | None, Query(alias="agentId", description="Use this agent's pack.")] = None,
+    agent_id: Annotated[str | None, Query(alias="agentId", description="Use this companion's pack.")] = None,
 ) -> Agent | None:
     return agents.get(ctx, agent_id) if agent_id else None
 
@@ -31,7 +31,9 @@ PackOf = Annotated[Agent | None, Depends(_agent)]
 
 class TasteForm(PourForm):
     language: Annotated[str, Field(max_length=20), Folded] | None = None
-    agent_id: str | None = Field(None, description="Taste it with this agent's pack, palate and tolerance.")
+    agent_id: str | None = Field(
+        None, description="Taste it with this companion's pack, palate and tolerance."
+    )
 
 
 class Line(Shape):

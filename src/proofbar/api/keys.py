@@ -10,5 +10,5 @@ router = open_router("agents")
 
 @router.delete("/key", status_code=204)
 def withdraw_key(ctx: Ctx, _agent: CallingAgent, request: Request) -> None:
-    """Withdraws the key that this is called with. The agent's other keys keep working."""
+    """Withdraws the key that this is called with. The companion's other keys keep working."""
     agents.withdraw_key(ctx, agents.key_in(request.headers) or "")

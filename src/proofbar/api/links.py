@@ -18,7 +18,9 @@ owners, public = owner_router("links"), open_router("public")
 
 class LinkForm(PourForm):
     minutes: Annotated[float, Field(ge=1, le=links.MOST_MINUTES), AsTyped] = links.DEFAULT_MINUTES
-    agent_id: str | None = Field(None, description="Pour from this agent's pack. Anyone may still drink it.")
+    agent_id: str | None = Field(
+        None, description="Pour from this companion's pack. Anyone may still drink it."
+    )
 
 
 class Pasted(Form):
@@ -84,7 +86,7 @@ def look(ctx: Ctx, link: KnownLink, language: Language) -> Waiting:
 
 @public.post("/public/drink")
 def drink(ctx: Ctx, link: KnownLink, language: Language) -> Tasted:
-    """Uses the link up, and touches no agent."""
+    """Uses the link up, and touches no companion."""
     return Tasted.model_validate(links.drink_anonymously(ctx, link, language))
 
 

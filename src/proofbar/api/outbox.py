@@ -54,7 +54,7 @@ def drop_batch(ctx: Ctx, agent_id: str, batch_id: str) -> None:
 
 @router.post("/agents/{agent_id}/webhook-secret")
 def reveal_signing_secret(ctx: Ctx, agent_id: str) -> SigningSecret:
-    """The Standard Webhooks secret with which a receiver checks this agent's batches."""
+    """The Standard Webhooks secret with which a receiver checks this companion's batches."""
     return SigningSecret(secret=receiver.signing_secret(ctx, agents.get(ctx, agent_id)))
 
 

@@ -142,7 +142,7 @@ def erase_evidence(ctx: Ctx, name: str) -> Erased:
 
 @_sources.get("/person/source")
 def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
-    """What a host needs to know of the calling agent: its person, and the key for `source_ref`."""
+    """What a host needs to know of the calling companion: its person, and the key for `source_ref`."""
     return Source(
         agent_id=agent.id,
         agent_name=agent.name,
@@ -182,7 +182,7 @@ def _sender(
         )
     key = agents.key_in(request.headers)
     if not (key and (agent := agents.by_key(ctx, key))):
-        raise Refusal("forbidden", "That is not an agent's key.", "这不是伙伴的密钥。")
+        raise Refusal("forbidden", "That is not a companion's key.", "这不是伙伴的密钥。")
     request.state.language = agent.language
     return agent
 

@@ -63,7 +63,7 @@ def _owner(request: Request, ctx: Ctx) -> None:
     if key and agents.by_key(ctx, key):
         raise Refusal(
             "forbidden",
-            "That is an agent's key, and this route is the owner's.",
+            "That is a companion's key, and this route is the owner's.",
             "这是伙伴的密钥，而这个接口只对主人开放。",
         )
     raise Refusal(

@@ -24,7 +24,7 @@ class Tools(Shape):
 
 @router.get("/tools")
 def list_tools(ctx: Ctx, agent: CallingAgent) -> Tools:
-    """The calling agent's tools, in its language."""
+    """The calling companion's tools, in its language."""
     return Tools.model_validate({"items": tools.listed(ctx, agent)})
 
 

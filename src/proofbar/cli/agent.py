@@ -72,7 +72,7 @@ def _json(text: str) -> Any:
 def _print_key(key: str) -> None:
     click.echo(key)
     say(
-        "That is the agent's key. It is shown only now. Your app needs it in place of the provider's key.",
+        "That is the companion's key. It is shown only now. Your app needs it instead of the provider's key.",
         "这是伙伴的密钥，只显示这一次。请把它填到应用的 API Key 一栏。",
         err=True,
     )
@@ -80,9 +80,9 @@ def _print_key(key: str) -> None:
 
 @click.group("agent")
 def command() -> None:
-    """Add, list, change and remove agents.
+    """Add, list, change and remove companions.
 
-    Where NAME is optional, it may be left out while there is only one agent.
+    Where NAME is optional, it may be left out while there is only one companion.
 
     \b
     Example:
@@ -95,7 +95,7 @@ def command() -> None:
 @_settings_options
 @json_option
 def add(name: str, as_json: bool, **given: Any) -> None:
-    """Add an agent and print its key. It speaks the language of these commands unless you choose one.
+    """Add a companion and print its key. It speaks the language of these commands unless you choose one.
 
     \b
     Example:
@@ -108,7 +108,7 @@ def add(name: str, as_json: bool, **given: Any) -> None:
 @command.command("list")
 @json_option
 def list_agents(as_json: bool) -> None:
-    """List the agents.
+    """List the companions.
 
     \b
     Example:
@@ -138,7 +138,7 @@ def list_agents(as_json: bool) -> None:
 @_settings_options
 @json_option
 def set_agent(name: str | None, new_name: str | None, as_json: bool, **given: Any) -> None:
-    """Change an agent's settings.
+    """Change a companion's settings.
 
     \b
     Example:
@@ -172,7 +172,7 @@ def key(name: str | None, keep: bool, as_json: bool) -> None:
 @click.argument("name")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def remove(name: str, yes: bool) -> None:
-    """Remove an agent, with its history and keys.
+    """Remove a companion, with its history and keys.
 
     \b
     Example:

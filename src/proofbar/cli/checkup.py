@@ -54,13 +54,13 @@ def findings(agent_name: str | None) -> Iterator[Finding]:
             yield _finding(
                 check,
                 "note",
-                "There is no agent. Run: proofbar agent add NAME",
+                "There is no companion. Run: proofbar agent add NAME",
                 "还没有伙伴。请运行：proofbar agent add 名字",
             )
         for agent in agents[:MOST_AGENTS]:
             yield from _agent(owner, agent)
         if len(agents) > MOST_AGENTS:
-            yield _finding(check, "note", "For the other agents, name one.", "其余的伙伴请指定名字检查。")
+            yield _finding(check, "note", "For the other companions, name one.", "其余的伙伴请指定名字检查。")
     except (click.ClickException, Refusal) as error:
         store_is_down = getattr(error, "code", "") == "unavailable"
         message = error.message(language()) if isinstance(error, Refusal) else error.message
@@ -185,7 +185,7 @@ _USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
         "note",
         "MCP connected, but no request has come through the gateway. It can drink, but unless a hook is "
         "installed it only feels it when it asks, and a blackout is soft. Put Proofbar's /v1 address and "
-        "the agent's key in your app's provider settings: proofbar connect",
+        "the companion's key in your app's provider settings: proofbar connect",
         "MCP 已连接，但还没有请求经过网关。TA 能喝酒，但没装 hook 的话，只有主动查看时才有感觉，断片也只是"
         "软断片。请在应用的服务商设置里填上 Proofbar 的 /v1 地址和伙伴密钥：proofbar connect",
     ),
@@ -224,6 +224,6 @@ def _soft_spots(owner: Client, path: str, agent: dict[str, Any]) -> Iterator[Fin
         yield _finding(
             "webhook",
             "fault",
-            f"Batches that its webhook refused: {refused}. Resend or drop them on the agent's page.",
+            f"Batches that its webhook refused: {refused}. Resend or drop them on the companion's page.",
             f"有 {refused} 批消息被 webhook 拒收。请在伙伴的页面上重发或丢弃。",
         )

@@ -81,12 +81,12 @@ class Client:
         if not agents:
             raise click.ClickException(
                 pick(
-                    "There is no agent yet. Add one: proofbar agent add NAME",
+                    "There is no companion yet. Add one: proofbar agent add NAME",
                     "还没有伙伴。请先添加：proofbar agent add 名字",
                 )
             )
         names = ", ".join(agent["name"] for agent in agents)
-        lead = pick(f"No agent is called “{name}”. ", f"没有叫“{name}”的伙伴。") if name else ""
+        lead = pick(f"No companion is called “{name}”. ", f"没有叫“{name}”的伙伴。") if name else ""
         raise click.ClickException(lead + pick(f"Name one of: {names}", f"请指定其中一位：{names}"))
 
     def local_time(self, iso: str) -> str:
@@ -153,7 +153,7 @@ def agent_key() -> str:
     if not key or not key.isascii():
         raise click.ClickException(
             pick(
-                "Set PROOF_KEY to an agent's key. To make one, run: proofbar agent key",
+                "Set PROOF_KEY to a companion's key. To make one, run: proofbar agent key",
                 "请把 PROOF_KEY 设成伙伴的密钥。要生成密钥，请运行：proofbar agent key",
             )
         )

@@ -42,8 +42,8 @@ def _senders(_ctx: click.Context, _option: click.Parameter, typed: tuple[str, ..
 
 @click.command("connect")
 @click.argument("app", nargs=-1, callback=_app, metavar="[APP]")
-@click.option("--agent", "name", help="Which agent, if there are several.")
-@click.option("--person", help="Hosts: also let the agent sense how you are, under a name such as: me.")
+@click.option("--agent", "name", help="Which companion, if there are several.")
+@click.option("--person", help="Hosts: also let the companion sense how you are, under a name such as: me.")
 @click.option(
     "--sender", "senders", multiple=True, callback=_senders, help="Hermes: you, as in telegram:123456."
 )
@@ -92,7 +92,7 @@ def command(
         )
     if host is None and undo:
         raise _misused(
-            f"Remove Proofbar in {app.name} itself. `proofbar agent key` withdraws all of an agent's keys.",
+            f"Remove Proofbar in {app.name} itself. `proofbar agent key` withdraws all a companion's keys.",
             f"请直接在 {app.name} 里删掉 Proofbar。`proofbar agent key` 可以作废一个伙伴的所有密钥。",
         )
     if host and as_json:

@@ -21,7 +21,7 @@ _EVENTS = {
 @click.option("--before", type=click.IntRange(1), help="Start below this entry number.")
 @json_option
 def command(agent: str | None, limit: int, before: int | None, as_json: bool) -> None:
-    """List what an agent was handed, drank and declined, newest first.
+    """List what a companion was handed, drank and declined, newest first.
 
     \b
     Example:

@@ -19,7 +19,7 @@ from proofbar.store.tables.agents import Agent
 
 @click.command("mcp")
 def command() -> None:
-    """Serve MCP over stdio, for the agent whose key is in PROOF_KEY.
+    """Serve MCP over stdio, for the companion whose key is in PROOF_KEY.
 
     With PROOF_URL it passes calls on to that server. Without, it opens the local store itself.
 

@@ -54,7 +54,11 @@ def new(name: str, extends: str, code: str | None, as_json: bool) -> None:
         err=True,
     )
     if folder.parent != packs:
-        say(f"To give it to an agent, move it into {packs}", f"想让 AI 用上它，请把它移到 {packs}", err=True)
+        say(
+            f"To give it to a companion, move it into {packs}",
+            f"想让伙伴用上它，请把它移到 {packs}",
+            err=True,
+        )
 
 
 @command.command()

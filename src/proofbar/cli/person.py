@@ -221,7 +221,7 @@ def _find(name: str | None) -> tuple["Client", str]:
         raise click.ClickException(pick("Name one of: ", "请指定其中一个：") + ", ".join(people))
     raise click.ClickException(
         pick(
-            "No agent senses anyone yet. Link one: proofbar agent set --person me",
+            "No companion senses anyone yet. Link one: proofbar agent set --person me",
             "还没有伙伴在感知任何人。请先关联：proofbar agent set --person me",
         )
     )

@@ -15,7 +15,7 @@ from proofbar.cli.typed import pairs
 @click.option("--name", help="Call it something else.")
 @click.option("--note", help="A few words to go with it.")
 @click.option(
-    "--to", "agent", metavar="AGENT", help="Hand it straight to this agent instead of making a link."
+    "--to", "agent", metavar="AGENT", help="Hand it straight to this companion instead of making a link."
 )
 @click.option("--minutes", help="How long the link lasts, up to 7 days.  [default: 30]")
 @json_option
@@ -89,7 +89,7 @@ def _print_link(client: Client, link: dict[str, str]) -> None:
     print_qr(link["url"])
     until = client.local_time(link["expiresAt"])
     say(
-        f"Paste it into the chat for your agent to drink. It works once, until {until}.",
+        f"Paste it into the chat for your companion to drink. It works once, until {until}.",
         f"把它贴进聊天里，让你的伙伴来喝。只能用一次，{until} 前有效。",
         err=True,
     )

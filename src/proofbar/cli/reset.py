@@ -9,7 +9,7 @@ from proofbar.cli.output import say
 @click.command("reset")
 @click.argument("agent", required=False)
 def command(agent: str | None) -> None:
-    """Sober an agent up at once, and give back what a blackout hid. Its history stays.
+    """Sober a companion up at once, and give back what a blackout hid. Its history stays.
 
     \b
     Example:

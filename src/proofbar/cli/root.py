@@ -11,11 +11,14 @@ from proofbar.refusal import Refusal
 
 COMMANDS = {
     "serve": ("Start the web bar, the gateway and the MCP server.", "启动网页酒吧、网关和 MCP 服务。"),
-    "pour": ("Pour a drink: print its link, or hand it to an agent.", "倒一杯酒：生成链接，或直接递给伙伴。"),
-    "status": ("Show how an agent is doing.", "看看伙伴现在怎么样。"),
-    "history": ("List what an agent has drunk.", "列出伙伴喝过什么。"),
-    "reset": ("Sober an agent up at once.", "让伙伴立刻醒酒。"),
-    "agent": ("Add, list, change and remove agents.", "添加、查看、修改和删除伙伴。"),
+    "pour": (
+        "Pour a drink: print its link, or hand it to a companion.",
+        "倒一杯酒：生成链接，或直接递给伙伴。",
+    ),
+    "status": ("Show how a companion is doing.", "看看伙伴现在怎么样。"),
+    "history": ("List what a companion has drunk.", "列出伙伴喝过什么。"),
+    "reset": ("Sober a companion up at once.", "让伙伴立刻醒酒。"),
+    "agent": ("Add, list, change and remove companions.", "添加、查看、修改和删除伙伴。"),
     "owner": ("Get a sign-in link, or replace the owner's key.", "获取登录链接，或更换主人密钥。"),
     "connect": ("Connect a chat app or an agent host.", "连接聊天应用或 Claude Code 这类工具。"),
     "doctor": ("Find what is wrong, and say how to mend it.", "查出哪里有问题，并给出解决办法。"),

@@ -34,7 +34,7 @@ LARGEST_FILE_KB = 64
     "--file", "-f", type=click.File("rb"), help="Read the steps from a file, one a line; - is stdin."
 )
 @click.option("--pack", "pack_name", default=DEFAULT, show_default=True, help="A pack's name or folder.")
-@click.option("--language", help="The agent's language, such as en or zh.  [default: yours]")
+@click.option("--language", help="The companion's language, such as en or zh.  [default: yours]")
 @click.option(
     "--every",
     type=click.IntRange(0, 1440),
@@ -61,7 +61,7 @@ def command(
     svg: Path | None,
     as_json: bool,
 ) -> None:
-    """Try an evening offline, and see what the agent would be told. No agent is touched.
+    """Try an evening offline, and see what the companion would be told. No companion is touched.
 
     A step is an optional time, then a drink, a recipe, `sip` or `reset`. It may go on with name=,
     method=, mouths=, believe=, expect= and confidence=, and end with x3 for three at once.

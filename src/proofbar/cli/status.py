@@ -30,7 +30,7 @@ _FORECAST = (
 @click.argument("agent", required=False)
 @json_option
 def command(agent: str | None, as_json: bool) -> None:
-    """Show how an agent is doing: your numbers, and what it is told.
+    """Show how a companion is doing: your numbers, and what it is told.
 
     \b
     Example:

@@ -56,7 +56,7 @@ def credentials(headers: Mapping[str, str], stored: str | None, url: str, anthro
     if stored == key:
         raise Refusal(
             "bad_request",
-            "The upstream's key is this agent's own, so requests would loop. Give the provider's key.",
+            "The upstream's key is this companion's own, so requests would loop. Give the provider's key.",
             "上游密钥填成了这位伙伴自己的密钥，请求会绕回来。请填写模型服务商的密钥。",
         )
     if _GATEWAY_KEY in headers:

@@ -74,8 +74,8 @@ def _leaks(at: Key, text: str) -> Iterator[Mistake]:
     if leak := leak_in(text):
         yield Mistake(
             at,
-            f'The agent reads this, so it may hold no figure or axis label ("{leak}"). Use everyday words.',
-            f"这句话会给 AI 看到，不能带数字或轴名（“{leak}”）。请换成日常的说法。",
+            f'The companion reads this, so it may hold no figure or axis label ("{leak}"). Use plain words.',
+            f"这句话会给伙伴看到，不能带数字或轴名（“{leak}”）。请换成日常的说法。",
         )
 
 

@@ -111,7 +111,7 @@ def _disconnect(host: Host, folder: Path, dry_run: bool, yes: bool) -> None:
         if link:
             withdraw_key(link)
         say(
-            f"Disconnected. Restart {host.name}. The agent's own settings stay as they are.",
+            f"Disconnected. Restart {host.name}. The companion's own settings stay as they are.",
             f"已断开，请重启 {host.name}。伙伴自己的设置没有变，可以用 `proofbar agent set` 修改。",
         )
 
@@ -127,7 +127,7 @@ def _check(agent: Agent, gateway: bool, changes_agent: bool) -> None:
     if changes_agent and not agent.owner:
         raise click.ClickException(
             pick(
-                "An agent's key cannot change settings. Set its person and blackout in the web app instead.",
+                "A companion's key cannot change settings. Set its person and blackout in the web app.",
                 "伙伴的密钥不能修改设置。请去掉 --person 和 --blackout，到网页里设置。",
             )
         )

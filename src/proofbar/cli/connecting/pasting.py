@@ -60,7 +60,7 @@ def _warnings(app: App, url: str, *, has_upstream: bool) -> list[str]:
         ),
         (
             app.route == "gateway" and not has_upstream,
-            "The agent has no model provider yet, so chats will fail. See: proofbar agent set --help",
+            "The companion has no model provider yet, so chats will fail. See: proofbar agent set --help",
             "这位伙伴还没有设置模型服务商，现在还聊不了。请看：proofbar agent set --help",
         ),
     ]

@@ -119,7 +119,7 @@ def _plugin() -> dict[str, bytes]:
     sources = (source for pattern in _PLUGIN_SOURCES for source in package.glob(pattern))
     manifest = (
         f'name: proofbar\nversion: "{version("proofbar")}"\n'
-        "description: Tells the agent the state of its body and of its person.\n"
+        "description: Tells the companion the state of its body and of its person.\n"
         "provides_hooks:\n  - pre_llm_call\n"
     )
     return {source.relative_to(package).as_posix(): source.read_bytes() for source in sources} | {

@@ -49,7 +49,7 @@ def authenticate(ctx: Context, key: str | None) -> Agent:
         return agent
     raise Refusal(
         "unauthorized",
-        "That is not an agent's key for this Proofbar. To make a new one, run: proofbar agent key",
+        "That is not a companion's key for this Proofbar. To make a new one, run: proofbar agent key",
         "Proofbar 不认识这个伙伴密钥。要生成新密钥，请运行：proofbar agent key",
     )
 
@@ -77,7 +77,7 @@ def called(ctx: Context, name_or_id: str) -> Agent | None:
 
 def add(ctx: Context, form: AgentForm) -> tuple[Agent, str]:
     if form.name is None:
-        raise Refusal("invalid", "An agent needs a name.", "请给伙伴起个名字。", field="name")
+        raise Refusal("invalid", "A companion needs a name.", "请给伙伴起个名字。", field="name")
     agent = _changed(ctx, Agent(new_id(), form.name, ctx.now()), form)
     with ctx.store.write() as tx:
         _check_name_is_free(tx, agent)
@@ -174,7 +174,7 @@ def _digest(ctx: Context, key: str) -> bytes:
 
 def _found(agent: Agent | None) -> Agent:
     if agent is None:
-        raise Refusal("not_found", "There is no such agent.", "没有这位伙伴。")
+        raise Refusal("not_found", "There is no such companion.", "没有这位伙伴。")
     return agent
 
 
@@ -187,7 +187,7 @@ def _check_name_is_free(tx: Connection, agent: Agent) -> None:
     if (other := agents.by_name(tx, agent.name)) and other.id != agent.id:
         raise Refusal(
             "conflict",
-            f"An agent is already called “{agent.name}”. Choose another name.",
+            f"A companion is already called “{agent.name}”. Choose another name.",
             f"已经有一位叫“{agent.name}”的伙伴了，请换个名字。",
             field="name",
         )

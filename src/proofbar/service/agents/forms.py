@@ -47,7 +47,7 @@ class AgentForm(Form):
     webhook: WebhookForm | None = None
     person: Annotated[str, Field(max_length=40, pattern=r"^([\w][\w .@-]*)?$"), Folded] | None = None
     character: Annotated[str, Field(max_length=80), OneLine] | None = Field(
-        None, description="The agent's name in a group chat. Other speakers then get no notes or cups."
+        None, description="The companion's name in a group chat. Other speakers then get no notes or cups."
     )
     allow_reset: bool | None = Field(None, description="Whether proof_reset is among its tools.")
     sensitivity: Annotated[dict[SoftAxis, Sensitivity], at_most(50)] | None = None

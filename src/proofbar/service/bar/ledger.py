@@ -60,7 +60,7 @@ def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
     with ctx.store.write() as tx:
         current = agents.lock(tx, agent.id)
         if current is None:
-            raise Refusal("not_found", "This agent has been removed.", "这位伙伴已被删除。")
+            raise Refusal("not_found", "This companion has been removed.", "这位伙伴已被删除。")
         constitution = constitution_of(ctx, current)
         book = Book(tx, current, ctx.now(), *(ledger.head(tx, agent.id) or (0, Body(constitution))))
         if event := actions.retune(book.body, book.now, constitution):

@@ -34,7 +34,7 @@ def named(ctx: Context, name: str) -> str:
     if not known:
         raise Refusal(
             "not_found",
-            "No agent senses a person of that name. Link one first: proofbar agent set --person me",
+            "No companion senses a person of that name. Link one first: proofbar agent set --person me",
             "没有哪位伙伴在感知这个人。请先关联：proofbar agent set --person me",
         )
     return name

@@ -86,7 +86,7 @@ def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
     sent = _checked(body)
     if agent.person is None or folded(sent.user) != agent.person:
         raise Refusal(
-            "forbidden", "That is not this agent's person.", "这个人不是这位伙伴关联的人。", field="user"
+            "forbidden", "That is not this companion's person.", "这个人不是这位伙伴关联的人。", field="user"
         )
     now, items = ctx.now(), _items(sent)
     if any(each.observed_at > now + CLOCK_SKEW for each in items):

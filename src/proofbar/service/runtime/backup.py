@@ -54,7 +54,7 @@ def restore(settings: Settings, path: Path, *, replace: bool) -> int:
             if not replace and agents.oldest(target, 1):
                 raise Refusal(
                     "conflict",
-                    "This store already has agents. "
+                    "This store already has companions. "
                     "Restore into an empty one, or add --replace to discard them.",
                     "这个数据库里已经有伙伴了。请恢复到空数据库，或加上 --replace 丢弃现有数据。",
                 )

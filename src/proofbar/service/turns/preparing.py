@@ -59,7 +59,7 @@ def prepare(
     known = pasts[request.stretch] if request.stretch else None
     with ctx.store.write(flush=False) as tx:
         if agents.lock(tx, agent.id) is None:
-            raise Refusal("unauthorized", "This agent has been removed.", "这位伙伴已被删除。")
+            raise Refusal("unauthorized", "This companion has been removed.", "这位伙伴已被删除。")
         reading = read(ctx, tx, agent, pack, request, headers, known)
         if chat := None if is_side else reading.recognise(reading.scene.gaps):
             chat, take, editor = record(reading, chat)

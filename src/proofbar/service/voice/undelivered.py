@@ -25,7 +25,7 @@ _PROBLEMS = {
         "The webhook's address, token or secret is malformed.",
         "Webhook 的地址、令牌或签名密钥格式不对。",
     ),
-    "no_webhook": ("The agent no longer has a webhook.", "这位伙伴已经没有 webhook 了。"),
+    "no_webhook": ("The companion no longer has a webhook.", "这位伙伴已经没有 webhook 了。"),
     "http": ("The webhook answered with status {}.", "Webhook 返回了状态码 {}。"),
 }
 
