@@ -1,0 +1,159 @@
+"""Applying the owner's changes to an agent's settings, and showing them without their secrets."""
+
+import dataclasses
+import difflib
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+
+from proofbar.body.figures import LIFELIKE_PACE, Sensitivity, Tuning
+from proofbar.refusal import Refusal
+from proofbar.service.addresses import clean_url, is_exposed, upstream_base
+from proofbar.service.agents.forms import (
+    AgentForm,
+    AgentShown,
+    UpstreamForm,
+    UpstreamShown,
+    WebhookForm,
+    WebhookShown,
+)
+from proofbar.service.runtime.context import Context
+from proofbar.store.tables.agents import Agent, Upstream, Webhook
+
+MOST_EXTRA_BYTES = 64 << 10
+MOST_EXTRA_LEVELS = 32
+_TUNING_FIELDS = {field.name for field in dataclasses.fields(Tuning)}
+
+
+def shown(agent: Agent) -> AgentShown:
+    upstream, webhook = agent.upstream, agent.webhook
+    return AgentShown.model_validate(
+        vars(agent)
+        | dataclasses.asdict(agent.tuning)
+        | {
+            "upstream": upstream
+            and UpstreamShown(
+                url=upstream.url, has_key=bool(upstream.sealed_key), extra_body=upstream.extra_body
+            ),
+            "webhook": webhook and WebhookShown(url=webhook.url, has_token=bool(webhook.sealed_token)),
+        }
+    )
+
+
+def changed(ctx: Context, agent: Agent, form: AgentForm) -> Agent:
+    blank = Agent(agent.id, agent.name, agent.created_at)
+    given: dict[str, Any] = {name: getattr(form, name) for name in form.model_fields_set}
+    if form.upstream:
+        given["upstream"] = _upstream(ctx, agent.upstream, form.upstream)
+    if form.webhook:
+        given["webhook"] = _webhook(ctx, agent.webhook, form.webhook)
+    if form.sensitivity:
+        given["sensitivity"] = Sensitivity(**vars(agent.tuning.sensitivity) | given["sensitivity"])
+    if form.taste_sensitivity:
+        given["taste_sensitivity"] = agent.taste_sensitivity | given["taste_sensitivity"]
+    if form.clearance_pace == "lifelike":
+        given["clearance_pace"] = LIFELIKE_PACE
+
+    def applied(target: Any, default: Any, names: Iterable[str]) -> Any:
+        values = {
+            name: getattr(default, name) if given[name] in (None, "", {}) else given[name] for name in names
+        }
+        return dataclasses.replace(target, **values)
+
+    tuning = applied(agent.tuning, blank.tuning, given.keys() & _TUNING_FIELDS)
+    after: Agent = applied(dataclasses.replace(agent, tuning=tuning), blank, given.keys() - _TUNING_FIELDS)
+    if given.keys() & {"pack", "language"}:
+        _check_among("pack", after.pack, ctx.packs.names())
+        _check_among("language", after.language, list(ctx.packs.get(after.pack).words))
+    return after
+
+
+def _check_among(field: str, value: str, known: Iterable[str]) -> None:
+    if value not in (names := list(known)):
+        listed = ", ".join(difflib.get_close_matches(value, names, n=10, cutoff=0))
+        raise Refusal(
+            "invalid",
+            f"{field}: there is no “{value}”. Choose from: {listed}.",
+            f"{field}：没有“{value}”。可以选：{listed}。",
+            field=field,
+        )
+
+
+def _address(pasted: str | None, old: Upstream | Webhook | None, field: str) -> str:
+    if address := pasted or (old and old.url):
+        return address
+    raise Refusal("invalid", f"{field}: give the address as well.", f"{field}：地址也要一起填。", field=field)
+
+
+def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm) -> Upstream:
+    address = _address(form.url, old, "upstream.url")
+    url = upstream_base(address) if form.url else address
+    kept = old.sealed_key if old and _same_host(old.url, url) else None
+    key = _sealed(ctx, url, form.key, "upstream.key") if "key" in form.model_fields_set else kept
+    extra_body = form.extra_body if "extra_body" in form.model_fields_set or not old else old.extra_body
+    if taken := {"messages", "input", "system", "instructions", "stream"} & set(extra_body or ()):
+        name = min(taken)
+        raise Refusal(
+            "invalid",
+            f"Extra fields cannot replace “{name}”, which belongs to the chat itself.",
+            f"附加字段不能替换“{name}”，它属于对话本身。",
+            field="upstream.extraBody",
+        )
+    if not _is_storable(extra_body):
+        raise Refusal(
+            "invalid",
+            "Extra fields are limited to 64 KiB and 32 levels, and cannot hold a broken character.",
+            "附加字段最多 64 KiB、嵌套 32 层，也不能有残缺的字符。",
+            field="upstream.extraBody",
+        )
+    return Upstream(url, key, extra_body or {})
+
+
+def _is_storable(extra_body: Any) -> bool:
+    level = [extra_body]
+    for _ in range(MOST_EXTRA_LEVELS + 1):
+        nested = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [value for values in nested for value in values]
+    try:
+        return not level and len(msgspec.json.encode(extra_body)) <= MOST_EXTRA_BYTES
+    except UnicodeError:
+        return False
+
+
+def _webhook(ctx: Context, old: Webhook | None, form: WebhookForm) -> Webhook:
+    url = clean_url(_address(form.url, old, "webhook.url"), "webhook.url").geturl()
+    kept = old.sealed_token if old and _same_host(old.url, url) else None
+    given = "token" in form.model_fields_set
+    return Webhook(url, _sealed(ctx, url, form.token, "webhook.token") if given else kept)
+
+
+def _same_host(old: str, new: str) -> bool:
+    """A stored key is never sent to a host that it was not given for."""
+    return urlsplit(old)[:2] == urlsplit(new)[:2]
+
+
+def _sealed(ctx: Context, url: str, pasted: str | None, field: str) -> str | None:
+    key = (pasted or "").strip(" \t\r\n\u3000\ufeff\u200b\"'“”").removeprefix("Bearer ")
+    if not key:
+        return None
+    if not (key.isascii() and key.isprintable()):
+        raise Refusal(
+            "invalid",
+            "The key holds a line break or a character that no key has. Copy it again.",
+            "密钥里混进了换行或不该有的字符，请重新复制。",
+            field=field,
+        )
+    if is_exposed(url):
+        raise Refusal(
+            "invalid",
+            "That address is plain HTTP on the internet, where anyone could read the key. Use https://.",
+            "这个地址是公网上的明文 HTTP，密钥会被别人看到。请改用 https://。",
+            field=field.partition(".")[0] + ".url",
+        )
+    return ctx.vault.seal(key)
