@@ -12,7 +12,7 @@ from proofbar.store.migrate import REVISIONS, alembic_config
 def main(message: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         store = Store(f"sqlite:///{folder}/scratch.db")
-        with store.write() as tx:
+        with store.change_tables() as tx:
             config = alembic_config(tx)
             command.upgrade(config, "head")
             command.revision(config, message, autogenerate=True, rev_id=f"{len(REVISIONS) + 1:04}")

@@ -16,7 +16,7 @@ from tests.support.bar import fresh_database
 
 def test_the_migrations_build_the_very_tables_of_a_new_store(tmp_path):
     with fresh_database() as url, closing(Store(url or f"sqlite:///{tmp_path}/store.db")) as store:
-        with store.write() as tx:
+        with store.change_tables() as tx:
             command.upgrade(alembic_config(tx), "head")
         migrate(store)
         with store.read() as tx:

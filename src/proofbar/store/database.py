@@ -57,6 +57,16 @@ class Store:
         """Without `flush` the commit survives a kill, but may be lost in a power cut."""
         return self._transaction(writes=True, flush=flush)
 
+    def change_tables(self) -> AbstractContextManager[Connection]:
+        """The write that migrations run in. SQLite's foreign keys are off until it ends.
+
+        SQLite alters a table by dropping and rebuilding it. With foreign keys on, the drop would delete
+        every row that refers to the table.
+        """
+        if getattr(self._open, "tx", None) is not None:
+            raise RuntimeError("Tables cannot be changed inside another transaction.")
+        return self._outermost(writes=True, flush=True, foreign_keys=False)
+
     @property
     def may_write(self) -> bool:
         return getattr(self._open, "tx", None) is None or self._open.writes
@@ -79,9 +89,9 @@ class Store:
         return nullcontext(outer)
 
     @contextmanager
-    def _outermost(self, *, writes: bool, flush: bool) -> Iterator[Connection]:
+    def _outermost(self, *, writes: bool, flush: bool, foreign_keys: bool = True) -> Iterator[Connection]:
         if self.is_sqlite:
-            begin = self._begin_sqlite_write(flush) if writes else self._begin_sqlite_read()
+            begin = self._begin_sqlite_write(flush, foreign_keys) if writes else self._begin_sqlite_read()
         else:
             begin = self._begin_postgres(flush or not writes)
         try:
@@ -132,7 +142,7 @@ class Store:
                 tx.close()
 
     @contextmanager
-    def _begin_sqlite_write(self, flush: bool) -> Iterator[Connection]:
+    def _begin_sqlite_write(self, flush: bool, foreign_keys: bool) -> Iterator[Connection]:
         if not self._writer_lock.acquire(timeout=WAIT_SECONDS):
             raise _unavailable("other writes took too long")
         try:
@@ -142,12 +152,17 @@ class Store:
                 driver.execute(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
                 self._flushing = (driver, flush)
             try:
+                if not foreign_keys:
+                    # SQLite ignores this pragma inside a transaction.
+                    driver.execute("PRAGMA foreign_keys = OFF")
                 # IMMEDIATE takes the file's write lock now, which serialises other processes too.
                 driver.execute("BEGIN IMMEDIATE")
                 yield tx
                 (tx if tx.in_transaction() else driver).commit()
             finally:
                 _roll_back(tx)
+                if not foreign_keys:
+                    driver.execute("PRAGMA foreign_keys = ON")
         finally:
             self._writer_lock.release()
 

@@ -44,7 +44,7 @@ def all_tables() -> MetaData:
 
 def migrate(store: Store) -> None:
     """Alembic is slow to import, so it is loaded only when there is something to upgrade."""
-    with store.write() as tx:
+    with store.change_tables() as tx:
         lock_name(tx, "migrate")
         found = tx.scalar(select(_version)) if inspect(tx).has_table(_version.name) else None
         if found is None:
