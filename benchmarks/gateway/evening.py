@@ -11,6 +11,7 @@ from proofbar.service.agents.forms import AgentForm
 from proofbar.service.bar import drinking
 from proofbar.service.runtime.context import open_context
 from proofbar.service.runtime.settings import Settings
+from proofbar.wire.registry import DEFAULT
 from proofbar.wire.replies import read_whole
 from tests.support.bar import Clock, Dice
 
@@ -28,11 +29,11 @@ class Regular:
 
 def _take_turn(ctx, agent, chat, opening="", *, keep=True):
     body = chat.next_body(opening, keep=keep)
-    prepared = turns.prepare(ctx, agent, "chat", body, {})
+    prepared = turns.prepare(ctx, agent, DEFAULT, body, {})
     mark = json.loads(body[body.rindex(b'{"role"') : -2])["content"].rpartition(TURN_MARK)[2]
     message = {"role": "assistant", "content": reply_to(*map(int, mark.rstrip(".").split("/")))}
     answer = json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
-    turns.finish(ctx, prepared.ticket, read_whole("chat", answer.encode())[1])
+    turns.finish(ctx, prepared.ticket, read_whole(DEFAULT.reply, answer.encode())[1])
     return prepared.body
 
 

@@ -8,6 +8,7 @@ from proofbar.service import agents, turns
 from proofbar.service.agents.forms import AgentForm
 from proofbar.service.bar import drinking
 from proofbar.store.tables import turns as stored
+from proofbar.wire.registry import DEFAULT
 from proofbar.wire.replies import Reply
 
 
@@ -17,7 +18,7 @@ def say(ctx):
 
     def take_turn(history, text, reply):
         history.append({"role": "user", "content": text})
-        prepared = turns.prepare(ctx, agent, "chat", json.dumps({"messages": history}).encode(), {})
+        prepared = turns.prepare(ctx, agent, DEFAULT, json.dumps({"messages": history}).encode(), {})
         turns.finish(ctx, prepared.ticket, Reply("complete", (reply,)))
         history.append({"role": "assistant", "content": reply})
         return prepared.body.decode()

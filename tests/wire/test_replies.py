@@ -6,8 +6,8 @@ import random
 import pytest
 
 from proofbar.refusal import Refusal
-from proofbar.wire.protocol import PROTOCOLS
-from proofbar.wire.replies import ReplyStream, ToolCall, Usage, read_whole, reading
+from proofbar.wire.registry import PROTOCOLS
+from proofbar.wire.replies import ReplyStream, ToolCall, Usage, read_whole, reader
 from proofbar.wire.sse import EventSplitter, frame
 from proofbar.wire.tags import Choice
 from tests.support.tags import QUOTE
@@ -90,7 +90,7 @@ ERRORS = {
 
 
 def run(protocol, chunks, showing=QUOTE):
-    stream = ReplyStream(protocol, showing)
+    stream = ReplyStream(PROTOCOLS[protocol].reply, showing)
     passed = b"".join([stream.feed(piece) for piece in chunks]) + stream.end()
     return passed, stream.reply()
 
@@ -113,7 +113,7 @@ def test_a_stream_ends_in_its_reply_and_only_reply_text_is_read_for_tags(protoco
 
 @each_protocol
 def test_with_no_tags_to_read_each_event_passes_unchanged_with_its_last_byte(protocol):
-    stream = ReplyStream(protocol)
+    stream = ReplyStream(PROTOCOLS[protocol].reply)
     for event in framed(*EVENTS[protocol](["<proof_drink/>"])):
         assert (stream.feed(event[:-1]), stream.feed(event[-1:])) == (b"", event)
     assert (stream.end(), stream.reply().text, stream.reply().choice) == (b"", "<proof_drink/>", None)
@@ -133,7 +133,7 @@ def test_a_stream_with_no_tag_in_it_keeps_its_bytes(protocol):
 @each_protocol
 @tags_on_and_off
 def test_the_stream_closes_with_its_last_event_and_not_before(protocol, showing):
-    stream, closed = ReplyStream(protocol, showing), []
+    stream, closed = ReplyStream(PROTOCOLS[protocol].reply, showing), []
     for event in framed(*EVENTS[protocol](["Hi"])):
         stream.feed(event)
         closed.append(stream.closed)
@@ -206,7 +206,7 @@ def test_chat_calls_without_an_index_stay_apart():
 def test_chat_text_in_typed_parts_is_filtered():
     parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Hi<proof_drink/> <"}]
     shown, reply = read_whole(
-        "chat", json.dumps({"choices": [{"message": {"content": parts}}]}).encode(), QUOTE
+        PROTOCOLS["chat"].reply, json.dumps({"choices": [{"message": {"content": parts}}]}).encode(), QUOTE
     )
     assert (
         "".join(part.get("text", "") for part in json.loads(shown)["choices"][0]["message"]["content"])
@@ -217,20 +217,20 @@ def test_chat_text_in_typed_parts_is_filtered():
 
 def test_an_edited_body_keeps_unknown_fields_big_integers_and_key_order():
     body = b'{"z":123456789012345678901234567890,"content":[{"type":"text","text":"\\ud83c%s","a":[{}]}]}'
-    assert read_whole("messages", body % b"<proof_drink/>", QUOTE)[0] == body % b""
+    assert read_whole(PROTOCOLS["messages"].reply, body % b"<proof_drink/>", QUOTE)[0] == body % b""
 
 
 @each_protocol
 @pytest.mark.parametrize("body", [b"", b"<html>", b"[]", b'{"error": {"message": "no"}}', b"[" * 100_000])
 def test_a_body_that_is_no_answer_passes_and_has_failed(protocol, body):
-    shown, reply = read_whole(protocol, body, QUOTE)
+    shown, reply = read_whole(PROTOCOLS[protocol].reply, body, QUOTE)
     assert shown is body
     assert reply.failed
 
 
 @each_protocol
 def test_an_endless_reply_is_refused(protocol, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_REPLY_CHARACTERS", 100)
+    monkeypatch.setattr(reader, "MAX_REPLY_CHARACTERS", 100)
     with pytest.raises(Refusal, match="ran past"):
         run(protocol, framed(*EVENTS[protocol](["x" * 60] * 2)), None)
 

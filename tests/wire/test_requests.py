@@ -3,11 +3,14 @@ import json
 import pytest
 
 from proofbar.refusal import Refusal
+from proofbar.wire.registry import PROTOCOLS
 from proofbar.wire.requests import MOST_MESSAGES, Edit, read_request, write_request
 
 
 def edited(protocol, body, edits):
-    request = read_request(protocol, body if isinstance(body, bytes) else json.dumps(body).encode())
+    request = read_request(
+        PROTOCOLS[protocol].request, body if isinstance(body, bytes) else json.dumps(body).encode()
+    )
     return write_request(request, edits, {})
 
 
@@ -23,7 +26,7 @@ def test_what_is_not_edited_keeps_its_bytes_and_its_order():
         b'{"seed":123456789012345678901234567890,"messages":[%b,'
         rb'{"name":"\udc00","content":"a \ud83d","role":"user","x":{"b": 1e400}}],"deep":%b}'
     ) % (untouched, deep)
-    (text,) = read_request("chat", body).items[1].texts
+    (text,) = read_request(PROTOCOLS["chat"].request, body).items[1].texts
     assert edited("chat", body, {1: Edit(texts={0: f"{text}!"})}) == body.replace(
         b'a \\ud83d"', b'a \\ud83d!"'
     )
@@ -43,7 +46,7 @@ def test_what_is_not_edited_keeps_its_bytes_and_its_order():
 )
 def test_a_bad_body_is_refused_with_its_cause(body, cause):
     with pytest.raises(Refusal, match=cause):
-        read_request("chat", body)
+        read_request(PROTOCOLS["chat"].request, body)
 
 
 def test_signed_reasoning_is_removed_and_plain_reasoning_stays():
@@ -54,7 +57,10 @@ def test_signed_reasoning_is_removed_and_plain_reasoning_stays():
         "tool_calls": [call | {"extra_content": {"google": {"thought_signature": "s"}}}],
     }
     assert [
-        item.sealed for item in read_request("chat", json.dumps({"messages": [plain, signed]}).encode()).items
+        item.sealed
+        for item in read_request(
+            PROTOCOLS["chat"].request, json.dumps({"messages": [plain, signed]}).encode()
+        ).items
     ] == [False, True]
     assert json.loads(edited("chat", {"messages": [signed]}, {0: Edit(unseal=True)}))["messages"] == [plain]
 
@@ -85,5 +91,7 @@ def test_human_messages_that_a_cut_brings_together_become_one():
     ],
 )
 def test_history_at_the_provider_is_noticed(held):
-    assert not read_request("responses", b'{"input": "hi", "previous_response_id": null}').held
-    assert read_request("responses", json.dumps({"input": "hi"} | held).encode()).held
+    assert not read_request(
+        PROTOCOLS["responses"].request, b'{"input": "hi", "previous_response_id": null}'
+    ).held
+    assert read_request(PROTOCOLS["responses"].request, json.dumps({"input": "hi"} | held).encode()).held

@@ -11,13 +11,13 @@ from proofbar.api.routing import Ctx, owner_router
 from proofbar.service import agents, turns
 from proofbar.service.forms import Form, Shape
 from proofbar.store.tables.traffic import SoftBecause
-from proofbar.wire.protocol import Protocol
+from proofbar.wire.registry import DEFAULT, PROTOCOLS
 
 router = owner_router("traffic")
 
 
 class RequestShape(Shape):
-    protocol: Protocol
+    protocol: str = Field(json_schema_extra={"enum": [*PROTOCOLS]})
     turns: int
     notes: int
     hidden_turns: int
@@ -70,4 +70,4 @@ def find_unseen(ctx: Ctx, agent_id: str, form: ChatForm) -> Unseen:
     """Which of these Chat Completions messages the model cannot see now. Nothing is recorded."""
     body = json.dumps({"messages": form.messages}).encode()
     headers = {"x-proof-conversation-id": form.conversation_id}
-    return Unseen(hidden=turns.unseen(ctx, agents.get(ctx, agent_id), "chat", body, headers))
+    return Unseen(hidden=turns.unseen(ctx, agents.get(ctx, agent_id), DEFAULT, body, headers))

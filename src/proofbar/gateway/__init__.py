@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from starlette.types import Receive, Scope, Send
@@ -10,7 +11,6 @@ from proofbar.gateway.budget import Budget
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.exchange import Exchange, Shared
 from proofbar.gateway.headers import preflight
-from proofbar.gateway.threads import Threads
 from proofbar.service.runtime.context import Context
 from proofbar.service.upstream.calls import Line
 
@@ -26,14 +26,15 @@ class Gateway:
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
         # Threads of its own, so that no other door's slow work can queue ahead of a chat.
-        self._shared = shared = Shared(self._ctx, Line(), Budget(), Threads(_THREADS), Threads(1))
+        pools = [ThreadPoolExecutor(size, "gateway") for size in (_THREADS, 1)]
+        self._shared = shared = Shared(self._ctx, Line(), Budget(), *pools)
         try:
             yield
         finally:
             # The server has just cancelled these. They still owe their clients an error.
             if self._open:
                 await asyncio.wait(self._open, timeout=_FAREWELL_SECONDS)
-            await asyncio.gather(shared.line.close(), shared.threads.close(), shared.large_thread.close())
+            await asyncio.gather(shared.line.close(), *(asyncio.to_thread(pool.shutdown) for pool in pools))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = Caller(scope, receive, send)

@@ -50,19 +50,19 @@ class Answer:
     ) -> None:
         """The reply is recorded before the client has its end, so the next request finds it."""
         if self._response.content_type == _EVENTS:
-            return await self._pass_stream(ReplyStream(protocol, tags), record, b"")
+            return await self._pass_stream(ReplyStream(protocol.reply, tags), record, b"")
         # Some servers label everything JSON, and some label nothing.
         body = io.BytesIO()
         opening = b""
         while not opening and (chunk := await self._read_into(body)):
             opening = chunk.lstrip(_BLANK)[:1]
         if streams and opening in (b"d", b"e", b":"):
-            return await self._pass_stream(ReplyStream(protocol, tags), record, body.getvalue())
+            return await self._pass_stream(ReplyStream(protocol.reply, tags), record, body.getvalue())
         if opening != b"{":
             raise failures.not_an_api(self._response.url, self._response.status)
         while await self._read_into(body):
             pass
-        shown, reply = read_whole(protocol, body.getvalue(), tags)
+        shown, reply = read_whole(protocol.reply, body.getvalue(), tags)
         await record(reply)
         return await self._caller.answer(self._response.status, self.headers, shown)
 

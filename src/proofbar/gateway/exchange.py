@@ -6,6 +6,7 @@ import dataclasses
 import logging
 import traceback
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
@@ -26,16 +27,15 @@ from proofbar.gateway.budget import (
     crowded,
 )
 from proofbar.gateway.caller import Caller
-from proofbar.gateway.routes import Route, route_of
-from proofbar.gateway.threads import Threads
+from proofbar.gateway.routes import Target, target_of
 from proofbar.refusal import Refusal
 from proofbar.service import agents, turns
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
 from proofbar.service.upstream import calls, failures
 from proofbar.store.tables.agents import Agent
-from proofbar.wire.errors import error_body, error_event
-from proofbar.wire.protocol import Protocol
+from proofbar.wire.errors import Error
+from proofbar.wire.registry import protocol_of_client
 from proofbar.wire.replies import Reply
 
 log = logging.getLogger("proofbar.gateway")
@@ -49,8 +49,8 @@ class Shared:
     ctx: Context
     line: calls.Line
     budget: Budget
-    threads: Threads
-    large_thread: Threads
+    threads: Executor
+    large_thread: Executor
     """Editing a body copies it, so the large ones take turns."""
 
 
@@ -66,7 +66,7 @@ class Exchange:
     def __init__(self, shared: Shared, caller: Caller) -> None:
         self._shared, self._ctx, self._caller = shared, shared.ctx, caller
         self._claim = Claim(shared.budget)
-        self._dialect: Protocol = "messages" if "anthropic-version" in caller.headers else "chat"
+        self._protocol = protocol_of_client(caller.headers)
         self._agent: Agent | None = None
         self._answer: Answer | None = None
 
@@ -85,52 +85,52 @@ class Exchange:
             await self._fail(refusal)
 
     async def _relay(self) -> None:
-        caller, route = self._caller, route_of(self._caller.scope)
-        self._dialect = route.protocol or self._dialect
+        caller, target = self._caller, target_of(self._caller.scope)
+        self._protocol = target.protocol or self._protocol
         if caller.headers.get("upgrade", "").lower() == "websocket":
             raise Refusal(
                 "upgrade_required",
                 "WebSockets are not relayed. Use HTTP.",
                 "网关不转发 WebSocket，请改用 HTTP。",
             )
-        outgoing = await self._receive(route)
+        outgoing = await self._receive(target)
         async with await self._send(outgoing) as response:
             self._answer = answer = Answer(response, caller)
             calls.refuse_redirect(response)
             turn = outgoing.turn
-            if route.protocol and turn and turn.ticket and response.ok:
+            if target.protocol and turn and turn.ticket and response.ok:
                 record = partial(self._record, partial(turns.finish, self._ctx, turn.ticket))
-                await answer.pass_reply(route.protocol, turn.tags, turn.stream, record)
+                await answer.pass_reply(target.protocol, turn.tags, turn.stream, record)
             else:
                 await answer.pass_plainly()
 
-    async def _receive(self, route: Route) -> _Outgoing:
+    async def _receive(self, target: Target) -> _Outgoing:
         body = await read_body(self._caller, self._claim, self._admit)
         self._caller.watch_for_leaving()
         self._caller.wait_at_most(WAIT_SECONDS, crowded)
         threads = self._shared.large_thread if len(body) > MOST_TEXT_BYTES else self._shared.threads
-        return await threads.run(partial(self._prepare, route, body))
+        return await asyncio.wrap_future(threads.submit(self._prepare, target, body))
 
     async def _admit(self) -> None:
         if self._agent is None:
-            await self._shared.threads.run(self._authenticate)
+            await asyncio.wrap_future(self._shared.threads.submit(self._authenticate))
 
     def _authenticate(self) -> Agent:
         self._agent = agents.authenticate(self._ctx, headers.agent_key(self._caller.headers))
         return self._agent
 
-    def _prepare(self, route: Route, body: bytes) -> _Outgoing:
+    def _prepare(self, target: Target, body: bytes) -> _Outgoing:
         # Read anew, since a large body may have taken minutes to arrive.
         agent, given = self._authenticate(), self._caller.headers
         provider = calls.upstream_of(agent)
         stored = calls.stored_key(self._ctx, provider)
-        keys = headers.credentials(given, stored, provider.url, self._dialect == "messages")
-        url, sent = calls.url_of(provider, route.path, route.query), headers.passed_upstream(given) | keys
-        if route.protocol is None:
+        keys = headers.credentials(given, stored, provider.url, self._protocol)
+        url, sent = calls.url_of(provider, target.path, target.query), headers.passed_upstream(given) | keys
+        if target.protocol is None:
             return _Outgoing(url, sent, body, None)
         check_values(body)
         turn = turns.prepare(
-            self._ctx, agent, route.protocol, body, given, quiet=route.quiet, records=route.records
+            self._ctx, agent, target.protocol, body, given, quiet=target.quiet, records=target.records
         )
         return _Outgoing(url, sent, turn.body, dataclasses.replace(turn, body=b""))
 
@@ -156,7 +156,7 @@ class Exchange:
 
     async def _record(self, finish: Callable[[Reply], None], reply: Reply) -> None:
         # A client that leaves now has still seen the reply.
-        await self._shared.threads.run(partial(finish, reply), even_if_cancelled=True)
+        await asyncio.shield(asyncio.wrap_future(self._shared.threads.submit(finish, reply)))
 
     def _refusal_for(self, error: BaseException) -> Refusal:
         if isinstance(error, TimeoutError) and self._caller.deadline.expired():
@@ -178,17 +178,17 @@ class Exchange:
             return
         if refusal.status >= 500:
             log.warning("Agent %s: %s", self._agent.id if self._agent else "unknown", refusal.message())
-        error = (self._dialect, refusal.status, refusal.code, f"Proofbar: {self._in_words(refusal)}")
+        error = Error(refusal.status, refusal.code, f"Proofbar: {self._in_words(refusal)}")
         # A client that has stopped reading is not waited for.
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_LAST_WORDS_SECONDS):
                 if not caller.answered:
                     kept = [pair for pair in answer.headers if pair[0] not in _REPLACED] if answer else []
                     kept.append((b"content-type", b"application/json"))
-                    await caller.answer(refusal.status, kept, error_body(*error))
+                    await caller.answer(refusal.status, kept, self._protocol.errors.body(error))
                 elif answer and answer.takes_error_event:
                     # The response stays unfinished, so even a client that ignores the event sees a failure.
-                    await caller.write(held_back + error_event(*error))
+                    await caller.write(held_back + self._protocol.errors.event(error))
 
     def _in_words(self, refusal: Refusal) -> str:
         language = self._agent.language if self._agent else self._caller.headers.get("accept-language", "*")

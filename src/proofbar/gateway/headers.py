@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import is_exposed
 from proofbar.service.agents import key_in
+from proofbar.wire.protocol import Protocol
 
 RawHeaders = list[tuple[bytes, bytes]]
 
@@ -50,7 +51,9 @@ def passed_upstream(headers: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def credentials(headers: Mapping[str, str], stored: str | None, url: str, anthropic: bool) -> dict[str, str]:
+def credentials(
+    headers: Mapping[str, str], stored: str | None, url: str, protocol: Protocol
+) -> dict[str, str]:
     """The client's own if it brought some beside the agent's key, else the stored one. Never the agent's."""
     key = agent_key(headers) or ""
     if stored == key:
@@ -69,12 +72,7 @@ def credentials(headers: Mapping[str, str], stored: str | None, url: str, anthro
             )
         if own:
             return own
-    if not stored:
-        return {}
-    bearer = {"authorization": f"Bearer {stored}"}
-    if not anthropic:
-        return bearer
-    return {"x-api-key": stored} | (bearer if "authorization" in headers else {})
+    return protocol.key_headers(stored, headers) if stored else {}
 
 
 def passed_back(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:

@@ -1,11 +1,13 @@
-"""Proofbar's own errors, in the shape that each protocol's clients show to their users."""
+"""Proofbar's own errors, in the shape that a protocol's clients show to their users."""
 
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from proofbar.wire.protocol import Protocol
 from proofbar.wire.sse import frame
 
-_TYPES = {
+_KINDS = {
     401: "authentication_error",
     403: "permission_error",
     404: "not_found_error",
@@ -15,21 +17,33 @@ _TYPES = {
 }
 
 
-def error_body(protocol: Protocol, status: int, code: str, message: str) -> bytes:
-    return json.dumps(_error(protocol, status, code, message)).encode()
+class Error(NamedTuple):
+    status: int
+    code: str
+    message: str
+
+    @property
+    def kind(self) -> str:
+        """The `type` that OpenAI and Anthropic give to this status."""
+        return _KINDS.get(self.status, "invalid_request_error" if self.status < 500 else "api_error")
 
 
-def error_event(protocol: Protocol, status: int, code: str, message: str) -> bytes:
-    """For a stream whose status line has already gone out."""
-    error = _error(protocol, status, code, message)
-    if protocol == "responses":
-        # The event's type puts these at the top, but the SDKs raise only for a nested `error`.
-        error |= {"type": "error", "code": code, "message": message, "param": None, "sequence_number": 0}
-    return frame(json.dumps(error).encode(), None if protocol == "chat" else "error")
+Shape = Callable[[Error], dict[str, object]]
 
 
-def _error(protocol: Protocol, status: int, code: str, message: str) -> dict[str, object]:
-    kind = _TYPES.get(status, "invalid_request_error" if status < 500 else "api_error")
-    if protocol == "messages":
-        return {"type": "error", "error": {"type": kind, "message": message, "code": code}}
-    return {"error": {"message": message, "type": kind, "param": None, "code": code}}
+def openai_shape(error: Error) -> dict[str, object]:
+    return {"error": {"message": error.message, "type": error.kind, "param": None, "code": error.code}}
+
+
+@dataclass(frozen=True)
+class ErrorFormat:
+    shape: Shape
+    event_name: str | None = None
+    event_shape: Shape | None = None
+
+    def body(self, error: Error) -> bytes:
+        return json.dumps(self.shape(error)).encode()
+
+    def event(self, error: Error) -> bytes:
+        """For a stream whose status line has already gone out."""
+        return frame(json.dumps((self.event_shape or self.shape)(error)).encode(), self.event_name)

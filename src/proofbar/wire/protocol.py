@@ -1,8 +1,52 @@
-"""The provider protocols that the gateway speaks."""
+"""Everything that differs from one protocol to the next."""
 
-from typing import Literal, get_args
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
-Protocol = Literal["chat", "responses", "messages"]
-"""OpenAI Chat Completions, OpenAI Responses and Anthropic Messages."""
+from proofbar.wire.errors import ErrorFormat
+from proofbar.wire.replies import ReaderFactory
+from proofbar.wire.requests import RequestFormat
 
-PROTOCOLS: tuple[Protocol, ...] = get_args(Protocol)
+GREETING = "Reply with the one word OK."
+
+
+@dataclass(frozen=True)
+class Route:
+    """A path that takes a chat by POST."""
+
+    path: str
+    """Below the provider's base. `{model}` stands for the model's name."""
+    records: bool = True
+    """False where no reply is written, as when tokens are counted."""
+
+    def model_in(self, path: str) -> str | None:
+        """The model that `path` names, which may be "". None if it is not this route."""
+        found = re.fullmatch(self.path.format(model="(.+)"), path, re.IGNORECASE)
+        return "".join(found.groups()) if found else None
+
+
+@dataclass(frozen=True, eq=False)
+class Protocol:
+    name: str
+    """As stored, and as the API shows it."""
+    label: str
+    """What most apps call this type of provider."""
+    routes: tuple[Route, ...]
+    key_headers: Callable[[str, Mapping[str, str]], dict[str, str]]
+    """The headers that take a provider's key upstream, given the key and the client's own headers."""
+    request: RequestFormat
+    reply: ReaderFactory
+    errors: ErrorFormat
+    probe: Callable[[str], tuple[str, dict[str, object]]]
+    """The path and body that ask a model for a one-word reply."""
+    alias: str = ""
+    """What the other apps call it."""
+    client_header: str = ""
+    """A header that only this protocol's clients send."""
+    native_base: str = ""
+    """A pattern for the addresses at which providers speak this protocol first of all."""
+
+
+def bearer(key: str, _given: Mapping[str, str]) -> dict[str, str]:
+    return {"authorization": f"Bearer {key}"}

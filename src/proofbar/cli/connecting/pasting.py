@@ -9,7 +9,7 @@ from proofbar.cli.client import owner_client
 from proofbar.cli.output import language, pick, print_json, print_qr
 from proofbar.service.addresses import is_exposed, is_loopback, is_private
 from proofbar.service.agents.apps import App, Step, Target
-from proofbar.service.upstream.providers import style_of
+from proofbar.wire.registry import protocol_at
 
 MASK = "pb_••••••••"
 
@@ -21,8 +21,8 @@ def show(app: App, name: str | None, *, dry_run: bool, as_json: bool) -> None:
     key = MASK
     if app.route != "connector" and not dry_run:
         key = owner.call("POST", f"/api/agents/{agent['id']}/keys")["key"]
-    style = style_of(agent["upstream"]["url"]) if agent["upstream"] else "openai"
-    steps = app.steps(Target(url, key, agent["name"], style))
+    protocol = protocol_at(agent["upstream"]["url"] if agent["upstream"] else "")
+    steps = app.steps(Target(url, key, agent["name"], protocol))
     if as_json:
         print_json({"app": app.id, "warnings": warnings, "steps": [_as_data(step) for step in steps]})
         return

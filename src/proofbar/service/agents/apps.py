@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
-from proofbar.service.upstream.providers import Style
+from proofbar.wire.protocol import Protocol
+from proofbar.wire.registry import DEFAULT
 
 Route = Literal["gateway", "connector", "computer"]
 
@@ -27,7 +28,7 @@ class Target:
     key: str
     name: str
     """The agent's name."""
-    style: Style = "openai"
+    protocol: Protocol = DEFAULT
 
     @property
     def label(self) -> str:
@@ -94,14 +95,18 @@ def _tools(en: str, zh: str, *pastes: Paste) -> Step:
 
 
 def _phone_app(target: Target, tools: Step) -> tuple[Step, ...]:
-    kind = "claude" if target.style == "anthropic" else "openai"
-    provider = {"type": kind, "name": target.label, "apiKey": target.key, "baseUrl": target.gateway}
+    type_name = target.protocol.alias or target.protocol.label
+    provider = {
+        "type": type_name.lower(),
+        "name": target.label,
+        "apiKey": target.key,
+        "baseUrl": target.gateway,
+    }
     code = Paste(Text("Import code", "导入码"), f"ai-provider:v1:{_base64(provider)}", "qr")
     scan = Text(
         "Import a provider from this code. Scan it, or on the same phone save it and choose the picture.",
         "用这个二维码导入供应商：直接扫码；如果就在这台手机上，先保存图片，再从相册里选。",
     )
-    type_name = "Claude" if target.style == "anthropic" else "OpenAI"
     by_hand = Text(
         f"Or add a provider of type {type_name} by hand.", f"也可以手动添加一个 {type_name} 类型的供应商。"
     )
@@ -127,7 +132,7 @@ def _cherry_studio(target: Target) -> tuple[Step, ...]:
     provider = {
         "id": f"proofbar-{target.name.encode().hex()}",
         "name": target.label,
-        "type": target.style,
+        "type": target.protocol.label.lower(),
         "baseUrl": target.gateway,
         "apiKey": target.key,
     }
@@ -144,8 +149,8 @@ def _cherry_studio(target: Target) -> tuple[Step, ...]:
         ),
         Step(
             Text(
-                f"Or add a provider of type {target.style} by hand.",
-                f"也可以手动添加一个 {target.style} 类型的服务商。",
+                f"Or add a provider of type {target.protocol.label} by hand.",
+                f"也可以手动添加一个 {target.protocol.label} 类型的服务商。",
             ),
             _address_and_key(target),
             instead=True,
@@ -176,7 +181,7 @@ def _sillytavern(target: Target) -> tuple[Step, ...]:
     connect = Text(
         "Press Connect, pick a model and send a message.", "点“连接”，选一个模型，发一条消息试试。"
     )
-    return Step(claude if target.style == "anthropic" else custom, _address_and_key(target)), Step(connect)
+    return Step(custom if target.protocol is DEFAULT else claude, _address_and_key(target)), Step(connect)
 
 
 def _open_webui(target: Target) -> tuple[Step, ...]:
@@ -261,7 +266,7 @@ def _host(host: str) -> Callable[[Target], tuple[Step, ...]]:
 
 
 def _any_app(target: Target) -> tuple[Step, ...]:
-    style = "Anthropic" if target.style == "anthropic" else "OpenAI"
+    style = target.protocol.label
     add = Text(
         f"Add an {style}-compatible provider with these.", f"添加一个兼容 {style} 的服务商，填入这两项。"
     )

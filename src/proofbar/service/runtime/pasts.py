@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 
 from proofbar.history.past import Past
+from proofbar.wire.requests import RequestFormat
 
 MOST_PER_AGENT = 48
 MOST_WEIGHT = 60_000
@@ -17,16 +18,16 @@ class Pasts:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._by_owner: OrderedDict[tuple[str, str], list[Past]] = OrderedDict()
+        self._by_owner: OrderedDict[tuple[str, RequestFormat], list[Past]] = OrderedDict()
         self._weight = 0
 
-    def of(self, agent_id: str, protocol: str) -> list[Past]:
+    def of(self, agent_id: str, protocol: RequestFormat) -> list[Past]:
         """The longest first."""
         with self._lock:
             pasts = self._by_owner.get((agent_id, protocol), ())
             return sorted(pasts, key=lambda past: past.stretch.size, reverse=True)
 
-    def keep(self, agent_id: str, protocol: str, past: Past) -> None:
+    def keep(self, agent_id: str, protocol: RequestFormat, past: Past) -> None:
         owner = agent_id, protocol
         with self._lock:
             self._remove(owner, past)
@@ -40,11 +41,11 @@ class Pasts:
                 oldest, theirs = next(iter(self._by_owner.items()))
                 self._remove(oldest, theirs[0])
 
-    def drop(self, agent_id: str, protocol: str, past: Past) -> None:
+    def drop(self, agent_id: str, protocol: RequestFormat, past: Past) -> None:
         with self._lock:
             self._remove((agent_id, protocol), past)
 
-    def _remove(self, owner: tuple[str, str], past: Past) -> None:
+    def _remove(self, owner: tuple[str, RequestFormat], past: Past) -> None:
         if past in (pasts := self._by_owner.get(owner, [])):
             pasts.remove(past)
             self._weight -= _weight(past)

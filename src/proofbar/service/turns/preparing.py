@@ -45,8 +45,8 @@ def prepare(
     records: bool = True,
 ) -> Prepared:
     """The note and the hidden mark are committed before this returns. `headers` have lower-case names."""
-    pasts = {past.stretch: past for past in ctx.pasts.of(agent.id, protocol)} if records else {}
-    request, pack = read_request(protocol, body, pasts), ctx.packs.get(agent.pack)
+    pasts = {past.stretch: past for past in ctx.pasts.of(agent.id, protocol.request)} if records else {}
+    request, pack = read_request(protocol.request, body, pasts), ctx.packs.get(agent.pack)
     if not records:
         with ctx.store.read() as tx:
             editor = _look(read(ctx, tx, agent, pack, request, headers))
@@ -55,7 +55,7 @@ def prepare(
         )
     is_side, take = quiet or is_side_request(request, headers, pack.apps), None
     if is_side and request.stretch:
-        request = read_request(protocol, body)
+        request = read_request(protocol.request, body)
     known = pasts[request.stretch] if request.stretch else None
     with ctx.store.write(flush=False) as tx:
         if agents.lock(tx, agent.id) is None:
@@ -65,7 +65,7 @@ def prepare(
             chat, take, editor = record(reading, chat)
             # Before the memory is trimmed for storing.
             terms = reading.terms(tuple(editor.gaps.values()))
-            learnt = (reading.memory, _shape(reading, chat, editor))
+            learnt = (reading.memory, _shape(protocol, reading, chat, editor))
             traffic.note_request(tx, agent.id, reading.now, learnt, count=0 if take.window else 1)
         else:
             if editor := _look(reading):
@@ -79,11 +79,15 @@ def prepare(
     edits = editor.edits() if editor else {}
     if chat and editor:
         for past in filter(None, (chat.past, past_of(reading, chat, terms, editor, edits))):
-            ctx.pasts.keep(agent.id, protocol, past)
+            ctx.pasts.keep(agent.id, protocol.request, past)
     return Prepared(
         write_request(reading.request, edits, agent.upstream.extra_body if agent.upstream else {}),
         Ticket(
-            agent.id, reading.printer, take.id if take else 0, tokens, may_be_held=protocol == "responses"
+            agent.id,
+            reading.printer,
+            take.id if take else 0,
+            tokens,
+            may_be_held=protocol.request.may_hold_history,
         ),
         _showing(reading, editor, is_side=take is None),
         request.stream,
@@ -94,7 +98,7 @@ def unseen(
     ctx: Context, agent: Agent, protocol: Protocol, body: bytes, headers: Mapping[str, str] | None = None
 ) -> list[int]:
     """Which of a request's messages the model could not see if another turn followed them now."""
-    request = read_request(protocol, body)
+    request = read_request(protocol.request, body)
     with ctx.store.read() as tx:
         editor = _look(read(ctx, tx, agent, ctx.packs.get(agent.pack), request, headers or {}), closed=True)
     return sorted({request.items[index].at for index in editor.hidden_items}) if editor else []
@@ -144,11 +148,9 @@ def _showing(reading: Reading, editor: Editor | None, *, is_side: bool) -> Showi
     )
 
 
-def _shape(reading: Reading, chat: Chat, editor: Editor) -> RequestShape:
+def _shape(protocol: Protocol, reading: Reading, chat: Chat, editor: Editor) -> RequestShape:
     notes = sum(bool(note.text) for note in editor.notes.values())
-    return RequestShape(
-        reading.request.protocol, chat.length, notes, len(editor.hidden_turns), _soft_because(reading)
-    )
+    return RequestShape(protocol.name, chat.length, notes, len(editor.hidden_turns), _soft_because(reading))
 
 
 def _soft_because(reading: Reading) -> SoftBecause | None:

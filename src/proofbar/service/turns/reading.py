@@ -72,8 +72,8 @@ class Reading:
         if self.past:
             if chat := self._recognise_after(self.past, gaps):
                 return chat
-            self.ctx.pasts.drop(self.agent.id, self.request.protocol, self.past)
-            self.request, self.past = read_request(self.request.protocol, self.request.body), None
+            self.ctx.pasts.drop(self.agent.id, self.request.format, self.past)
+            self.request, self.past = read_request(self.request.format, self.request.body), None
             self.cutter = _cutter(self.request, self.printer, self.apps)
         held = self.held()
         before = self.held_clue and mix(self.held_clue, held.turn if held else 0)

@@ -128,7 +128,7 @@ def _write_note(reading: Reading, chat: Chat, take: Take, editor: Editor, *, com
             note = note_for(take.id, news, told, reading.now)
         if note and editor.add_note(owned, note):
             take.note, told = note, told_by([note], told)
-    if reading.request.protocol == "responses":
+    if reading.request.format.may_hold_history:
         take.told = told
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import urllib.request
-from collections.abc import AsyncIterable, Iterable, Mapping
+from collections.abc import AsyncIterable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -16,19 +16,13 @@ from proofbar.service.runtime.context import Context
 from proofbar.service.upstream import failures
 from proofbar.store.tables.agents import Agent, Upstream
 from proofbar.wire.protocol import Protocol
+from proofbar.wire.registry import PROTOCOLS, protocol_at
 
 CONNECT_SECONDS = 20
 TRIAL_SECONDS = 30
 MOST_ANSWER_BYTES = 64 << 20
 _REDIRECTS = (301, 302, 303, 307, 308)
 _NO_ROUTE = (404, 405)
-_GREETING = [{"role": "user", "content": "Reply with the one word OK."}]
-_TRIALS: Mapping[Protocol, tuple[str, Mapping[str, object]]] = {
-    # No token limit here: providers disagree on its name, and some refuse the other one.
-    "chat": ("/chat/completions", {"messages": _GREETING}),
-    "responses": ("/responses", {"input": _GREETING, "max_output_tokens": 16, "store": False}),
-    "messages": ("/messages", {"messages": _GREETING, "max_tokens": 16}),
-}
 
 
 class Line:
@@ -129,21 +123,19 @@ def list_models(ctx: Context, agent: Agent) -> list[str]:
     return sorted({str(model["id"]) for model in listed if isinstance(model, dict) and "id" in model})
 
 
-def try_chat(ctx: Context, agent: Agent, model: str, protocol: Protocol = "chat") -> None:
+def try_chat(ctx: Context, agent: Agent, model: str, protocol: Protocol | None = None) -> None:
     """Ask for a one-word reply. It is no turn: nothing is added to it or recorded."""
-    upstream, (path, fields) = upstream_of(agent), _TRIALS[protocol]
-    body = {"model": model.strip(), **fields, **upstream.extra_body}
-    _check_accepted(*asyncio.run(_ask(ctx, upstream, path, body)))
+    upstream = upstream_of(agent)
+    path, body = (protocol or protocol_at(upstream.url)).probe(model.strip())
+    _check_accepted(*asyncio.run(_ask(ctx, upstream, path, body | upstream.extra_body)))
 
 
 async def _ask(ctx: Context, upstream: Upstream, path: str, body: object) -> tuple[int, Any]:
     url, key = url_of(upstream, path), stored_key(ctx, upstream)
-    headers = {
-        "content-type": "application/json",
-        "user-agent": "proofbar",
-        "anthropic-version": "2023-06-01",
-    }
-    headers |= {"authorization": f"Bearer {key}", "x-api-key": key} if key else {}
+    headers = {"content-type": "application/json", "user-agent": "proofbar"}
+    # A relay's address does not tell which protocol's headers it wants.
+    for protocol in PROTOCOLS.values() if key else ():
+        headers |= protocol.key_headers(key or "", {})
     line, content = Line(), bytearray()
     try:
         async with asyncio.timeout(TRIAL_SECONDS):

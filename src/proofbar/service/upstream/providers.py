@@ -1,10 +1,6 @@
 """Model providers that set-up offers by name."""
 
 from dataclasses import dataclass
-from typing import Literal
-from urllib.parse import urlsplit
-
-Style = Literal["openai", "anthropic"]
 
 
 @dataclass(frozen=True)
@@ -55,13 +51,3 @@ PROVIDERS = (
 
 def provider_at(url: str) -> Provider | None:
     return next((known for known in PROVIDERS if url in (known.url, known.anthropic_url)), None)
-
-
-def style_of(url: str) -> Style:
-    """The protocol to use with an upstream, since the gateway translates nothing.
-
-    Anthropic's own host also takes Chat Completions, but only through a limited layer.
-    """
-    parts = urlsplit(url)
-    native = parts.hostname == "api.anthropic.com" or "anthropic" in parts.path.split("/")
-    return "anthropic" if native else "openai"

@@ -10,7 +10,6 @@ from sqlalchemy import BigInteger, Column, Connection, LargeBinary, Table, bindp
 from proofbar.history.takes import Memory
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
-from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Usage
 
 SoftBecause = Literal["provider_history", "flattened", "setting"]
@@ -18,7 +17,7 @@ SoftBecause = Literal["provider_history", "flattened", "setting"]
 
 @dataclass(frozen=True)
 class RequestShape:
-    protocol: Protocol
+    protocol: str
     turns: int
     notes: int
     hidden_turns: int

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from proofbar.service.bar import state
 from proofbar.web.pages.bar import listed
-from proofbar.web.pages.setup import style_for
+from proofbar.web.pages.setup import protocol_for
 from proofbar.web.visit import Visit, route
 
 _TRAY = ("negroni", "whisky", "gin_tonic", "martini")
@@ -16,7 +16,7 @@ def chat_page(visit: Visit) -> Response:
         "try.html",
         agent=agent,
         status=state.status_of(visit.ctx, agent, visit.language),
-        style=style_for(agent),
+        style=protocol_for(agent).label.lower(),
         aside_label=agent.voice_label or visit.words.voice.label,
         tray={drink_id: listed(visit, drink_id) for drink_id in _TRAY if drink_id in visit.pack.drinks},
     )

@@ -14,9 +14,11 @@ from proofbar.service.agents.forms import AgentForm
 from proofbar.service.forms import Form, Shape, fill
 from proofbar.service.turns import traffic
 from proofbar.service.upstream import calls
-from proofbar.service.upstream.providers import PROVIDERS, Style, provider_at, style_of
+from proofbar.service.upstream.providers import PROVIDERS, provider_at
 from proofbar.store.tables.agents import Agent
 from proofbar.web.visit import Visit, route
+from proofbar.wire.protocol import Protocol
+from proofbar.wire.registry import protocol_at
 
 
 class Welcome(Form):
@@ -40,8 +42,8 @@ class Watching(Shape):
     """The requests made before the page was opened. They say nothing of the app being connected."""
 
 
-def style_for(agent: Agent) -> Style:
-    return style_of(agent.upstream.url) if agent.upstream else "openai"
+def protocol_for(agent: Agent) -> Protocol:
+    return protocol_at(agent.upstream.url if agent.upstream else "")
 
 
 def _waiting_for_a_name(visit: Visit) -> Agent | None:
@@ -80,7 +82,7 @@ def models(visit: Visit) -> Response:
 
 def hello(visit: Visit) -> Response:
     agent, model = visit.agent, visit.form(Hello).model
-    calls.try_chat(visit.ctx, agent, model, "messages" if style_for(agent) == "anthropic" else "chat")
+    calls.try_chat(visit.ctx, agent, model)
     return Response(status_code=204)
 
 
@@ -96,7 +98,7 @@ def connect(visit: Visit) -> Response:
     form, agent = visit.form(Connection), visit.agent
     if form.app not in APPS:
         raise Refusal("not_found", "There is no such app.", "没有这个应用。")
-    app, target = APPS[form.app], Target(visit.public_url, form.key, agent.name, style_for(agent))
+    app, target = APPS[form.app], Target(visit.public_url, form.key, agent.name, protocol_for(agent))
     steps, with_a_key = app.steps(target), app.steps(replace(target, key=form.key or "any"))
     withheld = [step for step in steps if step not in with_a_key]
     return visit.render("parts/app_steps.html", agent=agent, app=app, steps=steps, withheld=withheld)

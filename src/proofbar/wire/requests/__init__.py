@@ -1,6 +1,6 @@
-"""Requests in three protocols, read as one kind of item and written back with edits."""
+"""Requests in any protocol, read as one kind of item and written back with edits."""
 
-from proofbar.wire.requests.model import Edit, Item, Request
+from proofbar.wire.requests.model import Edit, Item, Request, RequestFormat
 from proofbar.wire.requests.reading import MOST_MESSAGES, read_request
 from proofbar.wire.requests.stretches import Stretch
 from proofbar.wire.requests.writing import stretch_before, write_request
@@ -10,6 +10,7 @@ __all__ = [
     "Edit",
     "Item",
     "Request",
+    "RequestFormat",
     "Stretch",
     "read_request",
     "stretch_before",

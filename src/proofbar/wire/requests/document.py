@@ -52,3 +52,11 @@ def without(fields: Mapping[str, Raw], names: Iterable[str]) -> Fields:
 
 def write(fields: Mapping[str, object]) -> bytes:
     return _encode(fields)
+
+
+def text_at(fields: Fields, name: str, *deeper: str) -> str:
+    if (value := fields.get(name)) is None:
+        return ""
+    if deeper:
+        return text_at(read_fields(value), *deeper) if is_object(value) else ""
+    return read_text(value) if is_text(value) else ""

@@ -1,11 +1,11 @@
 """A request's history, and the changes made to it, in no protocol's terms."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Raw, Struct, field
 
-from proofbar.wire.protocol import Protocol
 from proofbar.wire.requests.stretches import Stretch
 
 Role = Literal["system", "user", "assistant", "tool"]
@@ -39,7 +39,7 @@ class Edit(Struct):
 
 
 class Request(Struct):
-    protocol: Protocol
+    format: "RequestFormat"
     body: bytes
     fields: dict[str, Raw]
     messages: list[Raw]
@@ -58,3 +58,39 @@ class Request(Struct):
     """Some of the history is at the provider, out of reach."""
     stretch: Stretch | None = None
     """The start of the history. But for its head, it is in neither `messages` nor `items`."""
+
+
+Placed = list[tuple[int, Raw]]
+"""Messages to send, each with its place in the request."""
+
+
+class RequestFormat(ABC):
+    """How one protocol lays out a request."""
+
+    history_field: str
+    system_field = ""
+    """Where the system prompt stands, if not among the messages."""
+    text_type = "text"
+    format_paths: tuple[tuple[str, ...], ...]
+    """Where a request asks for its answer in JSON."""
+    may_hold_history = False
+    """Whether a later request can continue this one by its id, without sending it again."""
+
+    @abstractmethod
+    def read(self, history: Raw) -> list[Item]: ...
+
+    @abstractmethod
+    def rewrite(self, message: Raw, edits: Sequence[tuple[Item, Edit]]) -> Raw | None:
+        """The message after the edits to its items, or None when nothing is left of it."""
+
+    def as_list(self, history: Raw) -> Raw:
+        """For a history that is no list. Whether that is a mistake is for the provider to say."""
+        return Raw(b"[]")
+
+    def read_held(self, request: Request, history: Raw) -> None:
+        """Fill in what the request says of history that the provider holds."""
+        return
+
+    def reordered(self, kept: Placed, roles: Mapping[int, Role]) -> Placed:
+        """What is left after a cut, in an order that the provider accepts."""
+        return kept

@@ -5,10 +5,9 @@ from itertools import pairwise
 
 from msgspec import Raw
 
-from proofbar.wire.requests.adapters import ADAPTERS
 from proofbar.wire.requests.content import joined
 from proofbar.wire.requests.document import is_text, read_fields, unmask, write
-from proofbar.wire.requests.model import Edit, Item, Request, Role
+from proofbar.wire.requests.model import Edit, Item, Placed, Request, Role
 from proofbar.wire.requests.stretches import Stretch, extended
 
 # Each join copies the message so far, so an endless run of them would take quadratic time.
@@ -26,7 +25,7 @@ def write_request(request: Request, edits: Mapping[int, Edit], extra: Mapping[st
         return request.body
     fields: dict[str, object] = {**request.fields, **extra}
     if is_edited:
-        name = ADAPTERS[request.protocol].HISTORY
+        name = request.format.history_field
         messages = [message for _, message in _edited(request, edits)]
         if stretch:
             messages[: stretch.head_count] = stretch.written(memoryview(request.fields[name]))
@@ -46,13 +45,12 @@ def stretch_before(
     )
     if request.masked or request.held or not ends_in_reply:
         return None
-    history = memoryview(request.fields[ADAPTERS[request.protocol].HISTORY])
+    history = memoryview(request.fields[request.format.history_field])
     return extended(request.stretch, history, request.messages[start:end], written, insertions, head_count)
 
 
-def _edited(request: Request, edits: Mapping[int, Edit]) -> list[tuple[int, Raw]]:
-    """The messages to send, each with its place in the request."""
-    adapter, items = ADAPTERS[request.protocol], request.items
+def _edited(request: Request, edits: Mapping[int, Edit]) -> Placed:
+    form, items = request.format, request.items
     by_message: dict[int, list[tuple[Item, Edit]]] = {}
     for index in sorted(edits):
         by_message.setdefault(items[index].at, []).append((items[index], edits[index]))
@@ -60,37 +58,17 @@ def _edited(request: Request, edits: Mapping[int, Edit]) -> list[tuple[int, Raw]
     shared = set() if len(items) == len(messages) else {a.at for a, b in pairwise(items) if a.at == b.at}
     for at, own in by_message.items():
         gone = sum(edit.drop for _, edit in own) == 1 + (at in shared)
-        messages[at] = None if gone else adapter.rewrite(request.messages[at], own)
+        messages[at] = None if gone else form.rewrite(request.messages[at], own)
     kept = [(at, message) for at, message in enumerate(messages) if message is not None]
     if len(kept) == len(messages):
         return kept
     roles = {item.at: item.role for item in items}
-    if request.protocol == "messages":
-        kept = _system_behind_human(kept, roles)
-    return _joined_up(kept, roles, adapter.TEXT_TYPE)
+    return _joined_up(form.reordered(kept, roles), roles, form.text_type)
 
 
-def _system_behind_human(kept: list[tuple[int, Raw]], roles: Mapping[int, Role]) -> list[tuple[int, Raw]]:
-    """A system message among Anthropic's messages stands just ahead of a reply, also when its own was cut."""
-    ordered: list[tuple[int, Raw]] = []
-    waiting: list[tuple[int, Raw]] = []
-    present = {at for at, _ in kept}
-    for at, message in kept:
-        if roles[at] == "system" and (waiting or (at + 1 in roles and at + 1 not in present)):
-            waiting.append((at, message))
-            continue
-        if roles[at] == "assistant":
-            ordered += waiting
-            waiting.clear()
-        ordered.append((at, message))
-    return ordered + waiting
-
-
-def _joined_up(
-    kept: list[tuple[int, Raw]], roles: Mapping[int, Role], text_type: str
-) -> list[tuple[int, Raw]]:
+def _joined_up(kept: Placed, roles: Mapping[int, Role], text_type: str) -> Placed:
     """Two of the human's messages that only a cut brought together become one."""
-    messages: list[tuple[int, Raw]] = []
+    messages: Placed = []
     previous, joins = -1, 0
     for at, message in kept:
         meets = previous < at - 1 and roles[at] == roles.get(previous) == "user"

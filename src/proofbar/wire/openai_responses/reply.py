@@ -6,7 +6,7 @@ gives the same result however text is cut, so filtering each copy on its own mak
 
 from dataclasses import replace
 
-from proofbar.wire.replies.reading import Call, Draft, Passage, Reading
+from proofbar.wire.replies.reader import Call, Draft, Passage, ReplyReader
 from proofbar.wire.replies.reply import Reply, Usage
 from proofbar.wire.replies.shapes import Json, count_at, object_at, objects_at, text_at
 from proofbar.wire.tags import Showing
@@ -14,7 +14,7 @@ from proofbar.wire.tags import Showing
 _Place = tuple[int, int]
 
 
-class ResponsesReading(Reading):
+class ResponsesReader(ReplyReader):
     def __init__(self, showing: Showing | None) -> None:
         super().__init__(showing)
         self._draft = Draft(showing)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from proofbar.wire.replies.reading import Call, Draft, Reading
+from proofbar.wire.replies.reader import Call, Draft, ReplyReader
 from proofbar.wire.replies.reply import Reply, Usage
 from proofbar.wire.replies.shapes import Json, count_at, encode, object_at, objects_at, text_at
 from proofbar.wire.tags import Showing
@@ -11,7 +11,7 @@ _COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_toke
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 
 
-class MessagesReading(Reading):
+class MessagesReader(ReplyReader):
     def __init__(self, showing: Showing | None) -> None:
         super().__init__(showing)
         self._draft = Draft(showing)

@@ -1,8 +1,8 @@
-"""What the three protocols share: a reply that builds up while its text is being edited."""
+"""What every protocol shares: a reply that builds up while its text is being edited."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from proofbar.refusal import Refusal
@@ -55,7 +55,7 @@ class Draft:
         )
 
 
-class Reading(ABC):
+class ReplyReader(ABC):
     """Reads one answer, and edits its JSON in place where tags change the text."""
 
     def __init__(self, showing: Showing | None) -> None:
@@ -108,6 +108,9 @@ class Reading(ABC):
                 f"服务商的回复超过了 {MAX_REPLY_CHARACTERS:,} 个字符。",
             )
         return text
+
+
+ReaderFactory = Callable[[Showing | None], ReplyReader]
 
 
 def _joined(pieces: list[str]) -> str:

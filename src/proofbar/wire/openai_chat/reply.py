@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from proofbar.wire.replies.reading import Draft, Reading
+from proofbar.wire.replies.reader import Draft, ReplyReader
 from proofbar.wire.replies.reply import Reply, Usage
 from proofbar.wire.replies.shapes import Json, count_at, object_at, objects_at, text_at
 from proofbar.wire.tags import Showing
@@ -11,7 +11,7 @@ from proofbar.wire.tags import Showing
 _CHUNK_HEADING = ("id", "object", "created", "model")
 
 
-class ChatReading(Reading):
+class ChatReader(ReplyReader):
     def __init__(self, showing: Showing | None) -> None:
         super().__init__(showing)
         self._drafts: dict[int, Draft] = defaultdict(lambda: Draft(showing))

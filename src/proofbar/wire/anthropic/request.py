@@ -1,0 +1,69 @@
+"""Requests in Anthropic Messages."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec import Raw, Struct
+
+from proofbar.wire.requests import content
+from proofbar.wire.requests.content import Block, Content
+from proofbar.wire.requests.document import raw, read_fields
+from proofbar.wire.requests.model import Edit, Item, Placed, RequestFormat, Role
+
+_ROLES: dict[str | None, Role] = {"system": "system", "user": "user"}
+
+
+class _Message(Struct, gc=False):
+    role: str | None = None
+    content: Content = None
+
+
+_read_messages = msgspec.json.Decoder(list[_Message]).decode
+
+
+class MessagesFormat(RequestFormat):
+    history_field = "messages"
+    system_field = "system"
+    format_paths = (("output_config", "format", "type"), ("output_format", "type"))
+
+    def read(self, history: Raw) -> list[Item]:
+        items = []
+        for at, message in enumerate(_read_messages(history)):
+            blocks = message.content
+            if isinstance(blocks, list):
+                results = [
+                    b.tool_use_id or "" for b in blocks if isinstance(b, Block) and b.type == "tool_result"
+                ]
+                if results:
+                    items.append(Item(at, "tool", calls=results))
+                    if len(results) == len(blocks):
+                        continue
+            items.append(content.fill(Item(at, _ROLES.get(message.role, "assistant")), blocks))
+        return items
+
+    def rewrite(self, message: Raw, edits: Sequence[tuple[Item, Edit]]) -> Raw | None:
+        """Tool results share a message with what the human wrote next, and either may go alone."""
+        fields = read_fields(message)
+        for item, edit in edits:
+            if edit.drop and item.role == "tool":
+                content.keep_blocks(fields, lambda kind: kind != "result")
+            elif edit.drop:
+                content.keep_blocks(fields, lambda kind: kind == "result")
+            elif not content.rewrite(fields, edit, self.text_type):
+                return None
+        return raw(fields)
+
+    def reordered(self, kept: Placed, roles: Mapping[int, Role]) -> Placed:
+        """A system message stands just ahead of a reply, also when its own was cut."""
+        ordered: Placed = []
+        waiting: Placed = []
+        present = {at for at, _ in kept}
+        for at, message in kept:
+            if roles[at] == "system" and (waiting or (at + 1 in roles and at + 1 not in present)):
+                waiting.append((at, message))
+                continue
+            if roles[at] == "assistant":
+                ordered += waiting
+                waiting.clear()
+            ordered.append((at, message))
+        return ordered + waiting

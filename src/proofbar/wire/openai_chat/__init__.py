@@ -1,0 +1,23 @@
+"""OpenAI Chat Completions."""
+
+from proofbar.wire.errors import ErrorFormat, openai_shape
+from proofbar.wire.openai_chat.reply import ChatReader
+from proofbar.wire.openai_chat.request import ChatFormat
+from proofbar.wire.protocol import GREETING, Protocol, Route, bearer
+
+
+def _probe(model: str) -> tuple[str, dict[str, object]]:
+    # No token limit: providers disagree on its name, and some refuse the other one.
+    return "/chat/completions", {"model": model, "messages": [{"role": "user", "content": GREETING}]}
+
+
+OPENAI_CHAT = Protocol(
+    name="chat",
+    label="OpenAI",
+    routes=(Route("/chat/completions"),),
+    key_headers=bearer,
+    request=ChatFormat(),
+    reply=ChatReader,
+    errors=ErrorFormat(openai_shape),
+    probe=_probe,
+)

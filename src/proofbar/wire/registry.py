@@ -1,0 +1,24 @@
+"""The protocols that the gateway speaks."""
+
+import re
+from collections.abc import Mapping
+
+from proofbar.wire.anthropic import ANTHROPIC
+from proofbar.wire.openai_chat import OPENAI_CHAT
+from proofbar.wire.openai_responses import OPENAI_RESPONSES
+from proofbar.wire.protocol import Protocol
+
+PROTOCOLS = {protocol.name: protocol for protocol in (OPENAI_CHAT, OPENAI_RESPONSES, ANTHROPIC)}
+DEFAULT = OPENAI_CHAT
+"""Nearly every app and provider speaks it."""
+
+
+def protocol_of_client(headers: Mapping[str, str]) -> Protocol:
+    """For a request whose path does not tell, such as the model list."""
+    return next((each for each in PROTOCOLS.values() if each.client_header in headers), DEFAULT)
+
+
+def protocol_at(url: str) -> Protocol:
+    """The one to use with a provider's address, since the gateway translates nothing."""
+    native = (each for each in PROTOCOLS.values() if each.native_base and re.search(each.native_base, url))
+    return next(native, DEFAULT)
