@@ -5,9 +5,11 @@ Standard library and relative imports only: this file is copied into the Hermes 
 
 import json
 from datetime import UTC, datetime
+from http.client import HTTPException
 from typing import Any, NamedTuple
 
 from ..person.parser import PARSER_VERSION, Reading, parse
+from ..person.reference import event_id, source_ref
 from .exchange import exchange
 from .link import Link
 
@@ -50,9 +52,6 @@ class Courier:
         return answer["text"], answer["told"]
 
     def _send(self, source: str, message: Message, reading: Reading) -> bool:
-        # Most messages hold no evidence, and need not wait for OpenSSL to load.
-        from ..person.reference import event_id, source_ref
-
         key = self._link.source_key or ""
         origin = {
             "observed_at": message.at.astimezone(UTC).isoformat(),
@@ -87,6 +86,6 @@ class Courier:
         except OSError:
             # A bad certificate is a ValueError too, and says more as itself.
             raise
-        except (ValueError, LookupError, TypeError) as error:
+        except (HTTPException, ValueError, LookupError, TypeError) as error:
             raise ConnectionError("what answers there is not Proofbar") from error
         return answer

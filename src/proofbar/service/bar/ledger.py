@@ -23,9 +23,6 @@ from proofbar.views.agent import refusal
 CHECKPOINT_EVERY = 50
 # More than one turn's tool loop will ever drink.
 _RECENT = 50
-_MOST_FOUND_EQUAL = 64
-# An entry holds its stored constitution, so no other object can come to have that id.
-_found_equal: dict[int, tuple[Constitution, Constitution]] = {}
 
 
 @dataclass
@@ -83,29 +80,16 @@ def retune(ctx: Context, agent: Agent) -> Body:
 
 
 def body_of(ctx: Context, agent: Agent) -> Body:
+    """One row and one comparison, however long the ledger: every chat request reads it."""
     constitution = constitution_of(ctx, agent)
     with ctx.store.read() as tx:
         head = ledger.head(tx, agent.id)
     if head is None:
         return Body(constitution)
-    # An edited pack, or a clock that stepped back, comes to light on a read.
-    if (
-        actions.retune(head[1], ctx.now(), _as_stored(constitution, head[1].constitution))
-        and ctx.store.may_write
-    ):
+    # A read is where an edited pack, or a clock that stepped back, is noticed.
+    if actions.retune(head[1], ctx.now(), constitution) and ctx.store.may_write:
         return retune(ctx, agent)
     return head[1]
-
-
-def _as_stored(present: Constitution, stored: Constitution) -> Constitution:
-    """`stored` itself if the two are equal. Hundreds of figures are compared only the first time."""
-    seen = _found_equal.get(id(stored))
-    if (seen and seen[1] == present) or stored == present:
-        if len(_found_equal) >= _MOST_FOUND_EQUAL:
-            _found_equal.clear()
-        _found_equal[id(stored)] = stored, present
-        return stored
-    return present
 
 
 def withdraw(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:
