@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from proofbar.notes.leaks import leak_in
 from proofbar.person.evidence import LIFETIMES
 from proofbar.refusal import Refusal
 from proofbar.service import agents
@@ -13,7 +14,6 @@ from proofbar.service.agents.forms import AgentForm
 from proofbar.service.person import corrections, intake, sensing
 from proofbar.service.runtime.context import open_context
 from proofbar.store.tables import evidence as rows
-from proofbar.views.leaks import leak_in
 from tests.support.people import evidence, report, transition
 
 

@@ -13,8 +13,8 @@ from proofbar.body.figures import NO_PUSH, Constitution, Push, Sensitivity, Tuni
 from proofbar.body.ledger import apply
 from proofbar.body.model import Body
 from proofbar.body.state import state_at
+from proofbar.notes.body import agent_view
 from proofbar.packs import builtin_pack
-from proofbar.views.agent import agent_view
 
 START = datetime(2026, 3, 6, 20, tzinfo=UTC)
 WHISKY = Likeness("whisky", Push(closeness=2), 1.0, {})

@@ -7,12 +7,12 @@ import msgspec
 import pytest
 
 from proofbar.body.belief import Belief
+from proofbar.notes.leaks import leak_in
 from proofbar.packs.pouring import likeness_of
 from proofbar.taste.curves import curves_of
 from proofbar.taste.figures import TASTES
 from proofbar.taste.glass import Glass, layers_of
 from proofbar.taste.taster import Taster
-from proofbar.views.leaks import leak_in
 from tests.support.tasting import PACK, look, menu, mixed, taste
 
 LIQUIDS = [name for name, each in PACK.ingredients.items() if not each.ice]

@@ -13,10 +13,10 @@ from proofbar.api.routing import CallingAgent, Ctx, address_of, open_router, own
 from proofbar.person.evidence import expiry
 from proofbar.person.parser import Band, Dimension, TargetLabel, ValueKind
 from proofbar.refusal import Refusal
-from proofbar.service import agents
+from proofbar.service import agents, notes
 from proofbar.service.addresses import is_loopback
 from proofbar.service.forms import Folded, Form, Shape
-from proofbar.service.person import corrections, hosts, intake, sensing
+from proofbar.service.person import corrections, intake, sensing
 from proofbar.service.person.intake import EvidenceSent, EvidenceTaken
 from proofbar.store.tables.agents import Agent
 
@@ -159,7 +159,7 @@ async def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
 
     Send back the last answer's `told`, with `lost` if earlier notes have since left the chat.
     """
-    note = await to_thread(hosts.note_for_chat, ctx, agent, asked.told, lost=asked.lost)
+    note = await to_thread(notes.for_hook, ctx, agent, asked.told, lost=asked.lost)
     return Note.model_validate(note)
 
 

@@ -9,7 +9,7 @@ from proofbar.body.axes import axes_of, character_of, levels_of
 from proofbar.body.cup import totals
 from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned
 from proofbar.body.figures import Constitution
-from proofbar.body.model import Blackout, Body, Held, Intake, Memory, Sensation, reached
+from proofbar.body.model import Blackout, Body, Held, Intake, Memory, Mishap, Sensation, reached
 from proofbar.body.passing import MINUTE, advance, merged
 
 MOST_CUPS_ON_BAR = 8
@@ -82,6 +82,10 @@ def _swallowed(body: Body, event: Drank) -> Body:
         intake=_intake(body, event),
         queasy_until=body.at + queasy if "vomit" in event.happenings else body.queasy_until,
         sensations=_sensations(body, event),
+        mishaps=(
+            *(mishap for mishap in body.mishaps if mishap.kind not in event.happenings),
+            *(Mishap(body.at, kind, event.offer_id) for kind in event.happenings),
+        ),
     )
 
 

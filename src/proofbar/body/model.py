@@ -6,6 +6,7 @@ from typing import Literal
 
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Cup
+from proofbar.body.events import Happening
 from proofbar.body.figures import NO_PUSH, Axis, Constitution, Push
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
@@ -101,6 +102,15 @@ class Sensation:
 
 
 @dataclass(frozen=True)
+class Mishap:
+    """Something that a mouthful did, kept so that the agent can be told of it later."""
+
+    at: datetime
+    kind: Happening
+    offer_id: str
+
+
+@dataclass(frozen=True)
 class Level:
     """How strongly an axis speaks, from 1 to 3, and the most it has since it began to."""
 
@@ -131,6 +141,7 @@ class Body:
     levels: dict[Axis, Level] = field(default_factory=dict)
     # Changes with every event that can move an axis, so that a view can tell those from mere time.
     cause: int = 0
+    mishaps: tuple[Mishap, ...] = ()
 
     def cups_at(self, place: Literal["hand", "bar", "offered"]) -> tuple[Held, ...]:
         return tuple(held for held in self.cups if held.place == place)

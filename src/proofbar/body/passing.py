@@ -11,6 +11,7 @@ from proofbar.body.model import Blackout, Body, Hangover, Memory, Pushes
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
 _TRACE = 1e-4
+_MISHAPS_KEPT = 3 * HOUR
 
 
 def advance(body: Body, now: datetime) -> Body:
@@ -36,6 +37,7 @@ def advance(body: Body, now: datetime) -> Body:
         queasy_until=body.queasy_until if body.queasy_until and now < body.queasy_until else None,
         hangovers=tuple(_hangovers(body, now, sober=not alcohol)),
         blackouts=tuple(_blackouts(body, now)),
+        mishaps=tuple(mishap for mishap in body.mishaps if now - mishap.at < _MISHAPS_KEPT),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from proofbar.body.axes import axes_of, character_of, felt_hangover, hangover_of, levels_of, tolerance_of
 from proofbar.body.figures import Axis, Push
-from proofbar.body.model import Blackout, Body, Held, Level, Stage, reached
+from proofbar.body.model import Blackout, Body, Held, Level, Mishap, Stage, reached
 from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import advance
 
@@ -38,6 +38,7 @@ class State:
     cups_on_bar: tuple[Held, ...]
     offers: tuple[Held, ...]
     cause: int
+    mishaps: tuple[Mishap, ...]
 
 
 def state_at(body: Body, now: datetime) -> State:
@@ -72,4 +73,5 @@ def state_at(body: Body, now: datetime) -> State:
         cups_on_bar=body.cups_at("bar"),
         offers=body.cups_at("offered"),
         cause=body.cause,
+        mishaps=body.mishaps,
     )

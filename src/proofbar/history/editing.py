@@ -7,12 +7,13 @@ from proofbar.history.changes import Changes
 from proofbar.history.exchanges import is_apps
 from proofbar.history.gaps import marker
 from proofbar.history.matching import Search
+from proofbar.history.note import Note
 from proofbar.history.owners import Owned
 from proofbar.history.past import Progress
 from proofbar.history.pieces import Piece
 from proofbar.history.prints import mix
 from proofbar.history.retagging import retagged
-from proofbar.history.takes import Gap, Note, Take
+from proofbar.history.takes import Gap, Take
 from proofbar.history.transcripts import Entry
 from proofbar.history.words import HistoryWords
 from proofbar.wire.requests import Edit

@@ -186,7 +186,7 @@ def new_take(opening: Opening, owned: Owned, take_id: int, now: datetime, *, cha
             earlier.sketch,
         )
         take.replies, take.heard, take.openings = bounded(exchange.replies), earlier.heard, earlier.openings
-        take.calls, take.marks, take.tagged = earlier.calls, earlier.marks, earlier.tagged
+        take.calls, take.marks = earlier.calls, earlier.marks
         take.added, take.opened_chat = earlier.added, earlier.opened_chat
         take.slot = opening.slot
         return take

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from proofbar.history.exchanges import Exchange
-from proofbar.history.takes import Gap, Note
+from proofbar.history.note import Note
+from proofbar.history.takes import Gap
 from proofbar.history.words import Apps, HistoryWords
 from proofbar.wire.requests import Stretch
 

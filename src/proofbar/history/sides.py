@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from proofbar.history.words import Apps, SidePrompt
+from proofbar.marker import MARKERS
 from proofbar.wire.requests import Item, Request
 
 CONVERSATION_HEADERS = (
@@ -17,7 +18,6 @@ CONVERSATION_HEADERS = (
     "session_id",
 )
 SUB_AGENT_HEADERS = ("x-claude-code-agent-id", "x-openai-subagent")
-NOTE_MARKERS = {"en": "[Proof state]", "zh": "[Proof 状态]"}
 
 _YES = ("1", "true", "yes", "on")
 _SPEAKER_LINE = re.compile(r"(?:\A|\n\n)([^\s:：][^\n:：]{0,23})[:：]")
@@ -59,7 +59,7 @@ def _latest(items: list[Item]) -> list[str]:
 
 
 def carries_hook_note(items: Iterable[Item]) -> bool:
-    return any(mark in text for text in _texts(items, "user", "system") for mark in NOTE_MARKERS.values())
+    return any(mark in text for text in _texts(items, "user", "system") for mark in MARKERS)
 
 
 def is_other_speaker(request: Request, character: str | None, apps: Apps) -> bool:

@@ -6,42 +6,13 @@ from typing import TypeVar
 
 from msgspec import Struct, field
 
+from proofbar.history.note import Note, Told
 from proofbar.wire.tags import Choice, Marks
 
 MOST_PRINTS = 512
 """How many lines, replies or tool calls a take remembers of each kind."""
 
 _T = TypeVar("_T")
-
-
-class Told(Struct, frozen=True, array_like=True, gc=False):
-    """What notes have told the model, as keys to compare. None means that a note says nothing of it."""
-
-    at: datetime | None = None
-    body: str = ""
-    person: str = ""
-    instruction: bool = False
-    voice: str | None = None
-    cups: tuple[str, ...] | None = None
-    recalled: tuple[str, ...] = ()
-
-
-class Note(Struct, frozen=True, array_like=True, gc=False):
-    """The person's part stands apart so that it can be erased."""
-
-    take: int
-    """The take that it was written for. Regenerates under the same view share it."""
-    told: Told
-    marker: str
-    opening: str
-    person: str
-    closing: str
-    erased: bool = False
-
-    @property
-    def text(self) -> str:
-        parts = [part for part in (self.opening, self.person, self.closing) if part]
-        return "\n".join([self.marker, *parts]) if parts else ""
 
 
 class Gap(Struct, frozen=True, array_like=True, gc=False):
@@ -86,8 +57,9 @@ class Take(Struct, array_like=True, gc=False):
     """What the tags said, by reply."""
     note: Note | None = None
     occasion: int = 0
-    """With `body_key`, all that its note was decided from. 0 while only other speakers have answered."""
+    """1 once its note has been decided, and 0 while only other speakers have answered."""
     body_key: str = ""
+    """Unused. It holds its place in stored rows."""
     told: Told | None = None
     """All that the model had been told, for a provider that holds the history."""
     gaps: tuple[Gap, ...] = ()
@@ -97,7 +69,7 @@ class Take(Struct, array_like=True, gc=False):
     entries: tuple[int, ...] = ()
     """What it put in the ledger."""
     tagged: tuple[int, ...] = ()
-    """The turn's entries made by a tag, whose events the next note tells."""
+    """Unused. It holds its place in stored rows."""
     owed: Choice | None = None
     """The choice of one among several replies to a request, made only if that reply is kept."""
 

@@ -39,8 +39,6 @@ class HistoryWords:
     """Puts `{text}` in quotation marks."""
     comma: _Line
     """Stands between the things in a list."""
-    in_hand: _Line
-    """The cup in hand: its `{name}` and how many `{mouths}` are left."""
     no_cup: _Line
     """Said once when the last cup that a note showed is gone."""
 

@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..marker import MARKERS
 from .courier import Message
 from .link import is_person, link_in
 from .turn import Chat, fingerprint, take_turn
 
 # Hermes reviews a chat in the background, under the chat's own session and sender.
 _REVIEW = "Review the conversation above and"
-_MARKER = re.compile(r"\[Proof (?:state|状态)\]")
+_MARKER = re.compile("|".join(map(re.escape, MARKERS)))
 
 
 def register(ctx: Any) -> None:

@@ -12,15 +12,15 @@ from proofbar.body.belief import Belief, taken_for
 from proofbar.body.cup import DEFAULT_HALF_LIFE, Likeness
 from proofbar.body.figures import NO_PUSH, BodyFigures, Compound, HalfLife, Push
 from proofbar.history.words import Apps, HistoryWords
+from proofbar.notes.words.body import BodyWords
+from proofbar.notes.words.person import PersonWords
+from proofbar.notes.words.tools import ToolWords
+from proofbar.notes.words.voice import VoiceWords
 from proofbar.taste.figures import Method, TasteFigures, Tastes
 from proofbar.taste.glass import Glass, mix
 from proofbar.taste.ingredient import Ingredient, Name
 from proofbar.taste.taster import Expectation
 from proofbar.taste.words import TasteWords
-from proofbar.views.body_words import BodyWords
-from proofbar.views.person_words import PersonWords
-from proofbar.views.tool_words import ToolWords
-from proofbar.views.voice_words import VoiceWords
 
 __all__ = ["DEFAULT", "Drink", "Ingredient", "Pack", "Words", "fold", "in_language"]
 

@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from proofbar.notes.leaks import leak_in
 from proofbar.packs.model import Pack
 from proofbar.packs.problems import Key, Mistake, nearest_to, unknown
 from proofbar.taste.cues import ANY, CUES, SLOTS
 from proofbar.taste.words import TasteWords
-from proofbar.views.leaks import leak_in
 
 _OWNERS_ONLY = {("body", "owner"), ("taste", "tastes"), ("taste", "methods"), ("taste", "categories")}
 _BRACES = re.compile(r"\{[^{}]{0,40}\}|[{}]")

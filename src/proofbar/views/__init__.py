@@ -1,1 +1,1 @@
-"""State put into words, for the agent and for the owner."""
+"""What the owner reads."""

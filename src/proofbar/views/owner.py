@@ -1,8 +1,17 @@
 """The owner's line on what a drink is doing."""
 
-from proofbar.body.figures import SOFT_AXES
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from proofbar.body.feelings import Feeling, feeling_of
+from proofbar.body.figures import SOFT_AXES, Axis
 from proofbar.body.state import State
-from proofbar.views.body_words import BodyWords, Feeling, Scene, feeling_of, in_turn
+from proofbar.views.wording import Line, Wordings, in_turn
+
+Scene = Literal[
+    "sober", "first", "tipsy", "drunk", "collapse", "blackout", "sick", "ebbing", "hangover", "recovering"
+]
+
 
 _NOTICED_DRINKS = 0.3
 _TIPSY_DRINKS = 2.0
@@ -11,7 +20,26 @@ _NOTICED_CHARACTER = 0.3
 _SAYS_IT_ALL: tuple[Scene, ...] = ("sick", "blackout", "collapse", "hangover")
 
 
-def effect_line(state: State, words: BodyWords) -> str:
+@dataclass(frozen=True)
+class OwnerWords:
+    """What the owner reads. The agent never sees it."""
+
+    axes: dict[Axis, Line]
+    """The name of each axis."""
+    scenes: dict[Scene, Wordings]
+    """The first sentence of the line on the effect: where the evening stands."""
+    touches: dict[Feeling, Wordings]
+    """Its second sentence: the feeling that sets this drink apart."""
+
+
+class _Words(Protocol):
+    @property
+    def owner(self) -> OwnerWords: ...
+    @property
+    def space(self) -> str: ...
+
+
+def effect_line(state: State, words: _Words) -> str:
     """Where the evening stands, then the feeling that sets this drink apart."""
     scene, feeling = _scene(state), _feeling(state)
     sentences = []

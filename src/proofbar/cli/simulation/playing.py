@@ -13,12 +13,12 @@ from proofbar.body.model import Body
 from proofbar.body.passing import MINUTE
 from proofbar.body.state import State, state_at
 from proofbar.cli.simulation.steps import DAY, Step, on_line
+from proofbar.notes.body import AgentView, Fact, agent_view, change, event_facts, refusal
 from proofbar.packs.model import Pack, Words
 from proofbar.packs.pouring import Poured
 from proofbar.refusal import Refusal
 from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
-from proofbar.views.agent import AgentView, Fact, agent_view, change, event_facts, refusal
 
 MIDNIGHT = datetime(2000, 1, 1, tzinfo=UTC)
 LONGEST_AFTERMATH_DAYS = 7

@@ -22,6 +22,7 @@ _PROGRAM = (Path(sys.executable).as_posix(), "-P", "-m", "proofbar")
 _DESKTOP_FOLDERS = {"darwin": "~/Library/Application Support/Claude", "win32": "%APPDATA%/Claude"}
 _PLUGIN_SOURCES = (
     "hosts/__init__.py",
+    "marker.py",
     "hosts/courier.py",
     "hosts/exchange.py",
     "hosts/hermes_plugin.py",

@@ -3,6 +3,8 @@
 import re
 from itertools import islice
 
+from ...marker import MARKERS
+
 MESSAGE_LIMIT = 1_000_000
 TAG_LIMIT = 20_000
 
@@ -60,9 +62,6 @@ ADDED_LINES = (
     "以下是本次对话开始后发生的记忆更新",
 )
 
-# Proofbar's own note, which a host appends to the person's text. It runs to the end of the message.
-NOTE_MARKERS = ("[Proof state]", "[Proof 状态]")
-
 # Templates that hold the person's text between two marks.
 TEMPLATES = (
     ("## My question is:", "## Reference Materials:"),
@@ -88,11 +87,11 @@ def own_words(text: str) -> str:
             text = text.partition(opening)[2]
             text = text.partition(closing)[0] if closing else text
     text = text.lstrip("\ufeff").strip()
-    if text.startswith(MACHINE_OPENINGS + NOTE_MARKERS):
+    if text.startswith(MACHINE_OPENINGS + MARKERS):
         return ""
     lines = []
     for line in _after_notices(text).splitlines():
-        if line.startswith(NOTE_MARKERS) or (line.endswith(FILE_ENDINGS) and line.count(" ") < 3):
+        if line.startswith(MARKERS) or (line.endswith(FILE_ENDINGS) and line.count(" ") < 3):
             break
         if not line.startswith(ADDED_LINES):
             lines.append(line)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from proofbar.body import actions
@@ -10,6 +9,8 @@ from proofbar.body.belief import Belief, with_name
 from proofbar.body.events import Drank, Reset
 from proofbar.body.ledger import apply
 from proofbar.body.state import state_at
+from proofbar.notes.body import agent_view, event_facts
+from proofbar.notes.cups import OfferWords
 from proofbar.packs import pouring
 from proofbar.packs.pouring import Order, Poured
 from proofbar.service.bar import ledger, menu, tasting
@@ -20,17 +21,7 @@ from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Source, Story
-from proofbar.views.agent import agent_view, event_facts
 from proofbar.views.owner import effect_line
-
-
-@dataclass(frozen=True)
-class OfferWords:
-    """`note` is as the owner wrote it, and empty when the cup came with none."""
-
-    note: str
-    look: str
-    taste: str
 
 
 def hand(ctx: Context, agent: Agent, order: Order) -> str:
@@ -116,14 +107,6 @@ def offer_again(ctx: Context, agent: Agent, withdrawn: Sequence[int]) -> tuple[i
 def reset(ctx: Context, agent: Agent, source: Source) -> None:
     with ledger.opened(ctx, agent) as book:
         book.record(Reset(book.now), source)
-
-
-def facts_of(ctx: Context, agent: Agent, seq: int) -> list[str]:
-    """What happened in the course of one entry, such as being sick."""
-    with ctx.store.read() as tx:
-        entry = entries.numbered(tx, agent.id, seq)
-    result = entry.story.result if entry and entry.story else None
-    return [event["text"] for event in result["events"]] if result else []
 
 
 def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:

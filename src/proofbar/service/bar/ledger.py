@@ -13,12 +13,12 @@ from proofbar.body.events import Event
 from proofbar.body.figures import Constitution
 from proofbar.body.ledger import apply, replay
 from proofbar.body.model import Body
+from proofbar.notes.body import refusal
 from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import agents, ledger
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Kind, Source, Story
-from proofbar.views.agent import refusal
 
 CHECKPOINT_EVERY = 50
 # More than one turn's tool loop will ever drink.

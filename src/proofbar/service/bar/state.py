@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from proofbar.body.forecast import Forecast, forecast, timeline
 from proofbar.body.model import Body
 from proofbar.body.state import State, state_at
+from proofbar.notes.body import AgentView, agent_view
 from proofbar.service.bar import ledger
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry
-from proofbar.views.agent import AgentView, agent_view
 from proofbar.views.owner import effect_line
 
 _SAMPLES = 120

@@ -6,6 +6,7 @@ from datetime import UTC, timedelta
 
 from sqlalchemy import Connection
 
+from proofbar.notes.person import dimensions_in, person_key, person_text
 from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, Evidence, echoes, evidence_in, expiry
 from proofbar.person.parser import Dimension, parse
 from proofbar.person.reference import source_ref
@@ -16,7 +17,6 @@ from proofbar.service.runtime.vault import new_id
 from proofbar.store.database import lock_name
 from proofbar.store.tables import evidence
 from proofbar.store.tables.agents import Agent
-from proofbar.views.person import dimensions_in, person_key, person_text
 
 # Nothing observed longer ago than this can count, or decide what does.
 HORIZON = max(LIFETIMES.values()) + timedelta(hours=1)

@@ -8,6 +8,8 @@ from typing import Any
 
 import msgspec
 
+from proofbar.notes.quoting import inert
+from proofbar.notes.words.tools import ToolName
 from proofbar.refusal import Refusal
 from proofbar.service.forms import fill
 from proofbar.service.runtime import idempotency
@@ -17,8 +19,6 @@ from proofbar.service.tools.answers import Answer, Call
 from proofbar.service.voice import respond
 from proofbar.store.tables import agents
 from proofbar.store.tables.agents import Agent
-from proofbar.views.quoting import inert
-from proofbar.views.tool_words import ToolName
 
 _USE_NOTED_EVERY = timedelta(minutes=1)
 

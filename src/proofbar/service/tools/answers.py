@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofbar.body.belief import Belief
+from proofbar.history.note import Told
+from proofbar.notes.body import CupView
+from proofbar.notes.quoting import inert, quote
 from proofbar.packs.model import Words, in_language
+from proofbar.service import notes
 from proofbar.service.bar import drinking, links, menu, state
 from proofbar.service.bar.results import CupShown, DrinkResult, FactShown
-from proofbar.service.person import sensing
 from proofbar.service.runtime.context import Context
 from proofbar.service.tools import arguments
 from proofbar.service.voice import respond as responding
 from proofbar.store.tables.agents import Agent
-from proofbar.views.agent import CupView, note_text
-from proofbar.views.quoting import inert, quote
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,8 @@ class Answer:
 
 def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
     view = state.view_of(call.ctx, call.agent)
-    _key, of_person = sensing.person_part(call.ctx, call.agent, "")
-    text = note_text(view, call.words.body, instruction=True)
-    if of_person:
-        text = f"{text or call.words.body.marker}\n{of_person}"
+    note = notes.for_tools(call.ctx, call.agent, Told())
+    text = note.text if note else ""
     states = [FactShown.model_validate(fact).model_dump() for fact in view.states]
     data = {"text": text, "stateHints": list(view.hints), "states": states}
     return Answer(data, text or call.words.tools.nothing_to_say)

@@ -8,12 +8,12 @@ from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_
 
 from proofbar.body.belief import LONGEST_DESCRIPTION, MOST_BELIEFS, About, Belief
 from proofbar.body.figures import Push
+from proofbar.notes.words.tools import ToolWords
 from proofbar.packs import pouring
 from proofbar.packs.model import Pack, fold
 from proofbar.refusal import Refusal
 from proofbar.service.bar.forms import PushForm, Wanted
 from proofbar.service.forms import AsTyped, Folded, Form, OneLine, at_most
-from proofbar.views.tool_words import ToolWords
 
 _SUBSTANCES: dict[str, About] = {
     "alcohol": "alcohol",

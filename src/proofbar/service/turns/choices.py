@@ -65,7 +65,6 @@ class Choices:
         drinks = choice.kind == "drink"
         if seq := drinking.answer_by_tag(self.ctx, self.agent, drinks, choice.mouths, take.at):
             stake.entries = take.entries = (*take.entries, seq)
-            take.tagged = (*take.tagged, seq)
 
     def await_calls(self, take: Take, count: int) -> None:
         stake, head = self._stake_of(take), entries.head(self.tx, self.agent.id)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from proofbar.history.editing import Editor
-from proofbar.history.notes import estimate_tokens
 from proofbar.history.pieces import Cutter
 from proofbar.history.recognising import Chat
 from proofbar.history.sides import is_flattened, is_side_request
 from proofbar.history.transcripts import entries_in
+from proofbar.notes.tokens import estimate_tokens
 from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns.finishing import Ticket
@@ -75,7 +75,7 @@ def prepare(
         # A hidden mark must outlast a power cut too. This flushed commit takes the one above with it.
         with ctx.store.write() as tx:
             traffic.note_request(tx, agent.id, reading.now, None)
-    tokens = estimate_tokens(editor.added) if editor else 0
+    tokens = round(estimate_tokens("".join(editor.added))) if editor else 0
     edits = editor.edits() if editor else {}
     if chat and editor:
         for past in filter(None, (chat.past, past_of(reading, chat, terms, editor, edits))):

@@ -21,7 +21,7 @@ from proofbar.history.transcripts import echoes_in
 from proofbar.history.words import Apps
 from proofbar.packs.model import Pack, Words
 from proofbar.service.runtime.context import Context
-from proofbar.service.turns.news import Scene, scene_of
+from proofbar.service.turns.scene import Scene, scene_of
 from proofbar.store.tables import traffic, turns
 from proofbar.store.tables.agents import Agent
 from proofbar.wire.requests import Request, read_request

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from proofbar.history.clues import asking_clues
 from proofbar.history.editing import Editor
-from proofbar.history.notes import note_for, occasion_of, told_by
 from proofbar.history.opening import Opening, new_take
 from proofbar.history.owners import Owned
 from proofbar.history.recognising import Chat
 from proofbar.history.sides import carries_hook_note, is_flattened
-from proofbar.history.takes import Take, Told
+from proofbar.history.takes import Take
+from proofbar.notes.rule import fold
+from proofbar.service import notes
 from proofbar.service.person.sensing import sense
 from proofbar.service.turns.choices import Choices
-from proofbar.service.turns.news import news_of, scene_of
 from proofbar.service.turns.reading import Reading
+from proofbar.service.turns.scene import scene_of
 from proofbar.store.tables import turns
-from proofbar.views.agent import change
 
 _NO_ONE_VIEW = -1
 """Parts of the take were written under different views, so none of its signed reasoning is kept."""
@@ -101,33 +101,23 @@ def _sense(reading: Reading, opening: Opening, take: Take) -> None:
 
 def _write_note(reading: Reading, chat: Chat, take: Take, editor: Editor, *, compacted: bool = False) -> None:
     owned, earlier, held = chat.exchanges[-1], chat.opening.earlier, reading.held()
-    told = told_by(editor.notes.values(), (held and held.told) or Told())
+    told = fold(filter(None, (held.told if held else None, *(note.told for note in editor.notes.values()))))
     take.occasion = 1
     if compacted or _may_have_a_note(reading, owned):
         recalled = {
             gap.window: gap.facts for gap in take.gaps if gap.facts and gap.window not in editor.marked
         }
-        news = news_of(
+        note = notes.for_gateway(
             reading.ctx,
             reading.agent,
-            reading.words,
-            reading.scene,
+            reading.scene.state,
             told,
-            chat.opening.parent,
-            recalled,
-            reading.printer,
+            take=take.id,
+            recalled=recalled,
+            earlier=earlier.note if earlier else None,
         )
-        take.occasion, take.body_key = occasion_of(news, told, reading.printer), news.body_key
-        if (
-            earlier
-            and earlier.occasion == take.occasion
-            and change(earlier.body_key, news.body_key) == "none"
-        ):
-            note = earlier.note
-        else:
-            note = note_for(take.id, news, told, reading.now)
         if note and editor.add_note(owned, note):
-            take.note, told = note, told_by([note], told)
+            take.note, told = note, fold((told, note.told))
     if reading.request.format.may_hold_history:
         take.told = told
 

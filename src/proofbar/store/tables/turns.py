@@ -28,8 +28,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import sqlite
 
-from proofbar.history.notes import without_person
-from proofbar.history.takes import Note, Take
+from proofbar.history.note import Note
+from proofbar.history.takes import Take
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
@@ -199,7 +199,7 @@ def erase_person_notes(tx: Connection, agent_id: str) -> None:
         select(takes.c.record).where(takes.c.agent_id == agent_id, takes.c.personal)
     ).all():
         take = _decode(record)
-        take.note = take.note and without_person(take.note)
+        take.note = take.note and Note.without_person(take.note)
         take.told = take.told and msgspec.structs.replace(take.told, person="")
         save(tx, agent_id, take)
 

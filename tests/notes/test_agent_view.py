@@ -10,12 +10,14 @@ from proofbar.body.actions import Reason, Refused
 from proofbar.body.belief import Belief
 from proofbar.body.events import Drank
 from proofbar.body.figures import AXES
-from proofbar.history.sides import NOTE_MARKERS
+from proofbar.history.note import Told
+from proofbar.marker import MARKERS
+from proofbar.notes.body import AgentView, change, event_facts, refusal
+from proofbar.notes.leaks import leak_in
+from proofbar.notes.quoting import quote
+from proofbar.notes.rule import News, note_for
 from proofbar.packs import builtin_pack
-from proofbar.views.agent import AgentView, change, event_facts, note_text, refusal
-from proofbar.views.leaks import leak_in
 from proofbar.views.owner import effect_line
-from proofbar.views.quoting import quote
 from tests.support.evening import WHISKY, Evening, after, cup, play, steps
 
 LANGUAGES = ("en", "zh")
@@ -212,10 +214,10 @@ def test_every_refusal_has_words_and_a_status(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_note_starts_with_the_marker_that_the_gateway_knows_and_is_empty_when_sober(language):
     evening, wording = Evening(), words(language)
-    assert note_text(evening.view(language), wording, instruction=True) == ""
+    assert note_for(News(evening.state, wording), Told()) is None
     evening.drink(cup(2))
-    first, later = (note_text(evening.view(language), wording, instruction=i) for i in (True, False))
-    assert later.startswith(NOTE_MARKERS[language])
+    first, later = (note_for(News(evening.state, wording), Told(instruction=i)).text for i in (False, True))
+    assert later.startswith(MARKERS[LANGUAGES.index(language)])
     assert first.replace(f"{wording.instruction}\n", "", 1) == later != first
 
 

@@ -8,14 +8,17 @@ from math import ceil
 from typing import Literal
 
 from proofbar.body.actions import Reason, Refused
-from proofbar.body.events import Drank
+from proofbar.body.events import Drank, Happening
+from proofbar.body.feelings import feeling_of
 from proofbar.body.figures import Axis
 from proofbar.body.model import Held, Level
 from proofbar.body.passing import MINUTE
 from proofbar.body.state import State
+from proofbar.notes.quoting import inert, quote
+from proofbar.notes.tokens import estimate_tokens
+from proofbar.notes.words.body import BodyWords, StateWording
 from proofbar.refusal import Refusal
-from proofbar.views.body_words import BodyWords, StateWording, feeling_of, in_turn
-from proofbar.views.quoting import inert, quote
+from proofbar.views.wording import in_turn
 
 MOST_HINTS = 4
 _NOTE_TOKENS = 74
@@ -93,7 +96,7 @@ def agent_view(state: State, words: BodyWords) -> AgentView:
         cups_on_bar=tuple(cup_view(held, state) for held in state.cups_on_bar),
         offers=tuple(cup_view(held, state) for held in state.offers),
         lines=_lines(facts, [*hints[:2], *sensations[-1:], *hints[2:]], sensations, words),
-        cup_lines=tuple(_cup_line(line, cup_view(h, state), words) for cups, line in places for h in cups),
+        cup_lines=tuple(cup_line(line, cup_view(h, state), words) for cups, line in places for h in cups),
         key=view_key(state),
     )
 
@@ -106,15 +109,7 @@ def view_key(state: State) -> str:
         state.cannot_drink,
         state.sensations[-1:],
     )
-    return f"{_digest(meaning)}.{state.cause:x}" if any(meaning) else ""
-
-
-def note_text(view: AgentView, words: BodyWords, *, instruction: bool) -> str:
-    """The whole note for a host with tools, or nothing when there is nothing to say."""
-    if not (view.lines or view.cup_lines):
-        return ""
-    standing = [words.instruction] if instruction and view.lines else []
-    return "\n".join((words.marker, *standing, *view.lines, *view.cup_lines))
+    return f"{digest(meaning)}.{state.cause:x}" if any(meaning) else ""
 
 
 def change(previous_key: str, key: str) -> Change:
@@ -129,8 +124,11 @@ def change(previous_key: str, key: str) -> Change:
 
 
 def event_facts(drank: Drank, words: BodyWords) -> tuple[Fact, ...]:
-    turn = sum(drank.offer_id.encode())
-    return tuple(Fact(kind, in_turn(words.events[kind], turn)) for kind in drank.happenings)
+    return tuple(Fact(kind, event_text(kind, drank.offer_id, words)) for kind in drank.happenings)
+
+
+def event_text(kind: Happening, offer_id: str, words: BodyWords) -> str:
+    return in_turn(words.events[kind], sum(offer_id.encode()))
 
 
 def refusal(refused: Refused, words: BodyWords) -> Refusal:
@@ -167,26 +165,21 @@ def _lines(
     facts: list[str], felt: list[str], sensations: tuple[str, ...], words: BodyWords
 ) -> tuple[str, ...]:
     """Every fact, and as much of what is felt as the note has room for: always the strongest hint."""
-    room = _NOTE_TOKENS - sum(map(_tokens, facts))
-    fitting = sum(spent <= room for spent in accumulate(map(_tokens, felt)))
+    room = _NOTE_TOKENS - sum(map(estimate_tokens, facts))
+    fitting = sum(spent <= room for spent in accumulate(map(estimate_tokens, felt)))
     kept = sorted(felt[: max(1, fitting)], key=sensations.__contains__)
     return tuple(words.space.join(sentences) for sentences in (facts, kept) if sentences)
 
 
-def _cup_line(line: str, cup: CupView, words: BodyWords) -> str:
+def cup_line(line: str, cup: CupView, words: BodyWords) -> str:
     counted = line.replace("{mouths}", str(cup.remaining_mouths)).replace("{minutes}", str(cup.minutes_left))
     return counted.replace("{name}", quote(cup.name, words))
 
 
-def _tokens(text: str) -> float:
-    """About four Latin letters or one Chinese character, in today's tokenizers."""
-    return sum(0.25 if character.isascii() else 1 for character in text)
-
-
 def _clipped(text: str) -> str:
-    fitting = sum(spent <= _SENSATION_TOKENS for spent in accumulate(map(_tokens, text)))
+    fitting = sum(spent <= _SENSATION_TOKENS for spent in accumulate(map(estimate_tokens, text)))
     return text if fitting == len(text) else f"{text[:fitting].rstrip()}…"
 
 
-def _digest(meaning: object) -> str:
+def digest(meaning: object) -> str:
     return blake2s(ascii(meaning).encode(), digest_size=6).hexdigest()

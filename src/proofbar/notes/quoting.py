@@ -2,7 +2,7 @@
 
 import re
 
-from proofbar.views.body_words import BodyWords
+from proofbar.notes.words.body import BodyWords
 
 # Look-alikes keep the text readable, while it can no longer open a note, a marker or a tag,
 # nor close the quotation that it stands in.

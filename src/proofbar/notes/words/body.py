@@ -7,28 +7,10 @@ from annotated_types import Len
 
 from proofbar.body.actions import Reason
 from proofbar.body.events import Happening
-from proofbar.body.figures import Axis
-from proofbar.body.model import Level
-
-Line = Annotated[str, Len(1, 200)]
-Wordings = Annotated[tuple[Line, ...], Len(1, 20)]
-
-Feeling = Literal[
-    "glad", "low", "lively", "sleepy", "warm", "distant", "wary", "open", "wanting", "sated", "blurred"
-]
-_FEELINGS: dict[tuple[Axis, bool], Feeling] = {
-    ("pleasure", True): "glad",
-    ("pleasure", False): "low",
-    ("arousal", True): "lively",
-    ("arousal", False): "sleepy",
-    ("closeness", True): "warm",
-    ("closeness", False): "distant",
-    ("guard", True): "wary",
-    ("guard", False): "open",
-    ("desire", True): "wanting",
-    ("desire", False): "sated",
-    ("precision", False): "blurred",
-}
+from proofbar.body.feelings import Feeling
+from proofbar.marker import Marker
+from proofbar.views.owner import OwnerWords
+from proofbar.views.wording import Line, Wordings
 
 StateWording = Literal[
     "collapse",
@@ -40,9 +22,6 @@ StateWording = Literal[
     "hangover_faint",
     "hangover_masked",
     "cannot_drink",
-]
-Scene = Literal[
-    "sober", "first", "tipsy", "drunk", "collapse", "blackout", "sick", "ebbing", "hangover", "recovering"
 ]
 
 
@@ -62,31 +41,19 @@ class Hint:
 
 @dataclass(frozen=True)
 class CupWords:
-    """Cups within reach, for an agent that has tools. They may use `{name}`, `{mouths}` and `{minutes}`."""
+    """Cups within reach. They may use `{name}`, `{mouths}` and `{minutes}`."""
 
     in_hand: Line
     """The cup it is holding."""
     on_bar: Line
-    """A cup it has put down."""
+    """A cup it has put down. Only an agent with tools is told."""
     offered: Line
-    """A cup it has been handed and has not tasted."""
-
-
-@dataclass(frozen=True)
-class OwnerWords:
-    """What the owner reads. The agent never sees it."""
-
-    axes: dict[Axis, Line]
-    """The name of each axis."""
-    scenes: dict[Scene, Wordings]
-    """The first sentence of the line on the effect: where the evening stands."""
-    touches: dict[Feeling, Wordings]
-    """Its second sentence: the feeling that sets this drink apart."""
+    """A cup it has been handed and has not tasted, for an agent with tools."""
 
 
 @dataclass(frozen=True)
 class BodyWords:
-    marker: Literal["[Proof state]", "[Proof 状态]"]
+    marker: Marker
     """What a note starts with. The gateway knows a hook's note by it, so it is one of these two."""
     instruction: Annotated[str, Len(1, 1000)]
     """The standing instruction, given once in a chat."""
@@ -110,12 +77,3 @@ class BodyWords:
     """Why an action was refused. `{words}` lists what may be expected of a cup."""
     owner: OwnerWords
     """The owner's view."""
-
-
-def feeling_of(axis: Axis, level: Level) -> Feeling:
-    return _FEELINGS[axis, level.positive]
-
-
-def in_turn(wordings: tuple[str, ...], turn: int) -> str:
-    """The same words for as long as nothing is drunk, and other words after the next drink."""
-    return wordings[turn % len(wordings)]

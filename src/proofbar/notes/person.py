@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from datetime import tzinfo
 
+from proofbar.notes.words.person import PersonWords
 from proofbar.person.parser import DIMENSIONS, Dimension
 from proofbar.person.state import PersonState
-from proofbar.views.person_words import PersonWords
 
 
 def person_key(state: PersonState) -> str:

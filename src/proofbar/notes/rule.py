@@ -1,0 +1,102 @@
+"""When a turn gets a note, and what the note says.
+
+A turn gets a note when something differs from what the notes in its chat have told. Each part of a note has a
+key that changes only with its meaning, so a countdown or other wording is no difference.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from proofbar.body.state import State
+from proofbar.history.note import Note, Told
+from proofbar.notes.body import agent_view, change, view_key
+from proofbar.notes.words.body import BodyWords
+
+FADING_PAUSE = timedelta(minutes=10)
+"""Time alone brings at most one note in this long."""
+_MOST_REMEMBERED = 16
+
+
+@dataclass(frozen=True)
+class Part:
+    """One subject of a note. Its key is empty while there is nothing to say."""
+
+    key: str = ""
+    text: str = ""
+
+
+_NOTHING = Part()
+
+
+@dataclass(frozen=True)
+class News:
+    """All that a note could say now."""
+
+    state: State
+    words: BodyWords
+    person: Part = _NOTHING
+    voice: Part = _NOTHING
+    cups: tuple[str, ...] = ()
+    cup_lines: Callable[[], Sequence[str]] = tuple
+    events: Mapping[str, str] = field(default_factory=dict)
+    """By key, what has happened to the body. Each is told once."""
+    recalled: Mapping[str, str] = field(default_factory=dict)
+    """By blackout, the facts of those whose turns the app no longer sends. Each is told once."""
+
+
+def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) -> Note | None:
+    """`restate` says again all that still stands, even where `told` has it."""
+    state, words, body_key = news.state, news.words, view_key(news.state)
+    body_change = change(told.body, body_key)
+    just_told = told.at is not None and timedelta(0) <= state.at - told.at < FADING_PAUSE
+    instruct = bool(body_key) and (restate or not told.instruction)
+    new_voice = news.voice.key != (told.voice or "")
+    new_cups = news.cups != (told.cups or ()) or (restate and bool(news.cups))
+    new_person = news.person.key != told.person or (restate and bool(news.person.key))
+    new_body = body_change != "none" and not (body_change == "fading" and just_told)
+    events = {key: text for key, text in news.events.items() if key not in told.events}
+    recalled = {key: text for key, text in news.recalled.items() if key not in told.recalled}
+    if not (new_body or instruct or events or new_person or new_voice or new_cups or recalled):
+        return None
+    feelings = (words.closing,) if body_change == "over" else agent_view(state, words).lines
+    body = [*[words.instruction] * instruct, *events.values(), *feelings, *recalled.values()]
+    closing = [*(news.cup_lines() if new_cups else ()), *[news.voice.text] * new_voice]
+    telling = Told(
+        at=state.at,
+        body=body_key,
+        person=news.person.key,
+        instruction=instruct,
+        voice=news.voice.key if new_voice else None,
+        cups=news.cups if new_cups else None,
+        recalled=tuple(recalled),
+        events=tuple(events),
+    )
+    return Note(take, telling, words.marker, "\n".join(body), news.person.text, "\n".join(closing))
+
+
+def fold(tolds: Iterable[Told]) -> Told:
+    """What several notes, oldest first, have told. The latest gives the state; the rest counts from any."""
+    so_far = Told()
+    for told in tolds:
+        so_far = replace(
+            told,
+            instruction=so_far.instruction or told.instruction,
+            voice=so_far.voice if told.voice is None else told.voice,
+            cups=so_far.cups if told.cups is None else told.cups,
+            recalled=(so_far.recalled + told.recalled)[-_MOST_REMEMBERED:],
+            events=(so_far.events + told.events)[-_MOST_REMEMBERED:],
+        )
+    return so_far
+
+
+def says_the_same(earlier: Note, note: Note) -> bool:
+    """Then a regenerate sends the earlier note again, and the provider's cache holds."""
+    return (
+        not earlier.erased
+        and earlier.marker == note.marker
+        and change(earlier.told.body, note.told.body) == "none"
+        and replace(earlier.told, at=note.told.at, body=note.told.body) == note.told
+    )

@@ -1,0 +1,1 @@
+"""The shapes of the wording that a pack gives for the agent."""

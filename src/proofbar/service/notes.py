@@ -1,0 +1,121 @@
+"""Gathering what a note could say: the body, the person, the cups and the voice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import msgspec
+from cryptography.fernet import InvalidToken
+
+from proofbar.body.state import State, state_at
+from proofbar.history.note import Note, Told
+from proofbar.notes import cups
+from proofbar.notes.body import agent_view, digest, event_text
+from proofbar.notes.rule import News, Part, fold, note_for, says_the_same
+from proofbar.packs.model import Words
+from proofbar.service.bar import drinking, ledger
+from proofbar.service.person import sensing
+from proofbar.service.runtime.context import Context
+from proofbar.service.voice.respond import partner_of
+from proofbar.store.tables import ledger as entries
+from proofbar.store.tables.agents import Agent
+
+
+@dataclass(frozen=True)
+class HookNote:
+    """`told` stands for all that the chat has been told. The host keeps it and sends it back next turn."""
+
+    text: str
+    told: str
+
+
+def for_gateway(
+    ctx: Context,
+    agent: Agent,
+    state: State,
+    told: Told,
+    *,
+    take: int,
+    recalled: Mapping[str, str],
+    earlier: Note | None = None,
+) -> Note | None:
+    """The next note of a chat whose notes have told `told`. An empty one gets all that still stands.
+
+    `recalled` gives, by id, the facts of blackouts that have no gap marker in the request. `earlier` is the
+    note of an earlier try at this turn, which comes back if it says the same.
+    """
+    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    prompt = (
+        "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
+    )
+    describe = partial(drinking.offer_words, ctx, agent)
+    news = replace(
+        _news(ctx, agent, state, told, words),
+        voice=Part(prompt and digest(prompt), prompt or words.voice.voice_off),
+        cups=cups.keys_for_tags(state),
+        cup_lines=lambda: (
+            cups.lines_for_tags(state, told.cups or (), describe, words.body, words.voice)
+            or [words.history.no_cup]
+        ),
+        recalled={id_: words.history.recalled.replace("{facts}", facts) for id_, facts in recalled.items()},
+    )
+    note = note_for(news, told, take)
+    return earlier if note and earlier and says_the_same(earlier, note) else note
+
+
+def for_tools(ctx: Context, agent: Agent, told: Told, *, restate: bool = False) -> Note | None:
+    """The next note for an agent that drinks with tools: behind a hook, or when it asks over MCP."""
+    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    with ctx.store.read():
+        state = state_at(ledger.body_of(ctx, agent), ctx.now())
+        return note_for(_news(ctx, agent, state, told, words), told, restate=restate)
+
+
+def for_hook(ctx: Context, agent: Agent, sealed: str, *, lost: bool) -> HookNote:
+    """Nothing is stored here, so a note that never reached the host is simply made again.
+
+    `lost` means that earlier notes have left the chat, as in a compaction.
+    """
+    told = _unsealed(ctx, agent, sealed)
+    if not agent.notes or (note := for_tools(ctx, agent, told, restate=lost)) is None:
+        return HookNote("", sealed)
+    token = msgspec.json.encode((agent.id, fold((told, note.told))))
+    return HookNote(note.text, ctx.vault.seal(token.decode()))
+
+
+def _news(ctx: Context, agent: Agent, state: State, told: Told, words: Words) -> News:
+    person_key, person_text = sensing.person_part(ctx, agent, told.person)
+    return News(
+        state,
+        words.body,
+        person=Part(person_key, person_text),
+        cups=cups.keys_for_tools(state),
+        cup_lines=lambda: agent_view(state, words.body).cup_lines or [words.history.no_cup],
+        events=_events(ctx, agent, state, told.events, words),
+    )
+
+
+def _events(ctx: Context, agent: Agent, state: State, told: Sequence[str], words: Words) -> dict[str, str]:
+    """A tool's result says what a drink did. A tag has no result, so a note must."""
+    events = {}
+    for mishap in state.mishaps:
+        if (key := f"{mishap.kind} {mishap.offer_id} {mishap.at:%H%M%S}") not in told:
+            with ctx.store.read() as tx:
+                if any(entry.source == "tag" for entry in entries.of_cup(tx, agent.id, mishap.offer_id)):
+                    events[key] = event_text(mishap.kind, mishap.offer_id, words.body)
+    return events
+
+
+def _unsealed(ctx: Context, agent: Agent, sealed: str) -> Told:
+    """A token from another agent or another server counts as a new chat."""
+    try:
+        token = msgspec.json.decode(ctx.vault.unseal(sealed))
+    except (InvalidToken, ValueError):
+        return Told()
+    match token:
+        case [agent.id, told]:
+            return msgspec.convert(told, Told)
+        case [agent.id, at, body, person, held, instruction]:  # As version 0.1 sealed it.
+            keys = [f"{offer_id} {mouths}" for offer_id, mouths in held]
+            return msgspec.convert([at, body, person, instruction, None, keys], Told)
+    return Told()
