@@ -4,14 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil, fsum
+from typing import Literal
 
 from proofbar.body.figures import NO_PUSH, Push
 
 LARGEST_CUP_ML = 500
 MOUTHFUL_ML = 45
 DEFAULT_HALF_LIFE = 30.0
+MOST_RELIEF = 0.5
+"""The share of a hangover that all remedies together can take away."""
 _ETHANOL_GRAMS_PER_ML = 0.789
 _GRAMS_PER_DRINK = 10
+
+Verb = Literal["drink", "sip", "eat", "bite", "nibble", "spoon", "slurp", "lick"]
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,13 @@ class Cup:
     half_life_minutes: float
     drink_id: str | None = None
     named_after: Likeness | None = None
+    verb: Verb = "drink"
+    remedy: float = 0.0
+    """The share of a hangover that all of it takes away."""
+
+    @property
+    def eaten(self) -> bool:
+        return self.verb not in ("drink", "sip")
 
     @property
     def alcohol(self) -> float:

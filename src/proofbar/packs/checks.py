@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from typing import get_args
 
 from proofbar.body.cup import LARGEST_CUP_ML
-from proofbar.packs.model import Pack, fold
+from proofbar.packs.model import Item, Pack, Section, fold
 from proofbar.packs.problems import Key, Mistake, unknown
 from proofbar.taste.glass import MOST_LAYERS, layers_of
 
@@ -22,9 +23,11 @@ def mistakes_in(pack: Pack, builtin: Pack) -> Iterator[Mistake]:
 
 
 def _ids(pack: Pack) -> Iterator[Mistake]:
-    for section, entries in (("ingredients", pack.ingredients), ("drinks", pack.drinks)):
+    for id_ in pack.foods.keys() & pack.drinks.keys():
+        yield Mistake(("foods", id_), "A drink already has this id.", "已经有一杯饮品用了这个 id。")
+    for section in get_args(Section):
         owners: dict[str, str] = {}
-        for id_, entry in entries.items():
+        for id_, entry in pack.section(section).items():
             if not _ID.fullmatch(id_):
                 yield Mistake(
                     (section, id_),
@@ -39,8 +42,12 @@ def _ids(pack: Pack) -> Iterator[Mistake]:
 
 def _ingredients(pack: Pack, drinks: Collection[str]) -> Iterator[Mistake]:
     categories = {category for words in pack.words.values() for category in words.taste.categories}
-    for id_, each in pack.ingredients.items():
-        at = ("ingredients", id_)
+    stocked = {
+        (section, id_): each
+        for section, entries in (("ingredients", pack.ingredients), ("pantry", pack.pantry))
+        for id_, each in entries.items()
+    }
+    for at, each in stocked.items():
         yield from _keys_among((*at, "compounds"), each.compounds, pack.compounds, "compound", "活性成分")
         yield from _keys_among((*at, "notes"), each.notes, pack.taste.notes, "note", "风味")
         yield from _colour((*at, "colour"), each.colour)
@@ -51,12 +58,13 @@ def _ingredients(pack: Pack, drinks: Collection[str]) -> Iterator[Mistake]:
 
 
 def _drinks(pack: Pack) -> Iterator[Mistake]:
-    for id_, drink in pack.drinks.items():
-        at = ("drinks", id_, "recipe")
-        if strangers := list(_keys_among(at, drink.recipe, pack.ingredients, "ingredient", "原料")):
+    sections: tuple[Section, ...] = ("drinks", "foods", "kinds")
+    for item in (Item(section, id_) for section in sections for id_ in pack.section(section)):
+        at, recipe, larder = (*item, "recipe"), pack.serving(item).recipe, pack.larder(item.section)
+        if strangers := list(_keys_among(at, recipe, larder, "ingredient", "原料")):
             yield from strangers
             continue
-        ml = sum(ml for each, ml in drink.recipe.items() if not pack.ingredients[each].ice)
+        ml = sum(ml for each, ml in recipe.items() if not larder[each].ice)
         if not 0 < ml <= LARGEST_CUP_ML:
             yield Mistake(
                 at,

@@ -10,7 +10,7 @@ from pathlib import Path
 from proofbar.packs.checks import mistakes_in
 from proofbar.packs.files import Source, Table, read_sources
 from proofbar.packs.merging import Layer, file_of, join, overlay
-from proofbar.packs.model import DEFAULT, Pack, fold, in_language
+from proofbar.packs.model import DEFAULT, Food, Pack, fold, in_language
 from proofbar.packs.problems import MOST_MISTAKES, BrokenPack, Mistake, Problem, unknown
 from proofbar.packs.schema import validate
 from proofbar.packs.wording import wording_mistakes
@@ -111,12 +111,28 @@ def _builtin_layer() -> Layer:
 
 def _build(layers: Sequence[Layer]) -> Pack:
     layers = [_builtin_layer(), *layers]
-    pack = _typed(layers)
+    pack = _without_displaced(_typed(layers))
     found = chain(mistakes_in(pack, builtin_pack()), wording_mistakes(pack, builtin_pack()))
     if mistakes := list(islice(found, MOST_MISTAKES)):
         raise _traced(mistakes, layers)
     # An agent's language is kept in lower case, however the pack spells it.
     return replace(pack, words={code.lower(): words for code, words in pack.words.items()})
+
+
+def _without_displaced(pack: Pack) -> Pack:
+    """A built-in dish gives way when a pack takes away one of its ingredients, or gives its id to a drink."""
+    builtin, larder = builtin_pack(), pack.larder("foods")
+
+    def stays(dish: Food, original: Food | None) -> bool:
+        return original is None or dish.recipe != original.recipe or dish.recipe.keys() <= larder.keys()
+
+    foods = {
+        id_: dish
+        for id_, dish in pack.foods.items()
+        if stays(dish, builtin.foods.get(id_)) and not (id_ in pack.drinks and id_ in builtin.foods)
+    }
+    kinds = {id_: dish for id_, dish in pack.kinds.items() if stays(dish, builtin.kinds.get(id_))}
+    return replace(pack, foods=foods, kinds=kinds)
 
 
 def _typed(layers: Sequence[Layer]) -> Pack:

@@ -13,6 +13,9 @@ DEEPEST_KEY = 12
 _CATALOGUES = {
     ("drinks",),
     ("ingredients",),
+    ("foods",),
+    ("pantry",),
+    ("kinds",),
     *(("apps", table) for table in ("side_prompts", "wrappers", "transcripts", "echoes")),
 }
 
@@ -64,7 +67,7 @@ def file_of(key: Key, layers: Sequence[Layer]) -> str:
 def _whole(at: Key, table: Table) -> bool:
     """Inherited entries would spoil a recipe, or a table of wordings that brings its own fallback."""
     match at:
-        case ("drinks", _, "recipe"):
+        case ("drinks" | "foods" | "kinds", _, "recipe"):
             return True
         case ("words", _, "taste", name):
             return name in CUES and ANY in table

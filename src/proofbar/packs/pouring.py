@@ -1,13 +1,14 @@
 """From an order, as people type it, to a cup."""
 
-import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import fsum, isfinite
 
 from proofbar.body import cup
 from proofbar.body.cup import LARGEST_CUP_ML, Base, Cup, Likeness, Measure
-from proofbar.packs.model import Drink, Ingredient, Pack, fold, in_language
+from proofbar.packs import catalogue
+from proofbar.packs.catalogue import Found
+from proofbar.packs.model import Drink, Food, Ingredient, Item, Pack, Section, in_language
 from proofbar.refusal import Refusal
 from proofbar.taste.figures import Method
 from proofbar.taste.glass import Glass
@@ -18,7 +19,7 @@ MOST_ICE_ML = 1000
 
 @dataclass(frozen=True)
 class Order:
-    """A menu drink or a recipe. Both go by id, or by a name in any language."""
+    """A drink or a dish from the menu, or a recipe. Both go by id, or by a name in any language."""
 
     drink: str | None = None
     recipe: Sequence[tuple[str, float]] = ()
@@ -49,28 +50,59 @@ def pour(pack: Pack, order: Order) -> Poured:
             field="recipe",
         )
     if order.drink:
-        drink_id = drink_named(pack, order.drink)
-        drink = pack.drinks[drink_id]
-        recipe, method, names, poured = drink.recipe, drink.method, drink.name, _from_menu(pack, drink_id)
+        poured = serve(pack, Found(menu_item(pack, order.drink)))
     else:
-        recipe, method = measured(pack, order.recipe), order.method
+        recipe = measured(pack, order.recipe)
         names = {language: words.tools.unnamed_mix for language, words in pack.words.items()}
-        poured = cup.pour(_measures(pack, recipe), name="")
-    names = {"en": order.name} if order.name else names
-    borrowed = pack.find_drink(order.name) if order.name else None
-    named_after = likeness_of(pack, borrowed) if borrowed and borrowed != poured.drink_id else None
-    poured = replace(poured, name=in_language(names, "en"), note=order.note, named_after=named_after)
-    return Poured(poured, pack.glass(recipe, method), names, recipe)
+        mixed = cup.pour(_measures(pack, recipe, pack.ingredients), name=in_language(names, "en"))
+        poured = Poured(mixed, pack.glass(recipe, order.method), names, recipe)
+    poured = replace(poured, cup=replace(poured.cup, note=order.note))
+    return _renamed(pack, poured, order.name) if order.name else poured
 
 
-def likeness_of(pack: Pack, drink_id: str) -> Likeness:
-    return cup.likeness(drink_id, _from_menu(pack, drink_id))
+def serve(pack: Pack, found: Found) -> Poured:
+    """One serving of something from the catalogue, under the catalogue's name for it."""
+    item, served, larder = found.item, pack.serving(found.item), pack.larder(found.item.section)
+    ice = next((id_ for id_, each in larder.items() if each.ice), None)
+    if found.iced and ice and not isinstance(served, Food):
+        served = replace(served, recipe={ice: larder[ice].pour_ml} | served.recipe)
+    poured = cup.pour(
+        _measures(pack, served.recipe, larder),
+        name=in_language(served.name, "en"),
+        drink_id=item.key,
+        # An ingredient has no character of its own, and inherits one as a mix does.
+        character=served.effects if isinstance(pack.entry(item), Drink) else None,
+        half_life_minutes=served.half_life_minutes,
+    )
+    if isinstance(served, Food):
+        poured = replace(poured, verb=served.verb, remedy=served.remedy)
+    return Poured(poured, pack.glass_for(served, larder), served.name, served.recipe)
+
+
+def _renamed(pack: Pack, poured: Poured, name: str) -> Poured:
+    borrowed = catalogue.find(pack, name, eating=poured.cup.eaten)
+    own = borrowed is None or borrowed.item.key == poured.cup.drink_id
+    named_after = likeness_of(pack, borrowed.item.key) if borrowed and not own else None
+    return replace(poured, cup=replace(poured.cup, name=name, named_after=named_after), names={"en": name})
+
+
+def likeness_of(pack: Pack, key: str) -> Likeness:
+    item = pack.item(key)
+    assert item
+    return cup.likeness(key, serve(pack, Found(item)).cup)
 
 
 def drink_named(pack: Pack, text: str) -> str:
-    if found := pack.find_drink(text):
-        return found
-    nearest = _nearest(text, pack.drinks)
+    return menu_item(pack, text, ("drinks",)).id
+
+
+def menu_item(pack: Pack, text: str, sections: Sequence[Section] = catalogue.MENU) -> Item:
+    """One drink or dish. "Two beers" is refused, since an order is for one cup."""
+    if "drinks" in sections and (drink_id := pack.find_drink(text)):
+        return Item("drinks", drink_id)
+    if (found := catalogue.find_among(pack, text, sections)) and found.count == 1 and not found.iced:
+        return found.item
+    nearest = catalogue.suggestion(pack, text, sections)
     raise Refusal(
         "not_found",
         f"There is no “{text}” on the menu." + _suggest(" Did you mean “{}”?", nearest),
@@ -79,10 +111,11 @@ def drink_named(pack: Pack, text: str) -> str:
     )
 
 
-def measured(pack: Pack, lines: Iterable[tuple[str, float]]) -> dict[str, float]:
+def measured(pack: Pack, lines: Iterable[tuple[str, float]], section: Section = "drinks") -> dict[str, float]:
     """Millilitres by ingredient id, within what a cup holds."""
-    recipe = cup.totals((_ingredient_named(pack, name), _volume(name, ml)) for name, ml in lines)
-    liquid = round(_liquid_ml(pack, recipe), 6)
+    shelves: tuple[Section, ...] = ("ingredients",) if section == "drinks" else ("pantry", "ingredients")
+    recipe = cup.totals((_ingredient_named(pack, name, shelves), _volume(name, ml)) for name, ml in lines)
+    liquid = round(_liquid_ml(pack.larder(section), recipe), 6)
     if not liquid:
         raise _bad_recipe("Ice alone is not a drink. Add something liquid.", "只有冰不算一杯，请再加点喝的。")
     if liquid > LARGEST_CUP_ML:
@@ -104,10 +137,12 @@ def _volume(name: str, ml: float) -> float:
     return ml
 
 
-def _ingredient_named(pack: Pack, text: str) -> str:
-    if found := pack.find_ingredient(text):
-        return found
-    nearest = _nearest(text, pack.ingredients)
+def _ingredient_named(pack: Pack, text: str, shelves: Sequence[Section]) -> str:
+    if "pantry" not in shelves and (exact := pack.find_ingredient(text)):
+        return exact
+    if found := catalogue.named(pack, text, shelves):
+        return found.id
+    nearest = catalogue.suggestion(pack, text, shelves)
     raise _bad_recipe(
         f"There is no ingredient called “{text}”." + _suggest(" Did you mean “{}”?", nearest),
         f"没有“{text}”这种原料。" + _suggest("是想加“{}”吗？", nearest),
@@ -118,37 +153,21 @@ def _bad_recipe(en: str, zh: str) -> Refusal:
     return Refusal("invalid", en, zh, field="recipe")
 
 
-def _nearest(text: str, entries: Mapping[str, Drink] | Mapping[str, Ingredient]) -> str | None:
-    names = {fold(name): name for id_, entry in entries.items() for name in (id_, *entry.name.values())}
-    return next((names[match] for match in difflib.get_close_matches(fold(text), names, 1, 0.3)), None)
-
-
 def _suggest(question: str, name: str | None) -> str:
     return question.format(name) if name else ""
 
 
-def _from_menu(pack: Pack, drink_id: str) -> Cup:
-    drink = pack.drinks[drink_id]
-    return cup.pour(
-        _measures(pack, drink.recipe),
-        name=in_language(drink.name, "en"),
-        drink_id=drink_id,
-        character=drink.effects,
-        half_life_minutes=drink.half_life_minutes,
-    )
-
-
-def _measures(pack: Pack, recipe: Mapping[str, float]) -> list[Measure]:
+def _measures(pack: Pack, recipe: Mapping[str, float], larder: Mapping[str, Ingredient]) -> list[Measure]:
     measures = []
     for name, ml in recipe.items():
-        ingredient = pack.ingredients[name]
+        ingredient = larder[name]
         if not ingredient.ice:
             base = pack.drinks.get(ingredient.base_drink or "")
             compounds = {compound: amount * ml / 100 for compound, amount in ingredient.compounds.items()}
-            inherited = Base(base.effects, _liquid_ml(pack, base.recipe)) if base else None
+            inherited = Base(base.effects, _liquid_ml(pack.ingredients, base.recipe)) if base else None
             measures.append(Measure(name, ml, ingredient.abv, compounds, inherited))
     return measures
 
 
-def _liquid_ml(pack: Pack, recipe: Mapping[str, float]) -> float:
-    return fsum(ml for name, ml in recipe.items() if not pack.ingredients[name].ice)
+def _liquid_ml(larder: Mapping[str, Ingredient], recipe: Mapping[str, float]) -> float:
+    return fsum(ml for name, ml in recipe.items() if not larder[name].ice)

@@ -53,21 +53,27 @@ def _tables() -> dict[Any, Path]:
 
 
 def _section(kind: Any, path: Path) -> Iterator[str]:
-    written = ast.parse(inspect.getsource(kind)).body[0]
-    assert isinstance(written, ast.ClassDef)
+    classes = [ast.parse(inspect.getsource(each)).body[0] for each in kind.__mro__[:-1]]
     meanings = {
         ast.unparse(field.target): " ".join(ast.literal_eval(below.value).split())
+        for written in reversed(classes)
+        if isinstance(written, ast.ClassDef)
         for field, below in pairwise(written.body)
         if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr)
     }
     where = f"`[{'.'.join(path)}]`" if path else "The top of a pack"
-    yield from ("", f"## {kind.__name__}", "", f"{where}. {ast.get_docstring(written) or ''}".strip(), "")
+    yield from ("", f"## {kind.__name__}", "", f"{where}. {_summary(classes[0])}".strip(), "")
     yield from ("| Key | Value | Default | Meaning |", "|---|---|---|---|")
     for field in dataclasses.fields(kind):
         meaning = meanings.get(field.name, "") + _placeholders(
             (*path, field.name), fields_of(kind)[field.name]
         )
         yield f"| `{field.name}` | {_value(fields_of(kind)[field.name])} | {_default(field)} | {meaning} |"
+
+
+def _summary(written: ast.stmt) -> str:
+    assert isinstance(written, ast.ClassDef)
+    return ast.get_docstring(written) or ""
 
 
 def _value(kind: Any) -> str:

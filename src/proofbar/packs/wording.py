@@ -23,9 +23,9 @@ def wording_mistakes(pack: Pack, builtin: Pack) -> Iterator[Mistake]:
             yield from _unfillable(("words", language, *at), text, _allowed(at, offered))
             if at[:2] not in _OWNERS_ONLY:
                 yield from _leaks(("words", language, *at), text)
-    for id_, drink in pack.drinks.items():
-        for language, intro in drink.intro.items():
-            yield from _leaks(("drinks", id_, "intro", language), intro)
+    for id_, entry in pack.menu.items():
+        for language, intro in entry.intro.items():
+            yield from _leaks(("drinks" if id_ in pack.drinks else "foods", id_, "intro", language), intro)
 
 
 def placeholders_of(builtin: Pack) -> dict[Key, set[str]]:

@@ -9,6 +9,16 @@ Taste = Literal["heat", "sweet", "sour", "bitter", "aroma", "astringency"]
 Texture = Literal["fizz", "cream", "foam", "body"]
 Method = Literal["build", "stir", "shake"]
 Stage = Literal["opening", "middle", "finish"]
+Mouthfeel = Literal[
+    "airy", "brittle", "brothy", "crisp", "crumbly", "crunchy", "dense", "flaky", "fluffy", "grainy", "juicy",
+    "melting", "molten", "silky", "slippery", "soft", "springy", "sticky", "tender",
+]  # fmt: skip
+Picture = Literal[
+    "glass", "mug", "bottle", "plate", "soup", "porridge", "noodles", "wonton", "tangyuan", "rice", "hotpot",
+    "braise", "steak", "breakfast", "toast", "dumplings", "buns", "pizza", "burger", "skewers", "drumstick",
+    "fries", "nuts", "sweet_potato", "birthday_cake", "slice", "tart", "mooncake", "cookies", "chocolate",
+    "cone", "tanghulu", "strawberries", "watermelon", "banana", "fruit",
+]  # fmt: skip
 Tastes = dict[Taste, float]
 
 TASTES: tuple[Taste, ...] = get_args(Taste)

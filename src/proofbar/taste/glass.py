@@ -11,6 +11,8 @@ from proofbar.taste.figures import (
     TASTES,
     TEXTURES,
     Method,
+    Mouthfeel,
+    Picture,
     Sense,
     Taste,
     TasteFigures,
@@ -21,6 +23,8 @@ from proofbar.taste.ingredient import Ingredient
 
 ROOM_CELSIUS = 20
 MOST_LAYERS = 6
+# The share of a dish from which a texture is felt.
+_FELT_FROM = 0.1
 
 Parts = Sequence[tuple[Ingredient, float]]
 """Ingredients, each with its share of the finished drink. Melted ice is the remainder."""
@@ -58,6 +62,9 @@ class Glass:
     ice: bool
     colour: str
     opacity: float
+    mouthfeels: tuple[Mouthfeel, ...] = ()
+    """What there is to chew, the bulkiest first. A drink has none."""
+    picture: Picture = "glass"
 
 
 def mix(
@@ -102,7 +109,17 @@ def mix(
         ice=any(each.stays or method == "build" for each in ice),
         colour=blend([(each.colour, share) for each, share in parts]),
         opacity=round(1 - math.exp(-_total((each.cloud, share) for each, share in parts) / 2), 3),
+        mouthfeels=_mouthfeels(parts),
     )
+
+
+def _mouthfeels(parts: Parts) -> tuple[Mouthfeel, ...]:
+    bulk: dict[Mouthfeel, float] = defaultdict(float)
+    for each, share in parts:
+        if each.mouthfeel:
+            bulk[each.mouthfeel] += share
+    felt = (feel for feel in bulk if bulk[feel] >= _FELT_FROM)
+    return tuple(sorted(felt, key=lambda feel: (-bulk[feel], feel)))
 
 
 def _total(weighted: Iterable[tuple[float, float]]) -> float:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from annotated_types import Interval, Len, MinLen
 
-from proofbar.taste.figures import Celsius, Taste, Texture
+from proofbar.taste.figures import Celsius, Mouthfeel, Taste, Texture
 
 Name = Annotated[str, Len(1, 40)]
 Percent = Annotated[float, Interval(ge=0, le=100)]
@@ -46,3 +46,5 @@ class Ingredient:
     """Ice chills and dilutes, whatever its amount, and is not drunk."""
     stays: bool = False
     """For ice: it is still in the glass after stirring or shaking. Other ice is strained off."""
+    mouthfeel: Mouthfeel | None = None
+    """For the pantry: what it is like to chew."""

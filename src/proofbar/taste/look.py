@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from proofbar.taste.colour import nearest
 from proofbar.taste.cues import capitalised, glass_cues, holding, wording
-from proofbar.taste.figures import TasteFigures
+from proofbar.taste.figures import Picture, TasteFigures
 from proofbar.taste.glass import Glass
 from proofbar.taste.notes import recognise
 from proofbar.taste.words import TasteWords
@@ -24,6 +24,7 @@ class Look:
     foam: float
     ice: bool
     steam: bool
+    picture: Picture = "glass"
 
 
 def look_of(glass: Glass, figures: TasteFigures, words: TasteWords) -> Look:
@@ -53,4 +54,5 @@ def look_of(glass: Glass, figures: TasteFigures, words: TasteWords) -> Look:
         foam=min(1, glass.texture["foam"]),
         ice=glass.ice,
         steam="hot" in cues,
+        picture=glass.picture,
     )
