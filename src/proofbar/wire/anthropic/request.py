@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 
 from proofbar.wire.requests import content
 from proofbar.wire.requests.content import Block, Content
-from proofbar.wire.requests.document import raw, read_fields
+from proofbar.wire.requests.document import Fields, is_object, raw, read_fields, read_list, text_at
 from proofbar.wire.requests.model import Edit, Item, Placed, RequestFormat, Role
 
 _ROLES: dict[str | None, Role] = {"system": "system", "user": "user"}
@@ -19,6 +19,11 @@ class _Message(Struct, gc=False):
 
 
 _read_messages = msgspec.json.Decoder(list[_Message]).decode
+
+
+def _blocks(message: Raw, kind: str) -> list[Fields]:
+    blocks = map(read_fields, filter(is_object, read_list(read_fields(message)["content"])))
+    return [block for block in blocks if text_at(block, "type") == kind]
 
 
 class MessagesFormat(RequestFormat):
@@ -52,6 +57,13 @@ class MessagesFormat(RequestFormat):
             elif not content.rewrite(fields, edit, self.text_type):
                 return None
         return raw(fields)
+
+    def tool_names(self, message: Raw) -> dict[str, str]:
+        return {text_at(block, "id"): text_at(block, "name") for block in _blocks(message, "tool_use")}
+
+    def tool_results(self, message: Raw) -> list[tuple[str, Raw]]:
+        results = _blocks(message, "tool_result")
+        return [(text_at(block, "tool_use_id"), block.get("content", Raw())) for block in results]
 
     def reordered(self, kept: Placed, roles: Mapping[int, Role]) -> Placed:
         """A system message stands just ahead of a reply, also when its own was cut."""

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 
 from proofbar.wire.requests import content
 from proofbar.wire.requests.content import Content
-from proofbar.wire.requests.document import Fields, raw, read_fields, read_list, without
+from proofbar.wire.requests.document import Fields, is_list, raw, read_fields, read_list, text_at, without
 from proofbar.wire.requests.model import Edit, Item, RequestFormat, Role
 
 _ROLES: dict[str | None, Role] = {
@@ -82,3 +82,12 @@ class ChatFormat(RequestFormat):
             fields = _unsealed(fields, has_calls="tool_calls" in fields and bool(item.calls))
         has_content = content.rewrite(fields, edit, self.text_type)
         return raw(fields) if has_content or item.calls else None
+
+    def tool_names(self, message: Raw) -> dict[str, str]:
+        listed = read_fields(message).get("tool_calls", _NOTHING)
+        calls = map(read_fields, read_list(listed) if is_list(listed) else ())
+        return {text_at(call, "id"): text_at(call, "function", "name") for call in calls}
+
+    def tool_results(self, message: Raw) -> list[tuple[str, Raw]]:
+        fields = read_fields(message)
+        return [(text_at(fields, "tool_call_id"), fields.get("content", _NOTHING))]

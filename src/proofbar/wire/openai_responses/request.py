@@ -78,6 +78,14 @@ class ResponsesFormat(RequestFormat):
             return None
         return raw(fields)
 
+    def tool_names(self, message: Raw) -> dict[str, str]:
+        fields = read_fields(message)
+        return {text_at(fields, "call_id"): text_at(fields, "name")}
+
+    def tool_results(self, message: Raw) -> list[tuple[str, Raw]]:
+        fields = read_fields(message)
+        return [(text_at(fields, "call_id"), fields.get("output", Raw()))]
+
     def as_list(self, history: Raw) -> Raw:
         return raw([{"role": "user", "content": history}] if is_text(history) else [])
 

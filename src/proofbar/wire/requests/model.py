@@ -36,6 +36,8 @@ class Edit(Struct):
     added: str = ""
     """A further text block, for an item that has none to write in."""
     unseal: bool = False
+    results: list[tuple[bytes, bytes]] = field(default_factory=list)
+    """Tool results to change: the JSON of each as it came, and as it is to go."""
 
 
 class Request(Struct):
@@ -82,6 +84,14 @@ class RequestFormat(ABC):
     @abstractmethod
     def rewrite(self, message: Raw, edits: Sequence[tuple[Item, Edit]]) -> Raw | None:
         """The message after the edits to its items, or None when nothing is left of it."""
+
+    @abstractmethod
+    def tool_names(self, message: Raw) -> dict[str, str]:
+        """The tools that a message calls, by the ids in its item's `calls`."""
+
+    @abstractmethod
+    def tool_results(self, message: Raw) -> list[tuple[str, Raw]]:
+        """Each result in a message: the id of its call, and the JSON of what the tool gave."""
 
     def as_list(self, history: Raw) -> Raw:
         """For a history that is no list. Whether that is a mistake is for the provider to say."""

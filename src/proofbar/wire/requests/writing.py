@@ -58,7 +58,10 @@ def _edited(request: Request, edits: Mapping[int, Edit]) -> Placed:
     shared = set() if len(items) == len(messages) else {a.at for a, b in pairwise(items) if a.at == b.at}
     for at, own in by_message.items():
         gone = sum(edit.drop for _, edit in own) == 1 + (at in shared)
-        messages[at] = None if gone else form.rewrite(request.messages[at], own)
+        message = request.messages[at]
+        for came, goes in (result for _, edit in own for result in edit.results):
+            message = Raw(bytes(message).replace(came, goes))
+        messages[at] = None if gone else form.rewrite(message, own)
     kept = [(at, message) for at, message in enumerate(messages) if message is not None]
     if len(kept) == len(messages):
         return kept
