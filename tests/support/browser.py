@@ -66,7 +66,13 @@ class Patron:
     def press(self, english, /, **values):
         name = self.reads(english, **values)
         button, link = (self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
-        button.or_(link).first.click()
+        self.tap(button.or_(link).first)
+
+    def tap(self, control):
+        """A tap that is meant, so never the second half of a double tap."""
+        control.wait_for()
+        self.page.evaluate("dispatchEvent(new Event('input'))")
+        control.click()
 
     def unfold(self, english):
         self.page.locator("summary").get_by_text(self.reads(english), exact=True).click()
@@ -86,7 +92,7 @@ class Patron:
 
     def hand(self, drink_id):
         """From the tray in Try it."""
-        self.page.locator(f"#tray [value={drink_id}]").click()
+        self.tap(self.page.locator(f"#tray [value={drink_id}]"))
         self.settle()
 
     def say(self, message):

@@ -9,7 +9,7 @@ from proofbar.web.pages import ROUTES
 from tests.support.bar import Bar, ok, recipe
 from tests.support.tour import consent_path
 
-OPEN_TO_ANYONE = {"/signin", "/drink", "/static/manifest.json"}
+OPEN_TO_ANYONE = {"/signin", "/session", "/drink", "/static/manifest.json"}
 MARKUP = '<img src=x id="boom">'
 
 

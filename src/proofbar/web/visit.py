@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -19,6 +19,7 @@ from proofbar.service.access import owner
 from proofbar.service.addresses import is_exposed, is_loopback, is_private
 from proofbar.service.bar import menu
 from proofbar.service.forms import F, fill
+from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.agents import Agent
 from proofbar.web.language import language_of
@@ -166,13 +167,33 @@ class Visit:
 Page = Callable[[Visit], Response]
 
 
-def route(method: str, path: str, page: Page, who: Who = "adult") -> Route:
+def route(method: str, path: str, page: Page, who: Who = "adult", *, once: bool = True) -> Route:
+    """A form's page runs in one transaction, and once however often its request is repeated.
+
+    Pass `once=False` for one that changes nothing or waits on the network, which a transaction must not.
+    """
+    if once and method != "GET":
+        page = partial(answer_once, page=page)
+
     async def endpoint(request: Request) -> Response:
         return await run_in_threadpool(
             _answer, Visit(request.app.state.ctx, request, await request.body()), page, who
         )
 
     return Route(path, endpoint, methods=[method])
+
+
+def answer_once(visit: Visit, page: Page) -> Response:
+    request = visit.request
+    if not (key := request.headers.get("idempotency-key")):
+        return page(visit)
+
+    def answer() -> tuple[str, int, dict[str, str]]:
+        response = page(visit)
+        return bytes(response.body).decode(), response.status_code, dict(response.headers)
+
+    asked = f"{request.method} {request.url.path}?{request.url.query}\n".encode() + visit.body
+    return Response(*idempotency.once(visit.ctx, f"page\n{key}", asked, answer))
 
 
 def _answer(visit: Visit, page: Page, who: Who) -> Response:

@@ -42,6 +42,11 @@ def sign_in(visit: Visit) -> Response:
     return response
 
 
+def session(visit: Visit) -> Response:
+    """Lets a page that has stood open go on under a newer session. Other sites cannot read it."""
+    return JSONResponse({"csrf": visit.csrf_token})
+
+
 def sign_out(visit: Visit) -> Response:
     owner.sign_out(visit.ctx, visit.session or "")
     response = visit.go_next("/signin")
@@ -80,7 +85,8 @@ def manifest(visit: Visit) -> Response:
 
 ROUTES = [
     route("GET", "/signin", sign_in_page, "anyone"),
-    route("POST", "/signin", sign_in, "anyone"),
+    route("POST", "/signin", sign_in, "anyone", once=False),
+    route("GET", "/session", session, "anyone"),
     route("POST", "/signout", sign_out, "owner"),
     route("GET", "/consent", consent_page, "owner"),
     route("POST", "/consent", consent, "owner"),

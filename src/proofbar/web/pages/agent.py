@@ -71,7 +71,7 @@ def notes_page(visit: Visit) -> Response:
 
 
 ROUTES = [
-    route("POST", "/agents/find", find),
+    route("POST", "/agents/find", find, once=False),
     route("GET", "/agents/{agent}", tonight_page),
     route("GET", "/agents/{agent}/tonight", tonight),
     route("GET", "/agents/{agent}/notes", notes_page),

@@ -154,7 +154,7 @@ def remove(visit: Visit) -> Response:
 ROUTES = [
     route("GET", "/", menu_page),
     route("GET", "/mix", mix_page),
-    route("POST", "/mix", taste),
+    route("POST", "/mix", taste, once=False),
     route("POST", "/serve", serve),
     route("POST", "/drinks", save),
     route("GET", "/drinks/{drink}", drink_page),

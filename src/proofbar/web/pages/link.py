@@ -35,4 +35,4 @@ def answer(visit: Visit) -> Response:
     return visit.render("parts/cup.html", cup=cup, action=form.action, tasted=tasted)
 
 
-ROUTES = [route("GET", "/drink", link_page, "anyone"), route("POST", "/drink", answer, "anyone")]
+ROUTES = [route("GET", "/drink", link_page, "anyone"), route("POST", "/drink", answer, "anyone", once=False)]

@@ -122,10 +122,10 @@ ROUTES = [
     route("GET", "/setup", welcome_page, "owner"),
     route("POST", "/setup", welcome, "owner"),
     route("GET", "/agents/{agent}/model", model_page),
-    route("POST", "/agents/{agent}/models", models),
-    route("POST", "/agents/{agent}/hello", hello),
+    route("POST", "/agents/{agent}/models", models, once=False),
+    route("POST", "/agents/{agent}/hello", hello, once=False),
     route("GET", "/agents/{agent}/senses", senses_page),
     route("GET", "/agents/{agent}/connect", connect_page),
-    route("POST", "/agents/{agent}/connect", connect),
+    route("POST", "/agents/{agent}/connect", connect, once=False),
     route("GET", "/agents/{agent}/arrivals", arrivals),
 ]

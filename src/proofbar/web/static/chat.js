@@ -3,8 +3,9 @@
 import { partsOf, styled } from "./asides.js";
 import { attempt, confirmed } from "./forms.js";
 import { reply } from "./gateway.js";
+import { refresh } from "./merge.js";
 import { keepModel, model, suggestModels } from "./models.js";
-import { Problem, call, page, refresh } from "./server.js";
+import { Problem, call, page } from "./server.js";
 
 const STORED = `proofbar.chat.${page.agent}`;
 const LOOK_AGAIN_MS = 30_000;

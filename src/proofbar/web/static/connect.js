@@ -1,7 +1,8 @@
 // Shows one app's settings. A key is made only when asked for, and lives only in this page.
 
 import { attempt } from "./forms.js";
-import { call, page, show } from "./server.js";
+import { show } from "./merge.js";
+import { call, change, page } from "./server.js";
 
 const form = document.querySelector("#apps");
 const place = form.querySelector("[data-answer]");
@@ -26,7 +27,7 @@ place.addEventListener("click", ({ target }) => {
   const step = target.closest("[data-make-key]")?.closest("[tabindex]");
   if (!step) return;
   attempt(form, async () => {
-    key ||= (await call("POST", `/api/agents/${page.agent}/keys`)).key;
+    key ||= (await change("POST", `/api/agents/${page.agent}/keys`)).key;
     await showChosen();
     step.focus();
   });

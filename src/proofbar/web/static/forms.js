@@ -1,22 +1,33 @@
-// Forms are sent by script and never reloaded on a mistake, so whatever was typed stays.
+// Forms are sent by script, so a mistake never costs what was typed. On a form, or on one of its buttons:
 //
-//   data-call="PATCH /api/…"  where the fields go, as JSON; dots in a name nest
+//   data-call="PATCH /api/…"  where the fields go, as JSON
 //   data-confirm="…"          a question to ask first
 //   data-then="/path"         where to go next ("." reloads); else the answer's `next`
-//   data-done="…"             what to say when there is nowhere to go
+//   data-done="…"             what to say on success
 //   [data-answer]             receives an answer that is HTML
+//
+// On success the form gets a `done` event whose `detail` is the answer. Cancelling it skips the last three.
 
-import { Problem, call, page, show } from "./server.js";
+import { holdDrafts } from "./drafts.js";
+import { show } from "./merge.js";
+import { Problem, change, page } from "./server.js";
+import { inTab } from "./storage.js";
 
+const SLOW_MS = 700;
+const BEFORE_RELOAD = "before-reload";
+
+/** Dots in a name nest, a number among them counts in a list, and boxes named `list[]` give those ticked. */
 export function valuesOf(form) {
   const values = {};
   for (const field of form.elements) {
-    if (!field.name || field.disabled || field.tagName === "BUTTON") continue;
+    if (!field.name || field.matches(":disabled, button")) continue;
     if (field.type === "radio" && !field.checked) continue;
     if ("optional" in field.dataset && !field.value.trim()) continue;
-    const path = field.name.split(".");
-    const name = path.pop();
-    path.reduce((inner, part) => (inner[part] ??= {}), values)[name] = valueOf(field);
+    const path = field.name.replace(/\[\]$/, "").split(".");
+    const nest = (outer, part, index) => (outer[part] ??= /^\d+$/.test(path[index + 1]) ? [] : {});
+    const [holder, name] = [path.slice(0, -1).reduce(nest, values), path.at(-1)];
+    if (!field.name.endsWith("[]")) holder[name] = valueOf(field);
+    else holder[name] = [...(holder[name] ?? []), ...(field.checked ? [field.value] : [])];
   }
   return values;
 }
@@ -36,35 +47,57 @@ function valueOf(field) {
   }
 }
 
-/** Runs `work` once at a time, and shows its Problem beside the field at fault. */
+/** The form's own line for a "problem" or an "outcome", as against those beside its fields. */
+function lineOf(form, kind) {
+  const line = [...form.querySelectorAll(`.${kind}`)].findLast((each) => !each.closest(".field"));
+  const role = kind === "problem" ? "alert" : "status";
+  return line ?? form.appendChild(Object.assign(document.createElement("p"), { className: kind, role }));
+}
+
+/** Says how the form stands. Only an outcome that is not `pending` looks like a success. */
+export function report(form, text, { pending = false } = {}) {
+  const line = lineOf(form, "outcome");
+  line.textContent = text;
+  line.classList.toggle("pending", pending);
+}
+
+/** Runs `work` once at a time, says so if it is slow, and shows its Problem beside the field at fault. */
 export async function attempt(form, work) {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
   for (const line of form.querySelectorAll(".problem, .outcome")) line.textContent = "";
   for (const field of form.elements) field.removeAttribute("aria-invalid");
+  const slow = setTimeout(() => report(form, page.working, { pending: true }), SLOW_MS);
   try {
     await work();
   } catch (error) {
+    complain(form, error instanceof Problem ? error : { message: page.failed });
     if (!(error instanceof Problem)) throw error;
-    complain(form, error);
   } finally {
+    clearTimeout(slow);
+    if (form.querySelector(".outcome")?.textContent === page.working) report(form, "");
     form.ariaBusy = "false";
   }
 }
 
-function complain(form, { message: said, field: name }) {
-  // A fault deep inside a field of JSON is told in that field's own words, not by its path.
-  const around = [...form.elements].find((element) => name?.startsWith(`${element.name}.`));
-  const message = around?.dataset.json ?? said;
-  const field = [...form.elements].find((element) => name && element.name === name);
+export function complain(form, { message, field: name }) {
+  const isAtFault = (field) => field.name && `${name}.`.startsWith(`${field.name.replace(/\[\]$/, "")}.`);
+  const field = [...form.elements].find(isAtFault);
   const beside = field?.closest(".field")?.querySelector(".problem");
-  const line = beside ?? [...form.querySelectorAll(".problem")].at(-1);
-  // Beside its field, a message need not begin with the field's name in the API.
-  line.textContent = beside && message.startsWith(name) ? message.slice(name.length + 1) : message;
-  line.closest("details")?.setAttribute("open", "");
+  const line = beside ?? lineOf(form, "problem");
+  // A message may open with the field's name in the API. The owner knows the field by its label.
+  const cause = /^[:：]/.test(message.slice(name?.length)) ? message.slice(name.length + 1).trim() : null;
+  const label = !beside && cause && field?.labels?.[0]?.textContent.trim();
+  const deepInJson = field?.name !== name && field?.dataset.json;
+  line.textContent = deepInJson || (label ? `${label}: ${cause}` : (cause ?? message));
+  unfoldTo(line);
   line.scrollIntoView({ block: "nearest" });
   field?.setAttribute("aria-invalid", "true");
   field?.focus();
+}
+
+export function unfoldTo(element) {
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
 }
 
 export function confirmed(question) {
@@ -80,20 +113,49 @@ export function confirmed(question) {
 /** The pressed button's data attributes win over the form's. */
 export async function submit(form, button, more = {}) {
   const plan = { ...form.dataset, ...button?.dataset };
-  if (plan.confirm && !(await confirmed(plan.confirm))) return;
+  if (form.ariaBusy === "true" || (plan.confirm && !(await confirmed(plan.confirm)))) return;
   await attempt(form, async () => {
     const [method, path] = plan.call.split(" ");
     const pressed = button?.name ? { [button.name]: button.value } : {};
-    const answer = await call(method, path, { ...valuesOf(form), ...pressed, ...more });
-    const place = form.querySelector("[data-answer]");
-    form.dispatchEvent(new Event("done"));
-    if (plan.then === ".") location.reload();
-    else if (plan.then) location.assign(page.base + plan.then);
-    else if (answer.next) location.assign(answer.next);
-    else if (plan.done) form.querySelector(".outcome").textContent = plan.done;
+    const [place, dropDrafts] = [form.querySelector("[data-answer]"), holdDrafts(form)];
+    // The last answer would read as this one's.
+    place?.replaceChildren();
+    const answer = await change(method, path, { ...valuesOf(form), ...pressed, ...more });
+    dropDrafts();
+    if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true }))) return;
+    if (plan.then === ".") await reload(form, plan.done);
+    else if (plan.then || answer.next) await leaveFor(plan.then ? page.base + plan.then : answer.next);
+    else if (plan.done) report(form, plan.done);
     else if (place) {
       show(place, answer);
       place.scrollIntoView({ block: "nearest" });
     }
   });
+}
+
+/** The form stays busy while the next page loads. An address that opens another app leaves this page standing. */
+function leaveFor(address) {
+  location.assign(address);
+  return new Promise((resolve) => setTimeout(resolve, 10_000));
+}
+
+const folds = () => [...document.querySelectorAll("details")];
+const titleOf = (fold) => fold.querySelector("summary").textContent;
+const placeOf = (form) => `${form.dataset.call} ${form.elements[0]?.name}`;
+
+function reload(form, done) {
+  const open = folds().filter((fold) => fold.open && !fold.closest("[data-live]"));
+  inTab.set(BEFORE_RELOAD, { open: open.map(titleOf), form: placeOf(form), done });
+  location.reload();
+  return new Promise(() => {});
+}
+
+/** After a form has reloaded the page: the same folds are open, and the form says that it is done. */
+export function resume() {
+  const before = inTab.get(BEFORE_RELOAD);
+  if (!before) return;
+  inTab.remove(BEFORE_RELOAD);
+  for (const fold of folds()) fold.open ||= before.open.includes(titleOf(fold));
+  const form = [...document.forms].find((each) => placeOf(each) === before.form);
+  if (form && before.done) report(form, before.done);
 }

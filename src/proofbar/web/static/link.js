@@ -1,7 +1,8 @@
 // The page behind a link. Looking uses nothing up; only the two buttons do.
 
 import { attempt, confirmed } from "./forms.js";
-import { call, show } from "./server.js";
+import { show } from "./merge.js";
+import { call } from "./server.js";
 
 const form = document.querySelector("#cup");
 const place = form.querySelector("[data-answer]");

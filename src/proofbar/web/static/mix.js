@@ -1,6 +1,8 @@
 // The mixing counter. The server tastes every change; nothing about a drink is worked out here.
 
-import { Problem, call, show } from "./server.js";
+import { moveTo } from "./drafts.js";
+import { show } from "./merge.js";
+import { Problem, call } from "./server.js";
 
 const form = document.querySelector("#recipe");
 const measures = document.querySelector("#measures");
@@ -41,7 +43,7 @@ async function taste() {
 /** Phones drop a page that is left in the background. The address brings the recipe back. */
 function keepInAddress({ recipe, method }) {
   const lines = recipe.map(({ ingredient, ml }) => ["with", `${ingredient}:${ml}`]);
-  history.replaceState(null, "", `?${new URLSearchParams([...lines, ["method", method]])}`);
+  moveTo(`?${new URLSearchParams([...lines, ["method", method]])}`);
   settled = false;
 }
 

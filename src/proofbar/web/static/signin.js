@@ -1,27 +1,23 @@
-import { attempt } from "./forms.js";
-import { call, page } from "./server.js";
+import { submit } from "./forms.js";
+import { page } from "./server.js";
 
 const form = document.querySelector("#signin");
+const isOwnAddress = location.pathname === `${page.base}/signin`;
 
-function signIn(key) {
-  return attempt(form, async () => {
-    await call("POST", "/signin", { key });
-    // Every page shows this form to a visitor who is signed out, so the page they wanted is this one.
-    if (location.pathname === `${page.base}/signin`) location.replace(`${page.base}/`);
-    else location.reload();
-  });
-}
-
+/** The token goes into the field, so that the button can try again if the connection drops. */
 function signInByLink() {
   const token = location.hash.slice(1);
-  if (!token || location.pathname !== `${page.base}/signin`) return;
+  if (!token || !isOwnAddress) return;
   history.replaceState(null, "", location.pathname);
-  signIn(token);
+  form.elements.key.value = token;
+  submit(form);
 }
 
-form.addEventListener("submit", (event) => {
+form.addEventListener("done", (event) => {
   event.preventDefault();
-  signIn(form.elements.key.value);
+  // Every page shows this form to a visitor who is signed out, so the page they wanted is this one.
+  if (isOwnAddress) location.replace(`${page.base}/`);
+  else location.reload();
 });
 addEventListener("hashchange", signInByLink);
 signInByLink();
