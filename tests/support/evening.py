@@ -9,7 +9,7 @@ from proofbar.body import actions
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Cup, Likeness
 from proofbar.body.events import Reset
-from proofbar.body.figures import NO_PUSH, Constitution, Push, Sensitivity, Tuning
+from proofbar.body.figures import NO_PUSH, Push, Sensitivity, Tuning
 from proofbar.body.ledger import apply
 from proofbar.body.model import Body
 from proofbar.body.state import state_at
@@ -29,7 +29,7 @@ def cup(
 
 def constitution(*, tolerance=False, **tuning):
     """Tolerance is off unless asked for: it starts with the first drink, and would blur exact figures."""
-    return Constitution(builtin_pack().body, builtin_pack().compounds, Tuning(tolerance=tolerance, **tuning))
+    return builtin_pack().constitution(Tuning(tolerance=tolerance, **tuning))
 
 
 class Evening:

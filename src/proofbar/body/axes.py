@@ -32,7 +32,7 @@ def tolerance_of(body: Body) -> float:
 
 
 def hangover_of(body: Body) -> float:
-    return max((hangover.strength for hangover in body.hangovers), default=0.0)
+    return max((each.strength * (1 - each.relief) for each in body.hangovers), default=0.0)
 
 
 def felt_hangover(body: Body) -> float:

@@ -64,6 +64,8 @@ class Cup:
     verb: Verb = "drink"
     remedy: float = 0.0
     """The share of a hangover that all of it takes away."""
+    liking: float = 0.0
+    """The pleasure that this drinker's own tastes add to all of it, or take off."""
 
     @property
     def eaten(self) -> bool:

@@ -311,6 +311,8 @@ class Tuning:
     clearance_pace: Pace = 1.0
     recovery_pace: Pace = 1.0
     tolerance: bool = True
+    capacity: float = 1.0
+    """How much alcohol it holds, as a multiple. A constitution's figures already allow for it."""
 
 
 @dataclass(frozen=True)

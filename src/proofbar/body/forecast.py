@@ -74,10 +74,14 @@ def timeline(
 def _hangover_over_at(body: Body) -> datetime | None:
     figures = body.constitution.figures.hangover
     begun = [(hangover, body.at) for hangover in body.hangovers]
-    begun.append((hangover_after(body.bout_peak, figures), falls_to(body, 0)))
+    begun.append((hangover_after(body.bout_peak, figures, body.relief), falls_to(body, 0)))
     return max(
         (
-            since + hangover.half_life_hours * log2(hangover.strength / figures.over_below) * HOUR
+            since
+            + (1 - hangover.relief)
+            * hangover.half_life_hours
+            * log2(hangover.strength / figures.over_below)
+            * HOUR
             for hangover, since in begun
             if hangover.strength >= figures.over_below
         ),

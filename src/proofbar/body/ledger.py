@@ -11,6 +11,7 @@ from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned
 from proofbar.body.figures import Constitution
 from proofbar.body.model import Blackout, Body, Held, Intake, Memory, Mishap, Sensation, reached
 from proofbar.body.passing import MINUTE, advance, merged
+from proofbar.body.remedies import nursed
 
 MOST_CUPS_ON_BAR = 8
 _EMPTY_CUPS_REMEMBERED = 16
@@ -62,7 +63,7 @@ def _handed(body: Body, event: Handed) -> Body:
 
 
 def _drank(body: Body, event: Drank) -> Body:
-    return _cup_raised(_blacked_out(_swallowed(body, event), event), event)
+    return _cup_raised(_blacked_out(nursed(_swallowed(body, event), event), event), event)
 
 
 def _swallowed(body: Body, event: Drank) -> Body:

@@ -39,7 +39,8 @@ class Held:
     @property
     def pushes(self) -> "Pushes":
         share = self.stretch / self.cup.mouths
-        return Pushes(self.cup.half_life_minutes, self.cup.character * share, self.belief_push * share)
+        character = self.cup.character + Push(pleasure=self.cup.liking)
+        return Pushes(self.cup.half_life_minutes, character * share, self.belief_push * share)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ class Pushes:
 class Hangover:
     strength: float
     half_life_hours: float
+    relief: float = 0.0
+    """The share of its strength, and of the time it still has to run, that remedies take away."""
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,8 @@ class Body:
     levels: dict[Axis, Level] = field(default_factory=dict)
     # Changes with every event that can move an axis, so that a view can tell those from mere time.
     cause: int = 0
+    relief: float = 0.0
+    """The relief that the hangover of this bout will start with."""
     mishaps: tuple[Mishap, ...] = ()
 
     def cups_at(self, place: Literal["hand", "bar", "offered"]) -> tuple[Held, ...]:

@@ -29,6 +29,7 @@ def advance(body: Body, now: datetime) -> Body:
         at=now,
         alcohol=alcohol,
         bout_peak=body.bout_peak if alcohol else 0.0,
+        relief=body.relief if alcohol else 0.0,
         compounds=dict(_compounds(body, now)),
         fading=merged(_fading(body, now)),
         sensations=tuple(sensation for sensation in body.sensations if now < sensation.until),
@@ -63,11 +64,12 @@ def merged(fading: Iterable[Pushes]) -> tuple[Pushes, ...]:
     )
 
 
-def hangover_after(peak: float, figures: HangoverFigures) -> Hangover:
+def hangover_after(peak: float, figures: HangoverFigures, relief: float = 0.0) -> Hangover:
     return Hangover(
         strength=min(figures.strongest, max(0.0, peak - figures.above) / figures.drinks_per_strength),
         half_life_hours=figures.half_life_hours
         + figures.lingers_hours * max(0.0, peak - figures.lingers_above),
+        relief=relief,
     )
 
 
@@ -102,11 +104,13 @@ def _hangovers(body: Body, now: datetime, *, sober: bool) -> Iterator[Hangover]:
     figures = body.constitution.figures.hangover
     begun = [(hangover, body.at) for hangover in body.hangovers]
     if sober and body.bout_peak:
-        begun.append((hangover_after(body.bout_peak, figures), falls_to(body, 0)))
+        begun.append((hangover_after(body.bout_peak, figures, body.relief), falls_to(body, 0)))
     for hangover, since in begun:
-        strength = hangover.strength * _left(now - since, hangover.half_life_hours * HOUR)
+        strength = hangover.strength * _left(
+            (now - since) / (1 - hangover.relief), hangover.half_life_hours * HOUR
+        )
         if strength >= figures.over_below:
-            yield Hangover(strength, hangover.half_life_hours)
+            yield replace(hangover, strength=strength)
 
 
 def _blackouts(body: Body, now: datetime) -> Iterator[Blackout]:

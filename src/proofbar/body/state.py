@@ -38,6 +38,7 @@ class State:
     cups_on_bar: tuple[Held, ...]
     offers: tuple[Held, ...]
     cause: int
+    capacity: float
     mishaps: tuple[Mishap, ...]
 
 
@@ -73,5 +74,6 @@ def state_at(body: Body, now: datetime) -> State:
         cups_on_bar=body.cups_at("bar"),
         offers=body.cups_at("offered"),
         cause=body.cause,
+        capacity=body.constitution.tuning.capacity,
         mishaps=body.mishaps,
     )

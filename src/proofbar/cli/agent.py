@@ -33,6 +33,7 @@ _SETTINGS = (
     ("--clearance-pace", "clearancePace", "How fast alcohol clears, as a multiple; or lifelike."),
     ("--recovery-pace", "recoveryPace", "How fast memory returns, as a multiple."),
     ("--tolerance/--no-tolerance", "tolerance", "Whether tolerance applies."),
+    ("--capacity", "capacity", "How much alcohol it holds, from 0.5 to 2 times the usual."),
 )
 
 

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import click
 
 from proofbar.body.events import Drank, Reset
-from proofbar.body.figures import LIFELIKE_PACE, Constitution, Tuning
+from proofbar.body.figures import LIFELIKE_PACE, Tuning
 from proofbar.body.forecast import timeline
 from proofbar.body.model import Body
 from proofbar.body.passing import MINUTE
@@ -44,6 +44,9 @@ LARGEST_FILE_KB = 64
 )
 @click.option("--hours", type=click.IntRange(1, 336), help="Stop this long after the first step.")
 @click.option("--lifelike", is_flag=True, help="Clear alcohol at a third of the pace, as people do.")
+@click.option(
+    "--capacity", type=click.FloatRange(0.5, 2), default=1, help="How much alcohol it holds, as a multiple."
+)
 @click.option("--lifetime", type=click.IntRange(0, 10**6), default=0, help="Standard drinks had before.")
 @click.option("--seed", type=int, default=0, help="Another number gives other luck.")
 @click.option("--svg", type=click.Path(dir_okay=False, path_type=Path), help="Draw the curves to this file.")
@@ -56,6 +59,7 @@ def command(
     every: int,
     hours: int | None,
     lifelike: bool,
+    capacity: float,
     lifetime: int,
     seed: int,
     svg: Path | None,
@@ -82,8 +86,8 @@ def command(
         raise Refusal("invalid", f"This pack speaks {known}.", f"这个内容包只有这些语言：{known}。")
     words = pack.words_in(language)
     evening = read_steps(_lines(file) if file else steps, pack, language, every)
-    tuning = Tuning(clearance_pace=LIFELIKE_PACE if lifelike else 1.0)
-    sober = Body(Constitution(pack.body, pack.compounds, tuning), lifetime_drinks=lifetime)
+    tuning = Tuning(clearance_pace=LIFELIKE_PACE if lifelike else 1.0, capacity=capacity)
+    sober = Body(pack.constitution(tuning), lifetime_drinks=lifetime)
     until = evening[0].minute + 60 * hours if hours else None
     moments = list(play(evening, sober, pack, words, Random(seed), until))
     if svg:

@@ -8,8 +8,9 @@ from typing import Annotated, Literal, NamedTuple, TypeVar, cast, get_args
 from annotated_types import Interval, Len, MaxLen, MinLen
 
 from proofbar.body.belief import Belief, taken_for
+from proofbar.body.capacity import at_capacity
 from proofbar.body.cup import DEFAULT_HALF_LIFE, MOST_RELIEF, Likeness, Verb
-from proofbar.body.figures import NO_PUSH, BodyFigures, Compound, HalfLife, Push
+from proofbar.body.figures import NO_PUSH, BodyFigures, Compound, Constitution, HalfLife, Push, Tuning
 from proofbar.history.words import Apps, HistoryWords
 from proofbar.notes.words.body import BodyWords
 from proofbar.notes.words.person import PersonWords
@@ -157,6 +158,9 @@ class Pack:
     @cached_property
     def _searched(self) -> dict[Section, dict[str, str]]:
         return {}
+
+    def constitution(self, tuning: Tuning, *, blackouts: bool = True) -> Constitution:
+        return Constitution(at_capacity(self.body, tuning.capacity), self.compounds, tuning, blackouts)
 
     def words_in(self, language: str) -> Words:
         return in_language(self.words, language)

@@ -57,6 +57,9 @@ class AgentForm(Form):
     )
     recovery_pace: Pace | None = Field(None, description="Times the pack's pace.")
     tolerance: bool | None = None
+    capacity: Annotated[float, Field(ge=0.5, le=2), AsTyped] | None = Field(
+        None, description="How much alcohol it holds, as a multiple."
+    )
 
 
 class UpstreamShown(Shape):
@@ -93,3 +96,4 @@ class AgentShown(Shape):
     clearance_pace: float
     recovery_pace: float
     tolerance: bool
+    capacity: float

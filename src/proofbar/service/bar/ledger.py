@@ -70,7 +70,7 @@ def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
 
 def constitution_of(ctx: Context, agent: Agent) -> Constitution:
     pack = ctx.packs.get(agent.pack)
-    return Constitution(pack.body, pack.compounds, agent.tuning, blackouts=agent.blackout != "off")
+    return pack.constitution(agent.tuning, blackouts=agent.blackout != "off")
 
 
 def retune(ctx: Context, agent: Agent) -> Body:
