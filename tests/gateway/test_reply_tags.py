@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from proofbar.wire.sse import EventSplitter
+from proofbar.wire.tags import TagFilter
 from tests.support.provider import PATHS, Call, Reply, Usage
 from tests.support.provider.chat import Chat
 from tests.support.tags import DETAILS, random_reply, show
@@ -53,7 +54,8 @@ def test_a_stream_cut_at_every_byte_assembles_into_the_unstreamed_message(bar, p
         at_once, assembled = whole.send(), streamed.send()
         # The provider signs thinking over what it was sent, notes included.
         direct.turns = [provider.last.json["input" if protocol == "responses" else "messages"]]
-        assert assembled.text == at_once.text == show(text, WITH_NO_CUP)[0], text
+        assert assembled.text == show(text, WITH_NO_CUP)[0], text
+        assert at_once.text == TagFilter(WITH_NO_CUP).whole(text), text
         assert beside_the_text(assembled) == beside_the_text(at_once) == beside_the_text(direct.send())
 
 

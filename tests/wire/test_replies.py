@@ -124,7 +124,7 @@ def test_a_stream_with_no_tag_in_it_keeps_its_bytes(protocol):
     chunks = [
         b": hi\n\n",
         b"data: \xff[\n\n",
-        *framed({"type": "new", "n": 1e400}, *EVENTS[protocol](["a<b"])),
+        *framed({"type": "new", "n": 1e400}, *EVENTS[protocol](["a<3"])),
     ]
     chunks = [piece.replace(b"\n", b"\r\n") for piece in chunks]
     assert run(protocol, bytewise(chunks))[0] == b"".join(chunks)
@@ -184,6 +184,23 @@ def test_several_choices_are_filtered_apart():
         ("(declines)", "decline"),
     ]
     assert payloads(passed)[4] == chunk({"content": "(declines)"}, "stop", 1)
+
+
+@pytest.mark.parametrize("ending", [[DONE], [], [{"choices": [], "usage": {"prompt_tokens": 1}}, DONE]])
+@pytest.mark.parametrize("text", ["<inner_voice>Oh.</inner_voice>Yes.<proof_drink/> <", "<proof_drink/>"])
+def test_a_finish_reason_on_every_chunk_changes_nothing(text, ending):
+    _, ordinary = run("chat", framed(*(chunk({"content": each}) for each in text), chunk({}, "stop"), DONE))
+    passed, reply = run("chat", framed(*(chunk({"content": each}, "stop") for each in ["", *text]), *ending))
+    choices = [choice for event in payloads(passed) for choice in event["choices"]]
+    assert "".join(choice["delta"]["content"] for choice in choices) == reply.text == ordinary.text
+    assert (reply.choice, choices[-1]["finish_reason"]) == (Choice("drink"), "stop")
+
+
+@each_protocol
+def test_events_with_no_blank_line_between_them_are_still_read(protocol):
+    events = [event[:-1] for event in framed(*EVENTS[protocol](["Yes.<proof_", "drink/>"]))]
+    passed, reply = run(protocol, events)
+    assert (reply.text, reply.choice, b"proof_dr" in passed) == ("Yes.", Choice("drink"), False)
 
 
 @pytest.mark.parametrize(

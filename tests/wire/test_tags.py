@@ -1,3 +1,5 @@
+import html
+import json
 import random
 import re
 from dataclasses import replace
@@ -31,7 +33,7 @@ class Rendered(HTMLParser):
 
 
 def test_details_folds_the_aside_above_the_reply():
-    fold = "<details>\n<summary>Unspoken</summary>\n\n<p><i>Cold hands.</i></p>\n\n</details>"
+    fold = "<details>\n<summary>Unspoken</summary>\n\n*Cold hands.*<br>\n\n</details>"
     assert show(ASIDE)[0] == f"{fold}\n\nCome in."
 
 
@@ -51,8 +53,12 @@ def test_the_models_words_stay_text_in_a_fold(showing):
     for _ in range(150):
         words = "a" + "".join(dice.choices(markup, k=8))
         page = Rendered(show(f"<inner_voice>{words}</inner_voice>Hi", replace(showing, label=""))[0])
-        assert page.elements <= {"details", "summary", "p", "i", "br", "blockquote", "em"}, words
-        assert "".join(page.text.split()) == "".join(words.split()) + "Hi", words
+        # Open WebUI decodes entities before it reads a fold.
+        decoded = Rendered(html.unescape(show(f"<inner_voice>{words}</inner_voice>Hi", showing)[0]))
+        assert page.elements | decoded.elements <= {"details", "summary", "p", "br", "blockquote", "em"}, (
+            words
+        )
+        assert "".join(page.text.replace("\u2060", "").split()) == "".join(words.split()) + "Hi", words
 
 
 def test_the_label_stays_text():
@@ -128,7 +134,7 @@ def test_a_slip_in_closing_an_aside_does_not_fold_the_reply_away(end):
 
 
 def test_an_unclosed_aside_loses_no_text():
-    assert show("Hi. <inner_voice>And then </inn", QUOTE)[0] == "Hi. \n\n> *And then &lt;/inn*\n\n"
+    assert show("Hi. <inner_voice>And then </inn", QUOTE)[0] == "Hi. \n\n> *And then <\u2060/inn*\n\n"
 
 
 @pytest.mark.parametrize(
@@ -156,9 +162,9 @@ def test_text_is_passed_on_in_the_piece_that_brought_it():
         "` b<proof_d",
         "rink/>c",
         "<pro",
-        "se",
+        "se.",
     ]
-    shown = ["> *Oh", " dear.*\n\nHi", " a ", "<3 `x", "` b", "c", "", "<prose"]
+    shown = ["> *Oh", " dear.*\n\nHi", " a ", "<3 `x", "` b", "c", "", "<prose."]
     assert [tags.feed(piece) for piece in pieces] == shown
 
 
@@ -240,3 +246,95 @@ def test_a_reply_with_no_tags_comes_back_untouched():
 def test_no_block_is_restored_to_nothing():
     marks = Marks(Choice("drink"), stand_ins=("(drinks)",))
     assert restore_tags(["(drinks)", "Mm."], marks) == ["(drinks)", "Mm.\n\n<proof_drink/>"]
+
+
+def whole(reply, showing=QUOTE):
+    tags = TagFilter(showing)
+    return tags.whole(reply), tags.marks
+
+
+@both_styles
+def test_everyday_signs_in_an_aside_need_no_decoding(showing):
+    assert "<3 R & B [sic] 1 > 0" in show("<inner_voice><3 R & B [sic] 1 > 0</inner_voice>Hi", showing)[0]
+
+
+def test_a_fold_that_an_earlier_version_showed_is_given_back_as_a_tag():
+    shown = "<details>\n<summary>Unspoken</summary>\n\n<p><i>a &lt;3<br>b</i></p>\n\n</details>\n\nHi."
+    assert restore_tags([shown]) == ["<inner_voice>a <3\nb</inner_voice>\n\nHi."]
+
+
+SPELLINGS = [
+    ("<think>", "</think>"),
+    ("<Thought>", "</Thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("<seed:think>", "</seed:think>"),
+    ("<longcat_think>", "</longcat_think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|channel>thought\n", "<channel|>"),
+    ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|START_THINKING|>", "<|END_THINKING|>"),
+]
+MUSING = "I could write <proof_drink/>, or open with <inner_voice>, but no."
+
+
+@pytest.mark.parametrize(("start", "end"), SPELLINGS)
+def test_tags_in_reasoning_pass_as_written_in_any_spelling(start, end):
+    reply = f"{start}{MUSING}{end}Not tonight."
+    assert show(list(reply)) == whole(reply) == (reply, Marks())
+    assert show(f"{reply}<proof_decline/>") == (reply, Marks(Choice("decline")))
+
+
+@pytest.mark.parametrize("end", [end for _, end in SPELLINGS])
+def test_reasoning_that_was_opened_in_the_prompt_chooses_nothing_and_folds_no_reply(end):
+    reply = f"{MUSING}{end}Not tonight."
+    assert whole(reply) == (reply, Marks())
+    shown, marks = show(list(reply))
+    assert marks == Marks() and shown.endswith("Not tonight.")
+    assert "Not tonight." in shown.rpartition("</details>")[2]
+    assert show(f"{MUSING}{end}<proof_decline/>")[0].endswith("(declines)")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<proof_drink/>Cheers. <thought>Not <proof_decline/> today.</thought>",
+        "I <think> so.<proof_drink/>",
+        "<think>Hm.</think>Cheers.<proof_drink/> </think>",
+        "Cheers.<proof_drink/> It ends in `</think>`.",
+    ],
+)
+def test_a_choice_outside_reasoning_stands(reply):
+    assert show(reply)[1].choice == whole(reply)[1].choice == Choice("drink")
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("Come in.\n<inner_voice>Oh.</inner_voice>", "> *Oh.*\n\nCome in."),
+        ("<inner_voice>A</inner_voice>Hi.<inner_voice>B</inner_voice>Bye.", "> *A*\n\n> *B*\n\nHi.\n\nBye."),
+        ("<think>Hm.</think>Hi.<inner_voice>Oh.</inner_voice>", "<think>Hm.</think>\n\n> *Oh.*\n\nHi."),
+        (" Hi. ", " Hi. "),
+    ],
+)
+def test_asides_stand_first_in_a_reply_that_is_not_streamed(reply, shown):
+    assert whole(reply)[0] == shown
+
+
+def test_an_aside_does_not_cut_into_a_sentence_that_is_being_continued():
+    shown, _ = whole(" and so on.<inner_voice>Oh.</inner_voice>", replace(QUOTE, continues=True))
+    assert shown == " and so on.\n\n> *Oh.*\n\n"
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda text: {"reply": text}, lambda text: [1, [text]], lambda text: [text]]
+)
+def test_valid_json_stays_valid(wrap):
+    reply = json.dumps(wrap('<inner_voice>"Oh."\n</inner_voice>Cheers.<proof_drink mouths="2"/>'), indent=1)
+    for shown, marks in (show(list(reply)), whole(reply)):
+        assert json.loads(shown) == wrap('<inner_voice>"Oh."\n</inner_voice>Cheers.')
+        assert marks == Marks(Choice("drink", 2))
+    dice = random.Random(8)
+    for _ in range(200):
+        json.loads(show(json.dumps(wrap(random_reply(dice))))[0])

@@ -3,6 +3,7 @@
 import codecs
 import dataclasses
 import io
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -10,61 +11,90 @@ import aiohttp
 
 from proofbar.gateway import caller as callers
 from proofbar.gateway.caller import Caller
-from proofbar.gateway.headers import passed_back
+from proofbar.gateway.headers import RawHeaders, passed_back
 from proofbar.service.upstream import failures
 from proofbar.service.upstream.calls import MOST_ANSWER_BYTES
+from proofbar.wire.errors import without_key
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Reply, ReplyStream, read_whole
 from proofbar.wire.tags import Showing
 
 Record = Callable[[Reply], Awaitable[None]]
 
-_EVENTS = "text/event-stream"
+_EVENTS, _JSON = b"text/event-stream", b"application/json"
+_EVENT_START = re.compile(rb"(?:data|event|id|retry)?:")
+_LONGEST_START = len(b"event:")
+_UNBUFFERED = (b"x-accel-buffering", b"no")
 _BLANK = codecs.BOM_UTF8 + b" \t\r\n"
 
 
 class Answer:
-    def __init__(self, response: aiohttp.ClientResponse, caller: Caller) -> None:
-        self._response, self._caller = response, caller
+    def __init__(self, response: aiohttp.ClientResponse, caller: Caller, key: str | None) -> None:
+        """`key` is the stored one, which the client must not learn from an error."""
+        self._response, self._caller, self._key = response, caller, key
         self._silent = partial(failures.silent, response.url, callers.SILENCE_SECONDS)
         self._unrecorded: tuple[ReplyStream, Record] | None = None
         self.headers = passed_back(response.raw_headers)
+        if not response.ok:
+            self.headers = [(name, without_key(value, key)) for name, value in self.headers]
         self.takes_error_event = False
+
+    async def pass_error(self) -> None:
+        body = await self._read_rest(io.BytesIO())
+        if self._response.content_type == "text/html" and body.lstrip(_BLANK).startswith(b"<"):
+            raise failures.not_an_api(self._response.url, self._response.status)
+        await self._pass_whole(without_key(body, self._key))
 
     async def pass_plainly(self) -> None:
         response, headers = self._response, self.headers
         if response.content_length is not None and "content-encoding" not in response.headers:
             headers = [*headers, (b"content-length", b"%d" % response.content_length)]
-        is_a_file = response.ok and response.url.path.endswith("/content")
+        is_a_file = response.url.path.endswith("/content")
         chunk = await self._read() if response.content_type == "text/html" and not is_a_file else b""
         if chunk.lstrip(_BLANK).startswith(b"<"):
             raise failures.not_an_api(response.url, response.status)
-        await self._caller.start(response.status, [*headers, (b"x-accel-buffering", b"no")])
+        await self._caller.start(response.status, [*headers, _UNBUFFERED])
         while chunk := chunk or await self._read():
             await self._caller.write(chunk)
             chunk = b""
         await self._caller.write(b"", last=True)
 
-    async def pass_reply(
-        self, protocol: Protocol, tags: Showing | None, streams: bool, record: Record
-    ) -> None:
-        """The reply is recorded before the client has its end, so the next request finds it."""
-        if self._response.content_type == _EVENTS:
-            return await self._pass_stream(ReplyStream(protocol.reply, tags), record, b"")
-        # Some servers label everything JSON, and some label nothing.
-        body = io.BytesIO()
-        opening = b""
-        while not opening and (chunk := await self._read_into(body)):
-            opening = chunk.lstrip(_BLANK)[:1]
-        if streams and opening in (b"d", b"e", b":"):
+    async def pass_reply(self, protocol: Protocol, tags: Showing | None, record: Record) -> None:
+        """The reply is recorded before the client has its end, so the next request finds it.
+
+        Relays mislabel their answers, so the first bytes tell a stream from a whole answer.
+        """
+        body, opening = io.BytesIO(), b""
+        while _is_undecided(opening) and (chunk := await self._read_into(body)):
+            opening = (opening + chunk).lstrip(_BLANK)[:_LONGEST_START]
+            if not opening and self._response.content_type == _EVENTS.decode():
+                # Blank lines keep the client's connection alive while the model thinks.
+                await self._start_stream()
+                await self._caller.write(chunk)
+                body = io.BytesIO()
+        if _EVENT_START.match(opening):
             return await self._pass_stream(ReplyStream(protocol.reply, tags), record, body.getvalue())
-        if opening != b"{":
+        if opening[:1] in (b"", b"<"):
             raise failures.not_an_api(self._response.url, self._response.status)
-        while await self._read_into(body):
-            pass
-        shown, reply = read_whole(protocol.reply, body.getvalue(), tags)
+        shown, reply = read_whole(protocol.reply, await self._read_rest(body), tags)
         await record(reply)
-        return await self._caller.answer(self._response.status, self.headers, shown)
+        return await self._pass_whole(without_key(shown, self._key) if reply.failed else shown)
+
+    async def _pass_whole(self, body: bytes) -> None:
+        if self._caller.answered:
+            return await self._caller.write(body, last=True)
+        headers = self._labelled(_JSON) if body.lstrip(_BLANK)[:1] in (b"{", b"[") else self.headers
+        return await self._caller.answer(self._response.status, headers, body)
+
+    async def _start_stream(self) -> None:
+        if not self._caller.answered:
+            await self._caller.start(self._response.status, [*self._labelled(_EVENTS), _UNBUFFERED])
+            self.takes_error_event = True
+
+    def _labelled(self, kind: bytes) -> RawHeaders:
+        if self._response.content_type == kind.decode():
+            return self.headers
+        return [*(pair for pair in self.headers if pair[0] != b"content-type"), (b"content-type", kind)]
 
     async def break_off(self) -> bytes:
         """Record a stream that did not end, and give the text that was still held back from the client."""
@@ -75,20 +105,20 @@ class Answer:
         await self._record(dataclasses.replace(stream.reply(), outcome="cut"))
         return rest
 
-    async def _pass_stream(self, stream: ReplyStream, record: Record, first: bytes) -> None:
+    async def _pass_stream(self, stream: ReplyStream, record: Record, chunk: bytes) -> None:
         self._unrecorded = stream, record
-        await self._caller.start(self._response.status, [*self.headers, (b"x-accel-buffering", b"no")])
-        self.takes_error_event = True
-        chunk = first or await self._read()
+        await self._start_stream()
         while chunk:
             passed = stream.feed(chunk)
             if stream.closed:
+                passed = without_key(passed, self._key) if stream.errored else passed
                 await self._record(stream.reply())
             if passed:
                 await self._caller.write(passed)
             # After the closing event the reply is whole, however the connection ends.
             chunk = await self._read(may_break=stream.closed)
         rest, reply = stream.end(), stream.reply()
+        rest = without_key(rest, self._key) if stream.errored else rest
         await self._record(reply)
         if reply.outcome == "cut":
             await self._caller.write(rest)
@@ -99,6 +129,11 @@ class Answer:
         if self._unrecorded:
             (_, record), self._unrecorded = self._unrecorded, None
             await record(reply)
+
+    async def _read_rest(self, body: io.BytesIO) -> bytes:
+        while await self._read_into(body):
+            pass
+        return body.getvalue()
 
     async def _read_into(self, body: io.BytesIO) -> bytes:
         chunk = await self._read()
@@ -120,3 +155,7 @@ class Answer:
             if arrived or may_break:
                 return arrived
             raise failures.broken(self._response.url, error) from None
+
+
+def _is_undecided(opening: bytes) -> bool:
+    return len(opening) < _LONGEST_START and not _EVENT_START.match(opening)

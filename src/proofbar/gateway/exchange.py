@@ -60,6 +60,7 @@ class _Outgoing:
     headers: dict[str, str]
     body: bytes
     turn: turns.Prepared | None
+    stored_key: str | None
 
 
 class Exchange:
@@ -95,12 +96,14 @@ class Exchange:
             )
         outgoing = await self._receive(target)
         async with await self._send(outgoing) as response:
-            self._answer = answer = Answer(response, caller)
+            self._answer = answer = Answer(response, caller, outgoing.stored_key)
             calls.refuse_redirect(response)
             turn = outgoing.turn
-            if target.protocol and turn and turn.ticket and response.ok:
+            if not response.ok:
+                await answer.pass_error()
+            elif target.protocol and turn and turn.ticket:
                 record = partial(self._record, partial(turns.finish, self._ctx, turn.ticket))
-                await answer.pass_reply(target.protocol, turn.tags, turn.stream, record)
+                await answer.pass_reply(target.protocol, turn.tags, record)
             else:
                 await answer.pass_plainly()
 
@@ -127,12 +130,12 @@ class Exchange:
         keys = headers.credentials(given, stored, provider.url, self._protocol)
         url, sent = calls.url_of(provider, target.path, target.query), headers.passed_upstream(given) | keys
         if target.protocol is None:
-            return _Outgoing(url, sent, body, None)
+            return _Outgoing(url, sent, body, None, stored)
         check_values(body)
         turn = turns.prepare(
             self._ctx, agent, target.protocol, body, given, quiet=target.quiet, records=target.records
         )
-        return _Outgoing(url, sent, turn.body, dataclasses.replace(turn, body=b""))
+        return _Outgoing(url, sent, turn.body, dataclasses.replace(turn, body=b""), stored)
 
     async def _send(self, outgoing: _Outgoing) -> aiohttp.ClientResponse:
         """The body is let go as it leaves: an answer may stream for minutes."""

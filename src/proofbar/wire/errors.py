@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import quote
 
 from proofbar.wire.sse import frame
 
@@ -15,6 +16,10 @@ _KINDS = {
     429: "rate_limit_error",
     504: "timeout_error",
 }
+
+_REASONS = ("message", "msg", "error_description", "error", "errors", "detail", "base_resp", "status_msg")
+_MOST_NESTING = 5
+_SHORTEST_SECRET = 7
 
 
 class Error(NamedTuple):
@@ -47,3 +52,22 @@ class ErrorFormat:
     def event(self, error: Error) -> bytes:
         """For a stream whose status line has already gone out."""
         return frame(json.dumps((self.event_shape or self.shape)(error)).encode(), self.event_name)
+
+
+def reason_in(answer: object) -> str:
+    """What a provider's error says, wherever it put the words."""
+    for _ in range(_MOST_NESTING):
+        if isinstance(answer, list) and answer:
+            answer = answer[0]
+        elif isinstance(answer, dict) and (names := [name for name in _REASONS if answer.get(name)]):
+            # Beside a message, a plain `error` is only the name of the status.
+            answer = answer["error"] if isinstance(answer.get("error"), dict) else answer[names[0]]
+    return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+
+
+def without_key(text: bytes, key: str | None) -> bytes:
+    """Some providers quote the key that they refuse. A very short one is no secret, and may be any word."""
+    if key and len(key) >= _SHORTEST_SECRET:
+        for spelling in (key, key.replace("/", "\\/"), quote(key, safe="")):
+            text = text.replace(spelling.encode(), b"***")
+    return text

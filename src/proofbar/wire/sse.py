@@ -3,6 +3,7 @@
 Everything here works on bytes, so a character may be cut anywhere and U+2028 ends no line.
 """
 
+import re
 from codecs import BOM_UTF8
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from proofbar.refusal import Refusal
 
 MAX_EVENT_BYTES = 64 * 2**20
 _LINE_ENDS = (b"\n", b"\r")
+_WHOLE_DATA = re.compile(rb"data: ?\{.*\}\r?\n")
+_EVENT_START = re.compile(rb"data: ?(?:\{|\[DONE\])|event:")
 
 
 class Event(NamedTuple):
@@ -49,6 +52,11 @@ class EventSplitter:
             self._raw += piece
             if not piece.endswith(_LINE_ENDS):
                 continue
+            if self._starts_another():
+                line = self._raw[self._line_start :]
+                del self._raw[self._line_start :]
+                events.append(self._take())
+                self._raw += line
             blank = self._raw.startswith(_LINE_ENDS, self._line_start)
             if completes_crlf:
                 blank = self._line_start == 0
@@ -68,6 +76,13 @@ class EventSplitter:
     def end(self) -> Event | None:
         """What the stream left without a blank line after it."""
         return self._take() if self._raw else None
+
+    def _starts_another(self) -> bool:
+        """Some relays leave out the blank line between events, and apps that read by the line do not mind."""
+        raw, start = self._raw, self._line_start
+        if not start or not _EVENT_START.match(raw, start):
+            return False
+        return _WHOLE_DATA.fullmatch(raw, raw.rfind(b"\n", 0, start - 1) + 1, start) is not None
 
     def _take(self) -> Event:
         raw = bytes(self._raw)

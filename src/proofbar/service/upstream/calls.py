@@ -15,6 +15,7 @@ from proofbar.service.addresses import endpoint_url, is_private
 from proofbar.service.runtime.context import Context
 from proofbar.service.upstream import failures
 from proofbar.store.tables.agents import Agent, Upstream
+from proofbar.wire.errors import reason_in, without_key
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.registry import PROTOCOLS, protocol_at
 
@@ -152,8 +153,7 @@ async def _ask(ctx: Context, upstream: Upstream, path: str, body: object) -> tup
         raise failures.silent(url, TRIAL_SECONDS) from None
     finally:
         await line.close()
-    # Some providers quote the key that they refuse.
-    text = bytes(content.replace(key.encode(), b"***") if key and answer.status >= 400 else content)
+    text = without_key(bytes(content), key)
     try:
         return answer.status, json.loads(text)
     except (ValueError, RecursionError):
@@ -166,8 +166,7 @@ def _check_accepted(status: int, answer: Any) -> None:
     error = answer.get("error") if isinstance(answer, dict) else None
     if status < 400 and not error:
         return
-    said = str(error.get("message", error) if isinstance(error, dict) else error or answer)[:300]
-    said = said.encode(errors="replace").decode()
+    said = reason_in(answer)[:300].encode(errors="replace").decode()
     if status in (401, 403):
         raise Refusal(
             "upstream_failed",

@@ -1,13 +1,12 @@
 // Reads the gateway's two ways of showing an aside. Whatever the model wrote stays text.
 
-const ENTITIES = { "&lt;": "<", "&gt;": ">", "&#91;": "[", "&amp;": "&" };
-const unescape = (text) => text.replace(/&(?:lt|gt|#91|amp);/g, (entity) => ENTITIES[entity]);
+const unescape = (text) => text.replaceAll("\u2060", "");
 
 // Either may be unfinished while the reply streams.
 const FOLDS = {
   details: {
-    shown: /<details>\s*<summary>[^<]*<\/summary>\s*<p><i>([^]*?)(?:<\/i><\/p>\s*<\/details>|$)/,
-    words: (body) => body.replaceAll("<br>", "\n"),
+    shown: /<details>\s*<summary>[^<]*<\/summary>\s*(\*[^]*?)(?:<br>\s*<\/details>|$)/,
+    words: (body) => body.replaceAll("<br>", "\n").replace(/\\(.)|\*/g, "$1"),
   },
   quote: {
     shown: /(?:^|\n\n)(> \*.*(?:\n>.*)*)/,

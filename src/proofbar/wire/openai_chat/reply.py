@@ -16,6 +16,8 @@ class ChatReader(ReplyReader):
         super().__init__(showing)
         self._drafts: dict[int, Draft] = defaultdict(lambda: Draft(showing))
         self._finished: set[int] = set()
+        self._withheld: dict[int, object] = {}
+        """The finish reasons that wait for text which is still held back."""
         self._last_chunk: Json = {}
 
     def read_whole(self, body: Json) -> None:
@@ -27,15 +29,20 @@ class ChatReader(ReplyReader):
     def read_event(self, event: Json) -> None:
         for choice in objects_at(event, "choices"):
             self._last_chunk = event
-            index = count_at(choice, "index")
-            last = bool(choice.get("finish_reason"))
-            delta = object_at(choice, "delta")
-            self._read_message(self._drafts[index], delta, last=last)
+            index, finish = count_at(choice, "index"), choice.get("finish_reason")
+            delta, passage = object_at(choice, "delta"), self._drafts[index].passages[0]
+            last = passage.ends_with(finish=bool(finish), has_text=bool(delta.get("content")))
+            self._read_message(self._drafts[index], delta, last=last or finish == "error")
             if delta:
                 choice["delta"] = delta
-            if last:
+            if finish:
                 self._finished.add(index)
+                self._withheld.pop(index, None)
+                if passage.pending:
+                    self._withheld[index], choice["finish_reason"], self.edited = finish, None, True
         self._read_heading(event)
+        if self._withheld and event.get("usage") and not event.get("choices"):
+            self.release()
 
     def read_done(self) -> None:
         self.close("complete")
@@ -43,8 +50,9 @@ class ChatReader(ReplyReader):
     def release(self) -> None:
         heading = {key: self._last_chunk[key] for key in _CHUNK_HEADING if key in self._last_chunk}
         for index, draft in self._drafts.items():
-            if rest := draft.passages[0].end():
-                choice = {"index": index, "delta": {"content": rest}, "finish_reason": None}
+            rest, finish = draft.passages[0].end(), self._withheld.pop(index, None)
+            if rest or finish:
+                choice = {"index": index, "delta": {"content": rest}, "finish_reason": finish}
                 self.inserted.append({**heading, "choices": [choice]})
 
     def reply(self) -> Reply:

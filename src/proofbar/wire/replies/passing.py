@@ -13,6 +13,7 @@ def read_whole(new_reader: ReaderFactory, body: bytes, showing: Showing | None =
     if answer is None:
         return body, Reply("errored")
     reader = new_reader(showing)
+    reader.streamed = False
     reader.read_whole(answer)
     return encode(answer) if reader.edited else body, reader.reply()
 
@@ -33,6 +34,10 @@ class ReplyStream:
         """Whether the closing event has been read, so the reply is final."""
         return self._reader.outcome != "cut"
 
+    @property
+    def errored(self) -> bool:
+        return self._reader.outcome == "errored"
+
     def feed(self, chunk: bytes) -> bytes:
         """The bytes to pass on now."""
         return b"".join([self._read(event) for event in self._splitter.feed(chunk)])
@@ -51,15 +56,23 @@ class ReplyStream:
 
     def _read(self, event: Event) -> bytes:
         reader = self._reader
-        if event.data is None:
-            return event.raw
         reader.edited = False
+        if event.data is None:
+            return self._read_bare(event.raw)
         payload = decode(event.data)
         if payload is not None:
             reader.read_event(payload)
         elif event.data.strip() == b"[DONE]":
             reader.read_done()
         return self._inserted() + (event.with_data(encode(payload)) if reader.edited else event.raw)
+
+    def _read_bare(self, raw: bytes) -> bytes:
+        """Some providers drop the framing for an error, or send a whole answer after their keep-alives."""
+        if self.closed or not raw.lstrip().startswith(b"{") or (answer := decode(raw)) is None:
+            return raw
+        self._reader.release()
+        self._reader.read_whole(answer)
+        return self._inserted() + (encode(answer) if self._reader.edited else raw)
 
     def _inserted(self) -> bytes:
         events, self._reader.inserted = self._reader.inserted, []

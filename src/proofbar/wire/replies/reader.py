@@ -19,10 +19,24 @@ class Passage:
     def __init__(self, showing: Showing | None) -> None:
         self.tags = TagFilter(showing) if showing else None
         self.shown: list[str] = []
+        self._finish_is_rare = False
 
     def feed(self, text: str) -> str:
         self.shown.append(self.tags.feed(text) if self.tags else text)
         return self.shown[-1]
+
+    def whole(self, text: str) -> str:
+        self.shown.append(self.tags.whole(text) if self.tags else text)
+        return self.shown[-1]
+
+    def ends_with(self, *, finish: bool, has_text: bool) -> bool:
+        """Whether a chunk is the last. Some relays mark every chunk as the finish."""
+        self._finish_is_rare |= has_text and not finish
+        return finish and self._finish_is_rare
+
+    @property
+    def pending(self) -> bool:
+        return bool(self.tags and self.tags.pending)
 
     def end(self) -> str:
         self.shown.append(self.tags.end() if self.tags else "")
@@ -61,6 +75,7 @@ class ReplyReader(ABC):
     def __init__(self, showing: Showing | None) -> None:
         self.showing = showing
         self.outcome: Outcome = "cut"
+        self.streamed = True
         self.edited = False
         """Whether the JSON last read was changed."""
         self.inserted: list[Json] = []
@@ -94,7 +109,10 @@ class ReplyReader(ABC):
     def show(self, passage: Passage, holder: Json, key: str, *, last: bool = False) -> None:
         """Put `holder[key]` through the passage, and leave there what the reader is to see."""
         text = self.counted(text_at(holder, key))
-        shown = passage.feed(text) + (passage.end() if last else "")
+        if last and not self.streamed and not passage.shown:
+            shown = passage.whole(text)
+        else:
+            shown = passage.feed(text) + (passage.end() if last else "")
         if shown != text:
             holder[key] = shown
             self.edited = True

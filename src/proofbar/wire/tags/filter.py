@@ -14,17 +14,21 @@ SPAN_LOOKAHEAD = 200
 
 _WORDS_AND_GAPS = re.compile(r"(\s+)|\S+")
 _BACKTICKS = re.compile(r"`+")
+_JSON_START = re.compile(r'\[*\{"|\[+(?:"|-?[0-9.]+,)')
+_LEAD_LENGTH = 16
 
 
 @dataclass(frozen=True, slots=True)
 class Showing:
-    """How tags are shown. The last three are the lines for a reply that held only tags."""
+    """How tags are shown. `drank`, `declined` and `silent` are the lines for a reply that held only tags."""
 
     style: Style
     label: str
     drank: str
     declined: str
     silent: str
+    continues: bool = False
+    """The reply goes on from text that the app already has, so nothing can stand ahead of it."""
 
 
 class TagFilter:
@@ -44,6 +48,18 @@ class TagFilter:
         self._gap = ""
         self._saw_tag = self._spoke = False
         self._in_reasoning = self._in_aside = self._fold_open = self._after_fold = False
+        self._lead = ""
+        """The reply's first characters without white space, which tell JSON from prose."""
+        self._sure_choices: int | None = 0
+        """While the text may yet turn out to be reasoning: how many choices came before it."""
+        self._began_in_reasoning: bool | None = None
+        self._fold_start = self._reply_start = 0
+        self._hoisted: list[str] | None = None
+
+    @property
+    def pending(self) -> bool:
+        """Whether `end` would give any more text."""
+        return bool(self._held) or self._fold_open or (self._saw_tag and not self._spoke)
 
     @property
     def marks(self) -> Marks:
@@ -54,6 +70,15 @@ class TagFilter:
         self._scan(self._held + text, final=False)
         return self._drain()
 
+    def whole(self, text: str) -> str:
+        """For a text that is not streamed. Its asides stand first, wherever the model wrote them."""
+        if grammar.IN_REASONING.is_in(text):
+            trial = TagFilter(self._showing)
+            trial.feed(text)
+            self._in_reasoning = bool(trial._began_in_reasoning)
+        self._held, self._hoisted = text, None if self._showing.continues else []
+        return self.end()
+
     def end(self) -> str:
         self._scan(self._held, final=True)
         self._end_aside()
@@ -62,11 +87,20 @@ class TagFilter:
             choice = one_choice(self.choices)
             self._stand_ins = (lines[choice.kind] if choice else self._showing.silent,)
             self._pass(self._stand_ins[0])
+        if self._hoisted:
+            ahead, reply = "".join(self._out[: self._reply_start]), "".join(self._out[self._reply_start :])
+            self._out = [
+                ahead.rstrip(),
+                "\n\n" if ahead else "",
+                *self._hoisted,
+                reply.lstrip("\r\n").rstrip(),
+            ]
         return self._drain()
 
     def _scan(self, text: str, *, final: bool) -> None:
         at = 0
-        while (bracket := text.find("<", at)) >= 0:
+        while found := grammar.FIRST_CHARACTER.search(text, at):
+            bracket = found.start()
             self._pass(text[at:bracket])
             tag, undecided = self._tag_at(text, bracket, final=final)
             if undecided:
@@ -75,7 +109,7 @@ class TagFilter:
             if tag:
                 self._obey(tag)
             else:
-                self._pass("<")
+                self._pass(found[0])
             at = bracket + (len(tag.text) if tag else 1)
         self._pass(text[at:])
         self._held = ""
@@ -102,16 +136,17 @@ class TagFilter:
     def _grammar(self) -> Grammar | None:
         if self._in_reasoning:
             return grammar.IN_REASONING
+        if _JSON_START.match(self._lead):
+            return grammar.IN_JSON
         if self._code.in_block():
             return grammar.IN_ASIDE_CODE if self._in_aside else None
         if self._in_aside:
             return grammar.IN_ASIDE
-        return grammar.IN_REPLY if self._spoke or self._saw_tag else grammar.AT_START
+        return grammar.IN_REPLY
 
     def _obey(self, tag: Tag) -> None:
         if tag.kind in ("reasoning", "reasoning_end"):
-            self._in_reasoning = tag.kind == "reasoning"
-            self._show(tag.text)
+            self._follow_reasoning(tag)
             return
         self._saw_tag = True
         self._code.span = 0
@@ -132,6 +167,32 @@ class TagFilter:
             case "drink_end" | "decline_end" if self._unclosed and tag.kind == f"{self._unclosed.kind}_end":
                 self._choose(self._unclosed)
 
+    def _follow_reasoning(self, tag: Tag) -> None:
+        """Reasoning that opens the reply passes as written. Other reasoning is known only by its end.
+
+        Its opening tag was in the prefill or the model's template, or might have been a mere mention.
+        """
+        if self._began_in_reasoning is None:
+            self._began_in_reasoning = tag.kind == "reasoning_end"
+            ends_lead = self._began_in_reasoning
+        else:
+            ends_lead = self._in_reasoning
+        if tag.kind == "reasoning":
+            self._in_reasoning = not (self._spoke or self._saw_tag)
+            self._sure_choices = len(self.choices)
+        elif self._sure_choices is None:
+            self._pass(tag.text)
+            return
+        else:
+            del self.choices[self._sure_choices :]
+            self._end_aside()
+            self._in_reasoning = self._after_fold = False
+            self._sure_choices = self._unclosed = None
+        self._show(tag.text)
+        if ends_lead:
+            self._saw_tag = self._spoke = False
+            self._code, self._lead, self._reply_start = CodeTracker(), "", len(self._out)
+
     def _choose(self, choice: Choice) -> None:
         if choice.mouths != 0 and all(made.kind != choice.kind for made in self.choices):
             self.choices.append(choice)
@@ -148,6 +209,8 @@ class TagFilter:
             text = text.lstrip()
         if text.strip():
             self._spoke, self._after_fold = True, False
+        if len(self._lead) < _LEAD_LENGTH:
+            self._lead = (self._lead + "".join(text.split()))[:_LEAD_LENGTH]
         self._code.read(text)
         self._show(text)
 
@@ -163,16 +226,23 @@ class TagFilter:
                 self._show(breaks.get(self._gap, self._gap))
             else:
                 newlines = len(self._last_shown) - len(self._last_shown.rstrip("\n"))
-                self._show("\n" * (2 - newlines) + self._fold.open(self._showing.label))
+                self._show("\n" * (2 - newlines))
+                self._fold_start = len(self._out)
+                self._show(self._fold.open(self._showing.label))
                 self._fold_open = True
                 self._asides += 1
             self._gap = ""
-            self._show(self._fold.escape(piece[0]))
+            self._show(self._fold.escape(piece[0], after=self._last_shown[-1]))
 
     def _end_aside(self) -> None:
         if self._fold_open:
             self._show(self._fold.closing + "\n\n")
             self._after_fold = True
+            if self._hoisted is not None and not self._spoke:
+                self._reply_start = len(self._out)
+            elif self._hoisted is not None:
+                self._hoisted += self._out[self._fold_start :]
+                del self._out[self._fold_start :]
         if self._in_aside:
             self._code = CodeTracker()
         self._in_aside = self._fold_open = False

@@ -17,38 +17,41 @@ class Fold:
     line_break: str
     paragraph_break: str
     closing: str
-    escapes: Mapping[str, str]
-    """Keeps the model's words from being read as markup."""
     shown: re.Pattern[str]
     """Finds the fold in a resent reply, also one that was trimmed or stopped inside it."""
 
     def open(self, label: str) -> str:
         return self.opening.format(label=html.escape(" ".join(label.split()), quote=False))
 
-    def escape(self, words: str) -> str:
-        return "".join([self.escapes.get(character, character) for character in words])
+    def escape(self, words: str, *, after: str) -> str:
+        """Keeps the model's words from being read as markup. `after` is the character shown before them."""
+        return _SIGNS.sub(r"\\\g<0>", _MARKUP_START.sub(_JOINER, after + words)[1:])
 
     def unescape(self, body: str) -> str:
         plain = {self.paragraph_break: "\n\n", self.line_break: "\n"}
-        plain |= {escaped: character for character, escaped in self.escapes.items()}
-        return re.sub("|".join(map(re.escape, plain)), lambda found: plain[found[0]], body)
+        escaped = "|".join([r"\\(.)", *map(re.escape, plain)])
+        return re.sub(escaped, lambda found: found[1] or plain[found[0]], body).replace(_JOINER, "")
 
 
-_HTML = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-_QUOTED_LINE = r"(?:[^\\*\n]|\\.)++(?=\*(?!\S)|\Z)"
+_SIGNS = re.compile(r"[\\*_`~$]")
+# Entities will not do: Kelivo prints them, and Open WebUI decodes them before it reads the Markdown.
+# So what would start a tag, an entity or a link is parted by an invisible word joiner.
+_JOINER = "\u2060"
+_MARKUP_START = re.compile(r"(?<=<)(?=[A-Za-z/!?])|(?<=&)(?=[A-Za-z#])|(?<=\])(?=\()|(?<=\\)(?=[\[(])")
+_WORDS = r"(?:[^\\*\n]|\\.)++"
+_QUOTED_LINE = rf"{_WORDS}(?=\*(?!\S)|\Z)"
+_SUMMARY = r"<details>\s*+<summary>[^<]*+</summary>\s*+"
 
 FOLDS: Mapping[Style, Fold] = {
-    # Open WebUI needs the newlines after <details> and </summary>, and Cherry Studio the <p>.
-    # The body is one line of HTML, so no Markdown is read in it.
+    # Open WebUI needs the newlines after <details> and </summary>. Cherry Studio draws a fold only beside
+    # a plainer tag, and <br> is the one that Open WebUI and Kelivo do not print as text.
     "details": Fold(
-        opening="<details>\n<summary>{label}</summary>\n\n<p><i>",
-        line_break="<br>",
-        paragraph_break="<br><br>",
-        closing="</i></p>\n\n</details>",
-        escapes=_HTML,
+        opening="<details>\n<summary>{label}</summary>\n\n*",
+        line_break="*<br>*",
+        paragraph_break="*\n\n*",
+        closing="*<br>\n\n</details>",
         shown=re.compile(
-            r"<details>\s*+<summary>[^<]*+</summary>\s*+<p><i>(?P<body>(?:[^<]|<br>)++)"
-            r"(?:</i></p>\s*+</details>|\Z)"
+            rf"{_SUMMARY}\*(?P<body>{_WORDS}(?:\*(?:<br>|\n\n)\*{_WORDS})*+)(?:\*<br>\s*+</details>|\Z)"
         ),
     ),
     "quote": Fold(
@@ -56,8 +59,8 @@ FOLDS: Mapping[Style, Fold] = {
         line_break="*\n> *",
         paragraph_break="*\n>\n> *",
         closing="*",
-        # Several apps read \[ as the start of a formula.
-        escapes={**_HTML, "[": "&#91;", **{sign: "\\" + sign for sign in "\\*_`~$"}},
         shown=re.compile(rf"(?<!\S)> \*(?P<body>{_QUOTED_LINE}(?:\*\n(?:>\n)?> \*{_QUOTED_LINE})*+)\*?"),
     ),
 }
+HTML_FOLD = re.compile(rf"{_SUMMARY}<p><i>((?:[^<]|<br>)++)(?:</i></p>\s*+</details>|\Z)")
+"""How version 0.1 showed an aside. Chats in people's apps still hold it."""

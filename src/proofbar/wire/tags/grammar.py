@@ -13,10 +13,14 @@ Kind = Literal[
 # the length of a tag, and lets every beginning of it be matched as well as the whole.
 _Spelling = tuple[str, ...]
 _SPACE = r"\s{0,4}"
-_QUOTE = "[\"'“”‘’]?"
-_MOUTHS = (r"\s{1,4}", *"mouths", _SPACE, "=", _SPACE, _QUOTE, "(?P<mouths>[0-9０-９]{1,3})", _QUOTE)
+# Inside a JSON string, a quote or a slash follows a backslash.
+_QUOTE = (r"\\?", "[\"'“”‘’]?")
+_MOUTHS = (r"\s{1,4}", *"mouths", _SPACE, "=", _SPACE, *_QUOTE, "(?P<mouths>[0-9０-９]{1,3})", *_QUOTE)
 _END = (_SPACE, ">")
-_SELF_END = (_SPACE, "/", _SPACE, ">")
+_SELF_END = (_SPACE, r"\\?", "/", _SPACE, ">")
+
+FIRST_CHARACTER = re.compile(r"[<\[◁]")
+"""Where any tag may start."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +33,18 @@ class Tag:
 class Grammar:
     def __init__(self, *spellings: tuple[Kind, _Spelling]) -> None:
         self._wholes = [(kind, _compile("".join(atoms))) for kind, atoms in spellings]
+        self._any = _compile("|".join(re.sub(r"\?P<\w+>", "?:", "".join(atoms)) for _, atoms in spellings))
         self._beginnings = _compile("|".join(_beginnings(atoms) for _, atoms in spellings))
 
     def tag_at(self, text: str, at: int) -> Tag | None:
-        for kind, whole in self._wholes:
+        for kind, whole in self._wholes if self._any.match(text, at) else ():
             if found := whole.match(text, at):
                 mouths = found.groupdict().get("mouths")
                 return Tag(kind, found[0], int(mouths) if mouths else None)
         return None
+
+    def is_in(self, text: str) -> bool:
+        return self._any.search(text) is not None
 
     def may_become_tag(self, text: str, at: int) -> bool:
         return self._beginnings.fullmatch(text, at) is not None
@@ -65,11 +73,42 @@ _TAGS: tuple[tuple[Kind, _Spelling], ...] = (
 )
 # A misspelt end would fold the whole reply away, so inside an aside a near miss is enough.
 _LOOSE_ASIDE_END: tuple[Kind, _Spelling] = ("aside_end", (*"</inner", "[a-z_ -]{0,8}", ">"))
-# Local models write their reasoning into the reply text, at its very start.
-_REASONING_NAMES = ("think", "thinking", "thought")
 
-IN_REPLY = Grammar(*_TAGS)
-AT_START = Grammar(*_TAGS, *(("reasoning", tuple(f"<{name}>")) for name in _REASONING_NAMES))
-IN_REASONING = Grammar(*(("reasoning_end", tuple(f"</{name}>")) for name in _REASONING_NAMES))
-IN_ASIDE = Grammar(*_TAGS, _LOOSE_ASIDE_END)
+
+def _literal(*texts: str) -> list[_Spelling]:
+    return [tuple(map(re.escape, text)) for text in texts]
+
+
+def _named(start: str) -> list[_Spelling]:
+    """Such as <think>, <seed:think>, <Thought>, <reasoning> and <|START_THINKING|>, after its `start`."""
+    stems = ("think", "thought", "reason", "scratchpad", "思考")
+    return [(*_literal(start)[0], "[a-z_:]{0,10}", *stem, "[a-z_]{0,8}", r"\|?", ">") for stem in stems]
+
+
+# Local models and some relays write reasoning into the reply's text, each in its own spelling.
+_REASONING: list[tuple[Kind, _Spelling]] = [
+    ("reasoning", spelling)
+    for spelling in (
+        *_named("<"),
+        *_named("<|start"),
+        *_named("<|begin"),
+        *_literal("[THINK]", "[THINKING]", "◁think▷", "<|channel>thought", "<|channel|>analysis"),
+        *_literal("<unused94>", "<|inner_prefix|>", "<|think|>"),
+    )
+]
+_REASONING_ENDS: list[tuple[Kind, _Spelling]] = [
+    ("reasoning_end", spelling)
+    for spelling in (
+        *_named("</"),
+        *_named("<|end"),
+        *_literal("[/THINK]", "[/THINKING]", "◁/think▷", "<channel|>", "<|channel|>final<|message|>"),
+        *_literal("<unused95>", "<|inner_suffix|>", "<|content|>", "[BEGIN FINAL RESPONSE]"),
+    )
+]
+
+IN_REPLY = Grammar(*_TAGS, *_REASONING, *_REASONING_ENDS)
+IN_REASONING = Grammar(*_REASONING_ENDS)
+IN_ASIDE = Grammar(*_TAGS, _LOOSE_ASIDE_END, *_REASONING_ENDS)
 IN_ASIDE_CODE = Grammar(_LOOSE_ASIDE_END)
+# A fold's line breaks would spoil a JSON string, so there an aside stays as it was written.
+IN_JSON = Grammar(*(tag for tag in _TAGS if tag[0] not in ("aside", "aside_end", "empty")))

@@ -1,9 +1,9 @@
 """Gives the model its own tags back when an app resends a shown reply as history."""
 
-import re
+import html
 from collections.abc import Sequence
 
-from proofbar.wire.tags.folds import FOLD_SIGN, FOLDS, Fold
+from proofbar.wire.tags.folds import FOLD_SIGN, FOLDS, HTML_FOLD, Fold
 from proofbar.wire.tags.marks import Marks
 
 _NO_MARKS = Marks()
@@ -20,6 +20,7 @@ def restore_tags(texts: Sequence[str], marks: Marks = _NO_MARKS) -> list[str]:
         text = shown
         if FOLD_SIGN in text:
             text, _ = _unfold(FOLDS["details"], text.strip(), limit=0)
+            text = HTML_FOLD.sub(lambda found: _aside(html.unescape(found[1].replace("<br>", "\n"))), text)
         if quotes:
             text, found = _unfold(FOLDS["quote"], text.strip(), limit=quotes)
             quotes -= found
@@ -37,10 +38,11 @@ def restore_tags(texts: Sequence[str], marks: Marks = _NO_MARKS) -> list[str]:
 
 
 def _unfold(fold: Fold, text: str, *, limit: int) -> tuple[str, int]:
-    def as_tag(found: re.Match[str]) -> str:
-        return f"<inner_voice>{fold.unescape(found['body'])}</inner_voice>"
+    return fold.shown.subn(lambda found: _aside(fold.unescape(found["body"])), text, count=limit)
 
-    return fold.shown.subn(as_tag, text, count=limit)
+
+def _aside(words: str) -> str:
+    return f"<inner_voice>{words}</inner_voice>"
 
 
 def _without_stand_in(text: str, stand_ins: Sequence[str]) -> str:
