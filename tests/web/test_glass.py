@@ -1,7 +1,7 @@
 import pytest
 
+from proofbar.pictures.glass import SHAPES, draw
 from proofbar.taste.look import Look
-from proofbar.web.glass import SHAPES, draw
 
 
 @pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)

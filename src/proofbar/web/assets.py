@@ -7,6 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from proofbar import pictures
+
 # Not from `mimetypes`: on Windows it reads the registry, which may call a script plain text.
 _TYPES = {
     "css": "text/css",
@@ -23,7 +25,7 @@ def _read(folder: str) -> dict[str, bytes]:
     return {entry.name: entry.read_bytes() for entry in entries if entry.name.rpartition(".")[2] in _TYPES}
 
 
-_FILES = _read("static") | {"style.css": b"\n".join(_read("styles").values())}
+_FILES = _read("static") | {"style.css": b"\n".join([pictures.STYLE.encode(), *_read("styles").values()])}
 VERSION = hashlib.sha256(b"".join(_FILES.values())).hexdigest()[:10]
 
 

@@ -4,10 +4,12 @@ from functools import cache, partial
 
 import segno
 from babel.numbers import format_compact_decimal, format_decimal
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from proofbar import pictures
 from proofbar.packs.model import in_language
-from proofbar.web import assets, charts, glass
+from proofbar.pictures import glass
+from proofbar.web import assets, charts
 from proofbar.web.language import LANGUAGES, catalogue
 
 
@@ -20,7 +22,7 @@ def qr_code(text: str) -> str:
 @cache
 def templates(language: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader("proofbar.web"),
+        loader=ChoiceLoader([PackageLoader("proofbar.web"), pictures.TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -7,12 +7,12 @@ from pydantic import Field
 from starlette.responses import Response
 
 from proofbar.body.state import State
+from proofbar.pictures.glass import Drawing, draw
 from proofbar.service import turns
 from proofbar.service.bar import drinking, state, tasting
 from proofbar.service.forms import Form
 from proofbar.service.voice import undelivered
 from proofbar.web.charts import Evening
-from proofbar.web.glass import Drawing, draw
 from proofbar.web.visit import Visit, route
 
 _NOTES_SHOWN = 50
