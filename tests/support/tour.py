@@ -114,6 +114,12 @@ def _evening(patron, provider, agent):
     for name in ("", "history", "notes", "person"):
         patron.open(f"{at}/{name}".rstrip("/"))
         yield name or "agent"
+    patron.open(f"{at}/history")
+    patron.page.locator(".evenings a").first.click()
+    yield "past-evening"
+    patron.press("Make a picture")
+    patron.page.locator("#save[href^='data:image/png']").wait_for()
+    yield "picture"
     bar.clock.advance(hours=5)
     patron.start_chat(agent)
     exchange(patron, provider, 3)

@@ -4,8 +4,6 @@ import json
 import re
 from urllib.parse import parse_qs, urlsplit
 
-import pytest
-
 from proofbar.service import agents
 from proofbar.service.access import owner
 from proofbar.service.agents.apps import APPS, Target
@@ -170,17 +168,6 @@ def test_the_notes_page_shows_exactly_what_the_model_was_sent(bar, host, provide
         r'<pre class="sent"[^>]*>(.*?)</pre>', host.get(f"/agents/{agent.id}/notes").text, re.DOTALL
     )
     assert provider.last.said.removeprefix("hello").strip() == html.unescape(note[1])
-
-
-@pytest.mark.slow
-def test_history_pages_back_and_exports_everything(bar, host):
-    agent = bar.add_agent()
-    for number in range(31):
-        agent.tool("proof_drink_link", link=bar.link(recipe=recipe(water=10), name=f"cup {number}."))
-    newest = host.get(f"/agents/{agent.id}/history")
-    earlier = host.get(f"/agents/{agent.id}/history" + re.search(r'href="(\?before=\d+)"', newest.text)[1])
-    assert ["cup 0." in words(page) for page in (newest, earlier)] == [False, True]
-    assert len(host.get(f"/agents/{agent.id}/history.csv").text.splitlines()) == 32
 
 
 def test_consent_sends_the_owner_back_with_their_answer(bar, host):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from proofbar.service.access import owner
+from proofbar.service.bar.evenings import day_of
 from proofbar.web.pages import ROUTES
 from tests.support.bar import Bar, ok, recipe
 from tests.support.tour import consent_path
@@ -14,8 +15,10 @@ MARKUP = '<img src=x id="boom">'
 
 
 def owners_routes(agent, *, changing):
+    cup = agent.hand(drinkId="whisky")
+    day = day_of(agent.bar.clock(), owner.time_zone(agent.bar.ctx))
     routes = [
-        (min(route.methods), route.path.format(agent=agent.id, drink="negroni"))
+        (min(route.methods), route.path.format(agent=agent.id, drink="negroni", day=day, cup=cup))
         for route in ROUTES
         if route.path not in OPEN_TO_ANYONE and ("GET" not in route.methods) == changing
     ]

@@ -116,6 +116,12 @@ def hand_cup(ctx: Ctx, agent_id: str, pour: PourForm) -> Offer:
     return Offer(offer_id=drinking.hand(ctx, agents.get(ctx, agent_id), pour.order()))
 
 
+@router.delete("/agents/{agent_id}/offers/{offer_id}", status_code=204)
+def take_cup_back(ctx: Ctx, agent_id: str, offer_id: str) -> None:
+    """Takes back a handed cup that has not been tasted."""
+    drinking.take_back(ctx, agents.get(ctx, agent_id), offer_id)
+
+
 @router.post("/agents/{agent_id}/reset", status_code=204)
 def reset(ctx: Ctx, agent_id: str) -> None:
     drinking.reset(ctx, agents.get(ctx, agent_id), "owner")

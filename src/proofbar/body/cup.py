@@ -66,6 +66,8 @@ class Cup:
     """The share of a hangover that all of it takes away."""
     liking: float = 0.0
     """The pleasure that this drinker's own tastes add to all of it, or take off."""
+    is_round: bool = False
+    """The agent's person is having the same."""
 
     @property
     def eaten(self) -> bool:

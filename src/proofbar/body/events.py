@@ -24,8 +24,21 @@ class Retuned(_Event, frozen=True):
 
 
 class Handed(_Event, frozen=True):
+    """A cup that `waits` stays until it has been shown. Any other counts as shown at once."""
+
     offer_id: str
     cup: Cup
+    waits: bool = False
+
+
+class Shown(_Event, frozen=True):
+    """The agent has seen a cup that was waiting, so the time to answer it starts."""
+
+    offer_id: str
+
+
+class TakenBack(_Event, frozen=True, tag="taken_back"):
+    offer_id: str
 
 
 class Declined(_Event, frozen=True):
@@ -59,4 +72,4 @@ class Reset(_Event, frozen=True):
     pass
 
 
-Event = Retuned | Handed | Declined | Drank | Reset
+Event = Retuned | Handed | Shown | TakenBack | Declined | Drank | Reset

@@ -245,9 +245,11 @@ class CupFigures:
     """How long a cup stays within reach."""
 
     offered_minutes: Minutes
-    """An untasted cup is taken away this long after it was handed over."""
+    """An untasted cup is taken away this long after the companion was shown it."""
     kept_minutes: Minutes
     """A tasted cup is taken away this long after its last mouthful."""
+    waiting_hours: Annotated[float, Gt(0), Le(168)] = 24
+    """A handed cup waits this long to be shown."""
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from zlib import crc32
 
 from proofbar.body.axes import axes_of, character_of, levels_of
 from proofbar.body.cup import totals
-from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned
+from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned, Shown, TakenBack
 from proofbar.body.figures import Constitution
 from proofbar.body.model import Blackout, Body, Held, Intake, Memory, Mishap, Sensation, reached
-from proofbar.body.passing import MINUTE, advance, merged
+from proofbar.body.passing import HOUR, MINUTE, advance, merged
 from proofbar.body.remedies import nursed
 
 MOST_CUPS_ON_BAR = 8
@@ -29,7 +29,9 @@ def apply(body: Body, event: Event) -> Body:
     match event:
         case Handed():
             return _handed(body, event)
-        case Declined():
+        case Shown():
+            return _shown(body, event)
+        case Declined() | TakenBack():
             kept = tuple(held for held in body.cups if held.offer_id != event.offer_id or held.taken)
             return replace(body, cups=kept)
         case Drank():
@@ -54,12 +56,24 @@ def _heard(body: Body) -> Body:
 def _handed(body: Body, event: Handed) -> Body:
     if body.held(event.offer_id):
         return body
-    until = body.at + body.constitution.figures.cups.offered_minutes * MINUTE
+    cups = body.constitution.figures.cups
+    until = body.at + (cups.waiting_hours * HOUR if event.waits else cups.offered_minutes * MINUTE)
     return replace(
         body,
-        cups=(*body.cups, Held(event.offer_id, event.cup, until)),
+        cups=(*body.cups, Held(event.offer_id, event.cup, until, waiting=event.waits)),
         blackouts=_witnessed(body.blackouts, event.cup.name, sick=False),
     )
+
+
+def _shown(body: Body, event: Shown) -> Body:
+    until = body.at + body.constitution.figures.cups.offered_minutes * MINUTE
+    cups = (
+        replace(held, until=until, waiting=False)
+        if held.waiting and held.offer_id == event.offer_id
+        else held
+        for held in body.cups
+    )
+    return replace(body, cups=tuple(cups))
 
 
 def _drank(body: Body, event: Drank) -> Body:

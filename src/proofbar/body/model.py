@@ -27,6 +27,8 @@ class Held:
     belief_push: Push = NO_PUSH
     draw: float = 1.0
     crashed: bool = False
+    waiting: bool = False
+    """It was handed over, and the agent has not been shown it yet."""
 
     @property
     def remaining(self) -> int:

@@ -7,7 +7,7 @@ import click
 from proofbar.cli.client import Client, owner_client
 from proofbar.cli.output import json_option, pick, print_json, print_table, say
 
-_KINDS = {"handed": "递出", "drank": "喝了", "declined": "谢绝", "reset": "醒酒"}
+_KINDS = {"handed": "递出", "taken_back": "收回", "drank": "喝了", "declined": "谢绝", "reset": "醒酒"}
 _EVENTS = {
     "vomit": ("was sick", "吐了"),
     "crash": ("went blank for a moment", "愣了一下神"),
@@ -45,7 +45,10 @@ def command(agent: str | None, limit: int, before: int | None, as_json: bool) ->
 
 
 def _row(client: Client, item: dict[str, Any]) -> tuple[str, ...]:
-    happened = [(item["kind"], _KINDS[item["kind"]]), *(_EVENTS[event] for event in item["events"])]
+    happened = [
+        (item["kind"].replace("_", " "), _KINDS[item["kind"]]),
+        *(_EVENTS[event] for event in item["events"]),
+    ]
     what = pick(", ", "，").join(pick(*words) for words in happened)
     if item["withdrawn"]:
         what += pick(" (undone)", "（已撤销）")

@@ -14,6 +14,7 @@ from proofbar.cli.typed import pairs
 @click.option("--method", help="For a mix: build, stir or shake.  [default: build]")
 @click.option("--name", help="Call it something else.")
 @click.option("--note", help="A few words to go with it.")
+@click.option("--round", is_flag=True, default=None, help="You are having the same.")
 @click.option(
     "--to", "agent", metavar="AGENT", help="Hand it straight to this companion instead of making a link."
 )

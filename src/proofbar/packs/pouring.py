@@ -26,6 +26,7 @@ class Order:
     method: Method = "build"
     name: str = ""
     note: str = ""
+    is_round: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def pour(pack: Pack, order: Order) -> Poured:
         names = {language: words.tools.unnamed_mix for language, words in pack.words.items()}
         mixed = cup.pour(_measures(pack, recipe, pack.ingredients), name=in_language(names, "en"))
         poured = Poured(mixed, pack.glass(recipe, order.method), names, recipe)
-    poured = replace(poured, cup=replace(poured.cup, note=order.note))
+    poured = replace(poured, cup=replace(poured.cup, note=order.note, is_round=order.is_round))
     return _renamed(pack, poured, order.name) if order.name else poured
 
 

@@ -29,6 +29,10 @@ _FILES = _read("static") | {"style.css": b"\n".join([pictures.STYLE.encode(), *_
 VERSION = hashlib.sha256(b"".join(_FILES.values())).hexdigest()[:10]
 
 
+def content(name: str) -> bytes:
+    return _FILES[name]
+
+
 async def serve(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in _FILES:

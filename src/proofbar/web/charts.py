@@ -58,6 +58,10 @@ class Evening:
     def y(self, alcohol: float) -> float:
         return round(100 - 100 * alcohol / self.top, 2)
 
+    @property
+    def present(self) -> State:
+        return [state for state in self.states if state.at <= self.now][-1]
+
     def line(self, *, ahead: bool) -> str:
         past = [state for state in self.states if state.at <= self.now]
         return self._through([past[-1], *self.states[len(past) :]] if ahead else past)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_skeleton, format_timedelta
@@ -20,8 +20,11 @@ class Times:
         return f"{moment.astimezone(self.zone):%H:%M}"
 
     def day(self, moment: datetime) -> str:
+        return self.date(moment.astimezone(self.zone).date())
+
+    def date(self, date: date) -> str:
         _ = catalogue(self.language).gettext
-        date, today = moment.astimezone(self.zone).date(), self.now.astimezone(self.zone).date()
+        today = self.now.astimezone(self.zone).date()
         near = {-1: _("Yesterday"), 0: _("Today"), 1: _("Tomorrow")}
         skeleton = "MMMEd" if date.year == today.year else "yMMMd"
         return near.get((date - today).days) or format_skeleton(skeleton, date, locale=self.language)

@@ -6,13 +6,15 @@ from datetime import datetime, timedelta
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief, with_name
-from proofbar.body.events import Drank, Reset
+from proofbar.body.events import Drank, Reset, TakenBack
 from proofbar.body.ledger import apply
+from proofbar.body.passing import advance
 from proofbar.body.state import state_at
 from proofbar.notes.body import agent_view, event_facts
 from proofbar.notes.cups import OfferWords
 from proofbar.packs import pouring
 from proofbar.packs.pouring import Order, Poured
+from proofbar.refusal import Refusal
 from proofbar.service.bar import ledger, menu, tasting
 from proofbar.service.bar.ledger import Book
 from proofbar.service.bar.results import DrinkResult
@@ -30,6 +32,21 @@ def hand(ctx: Context, agent: Agent, order: Order) -> str:
         handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
         book.record(handed, "owner", Story(poured))
     return offer_id
+
+
+def take_back(ctx: Context, agent: Agent, offer_id: str) -> None:
+    with ledger.opened(ctx, agent) as book:
+        body = advance(book.body, book.now)
+        held = body.held(offer_id)
+        if offer_id in body.emptied or (held and held.taken):
+            raise Refusal(
+                "already_tasted",
+                "That cup has been tasted, so it is too late to take it back.",
+                "这杯已经动过了，收不回来了。",
+            )
+        if held is None:
+            raise Refusal("not_found", "No such cup is waiting.", "没有这杯，或者它已经不在桌上了。")
+        book.record(TakenBack(book.now, offer_id), "owner", Story(poured_of(ctx, agent, offer_id)))
 
 
 def order(ctx: Context, agent: Agent, drink: str, mouths: int | None) -> DrinkResult:

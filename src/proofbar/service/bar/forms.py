@@ -56,10 +56,16 @@ class PourForm(Form):
     method: MethodField = Field("build", description="For a recipe. A menu drink has its own.")
     name: Annotated[str, Field(max_length=40), OneLine] | None = None
     note: Annotated[str, Field(max_length=200), OneLine] | None = None
+    round: bool = Field(False, description="You are having the same, and the companion is told so.")
 
     def order(self) -> Order:
         return Order(
-            self.drink_id, lines_of(self.recipe or []), self.method, self.name or "", self.note or ""
+            self.drink_id,
+            lines_of(self.recipe or []),
+            self.method,
+            self.name or "",
+            self.note or "",
+            self.round,
         )
 
 

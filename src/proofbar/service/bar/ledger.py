@@ -36,7 +36,7 @@ class Book:
     body: Body
 
     def record(self, event: Event, source: Source, story: Story | None = None) -> int:
-        kind = cast(Kind, type(event).__name__.lower())
+        kind = cast(Kind, event.__struct_config__.tag)
         entry = Entry(
             self.seq + 1, event.at, kind, source, getattr(event, "offer_id", None), None, event, story
         )

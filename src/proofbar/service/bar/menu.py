@@ -1,13 +1,15 @@
 """The menu: a pack's drinks, with the owner's own on top."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from proofbar.body.figures import Push
 from proofbar.packs import pouring
-from proofbar.packs.model import DEFAULT, Drink, Pack, in_language
+from proofbar.packs.model import DEFAULT, Drink, Ingredient, Pack, fold, in_language
 from proofbar.refusal import Refusal
 from proofbar.service.access import owner
 from proofbar.service.bar.forms import MethodField, PushForm, Recipe, lines_of
@@ -20,6 +22,7 @@ from proofbar.store.tables.agents import Agent
 
 MOST_SAVED = 500
 HIDDEN_CHANCE = 0.05
+_MOST_SEARCH_WORDS = 8
 
 
 class DrinkForm(Form):
@@ -62,6 +65,25 @@ def todays(ctx: Context, agent: Agent) -> Pack:
     return replace(
         pack, drinks={id_: drink for id_, drink in pack.drinks.items() if not drink.hidden or shows(id_)}
     )
+
+
+def search(pack: Pack, wanted: str) -> Mapping[str, Drink]:
+    """The drinks that have every wanted word in their names or their ingredients', in any language."""
+    found: Mapping[str, Drink] = pack.menu
+    for word in map(fold, wanted.replace("，", " ").replace(",", " ").split()[:_MOST_SEARCH_WORDS]):
+        terms = {drink_id: _terms_of(pack, drink) for drink_id, drink in found.items()}
+        # "gin" means gin where there is some, and not ginger. Chinese has no spaces to go by.
+        whole = [drink_id for drink_id in found if word.isascii() and word in terms[drink_id]]
+        hits = whole or [drink_id for drink_id in found if any(word in term for term in terms[drink_id])]
+        found = {drink_id: found[drink_id] for drink_id in hits}
+    return found
+
+
+def _terms_of(pack: Pack, drink: Drink) -> set[str]:
+    larder = pack.pantry | pack.ingredients
+    entries: list[Drink | Ingredient] = [drink, *(larder[name] for name in drink.recipe)]
+    names = (name for entry in entries for name in chain(entry.name.values(), *entry.aliases.values()))
+    return {fold(term) for name in names for term in (name, *name.split())}
 
 
 def add(ctx: Context, form: DrinkForm, agent: Agent | None = None) -> str:

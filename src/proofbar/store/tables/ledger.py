@@ -8,6 +8,7 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import (
     Column,
+    ColumnElement,
     Connection,
     Index,
     Integer,
@@ -28,7 +29,9 @@ from proofbar.store.database import upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
 
-Kind = Literal["retuned", "handed", "declined", "drank", "reset", "withdrawn", "restored"]
+Kind = Literal[
+    "retuned", "handed", "shown", "taken_back", "declined", "drank", "reset", "withdrawn", "restored",
+]  # fmt: skip
 Source = Literal["owner", "tool", "tag"]
 
 
@@ -143,6 +146,24 @@ def newest(
     return _entries(tx, query if before is None else query.where(_c.seq < before))
 
 
+def between(tx: Connection, agent_id: str, seq: int, end: datetime) -> list[Entry]:
+    """The entries after `seq` and before `end` that still stand."""
+    found = _entries(tx, _of(agent_id).where(_c.seq > seq, _c.at < end, _c.target.is_(None)).order_by(_c.seq))
+    gone = _withdrawn(tx, agent_id, _c.target > seq)
+    return [entry for entry in found if entry.seq not in gone]
+
+
+def nearest_cups(
+    tx: Connection, agent_id: str, before: datetime, since: datetime
+) -> tuple[datetime | None, datetime | None]:
+    """When a cup was last recorded before one moment, and first recorded since another."""
+    times = select(_c.at).where(_c.agent_id == agent_id, _c.story.is_not(None)).limit(1)
+    return (
+        tx.scalar(times.where(_c.at < before).order_by(_c.seq.desc())),
+        tx.scalar(times.where(_c.at >= since).order_by(_c.seq)),
+    )
+
+
 def numbered(tx: Connection, agent_id: str, seq: int) -> Entry | None:
     return next(iter(_entries(tx, _of(agent_id).where(_c.seq == seq))), None)
 
@@ -153,7 +174,11 @@ def of_cup(tx: Connection, agent_id: str, offer_id: str) -> list[Entry]:
 
 def withdrawn(tx: Connection, agent_id: str, seqs: list[int]) -> set[int]:
     """Those of these entries whose latest verdict withdrew them."""
-    query = select(_c.seq, _c.target, _c.kind).where(_c.agent_id == agent_id, _c.target.in_(seqs))
+    return _withdrawn(tx, agent_id, _c.target.in_(seqs))
+
+
+def _withdrawn(tx: Connection, agent_id: str, targets: ColumnElement[bool]) -> set[int]:
+    query = select(_c.seq, _c.target, _c.kind).where(_c.agent_id == agent_id, targets)
     verdicts = {target: kind for _seq, target, kind in sorted(tx.execute(query))}
     return {seq for seq, kind in verdicts.items() if kind == "withdrawn"}
 

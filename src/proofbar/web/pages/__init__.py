@@ -1,9 +1,21 @@
 """The routes, one module for each part of the app."""
 
-from proofbar.web.pages import access, agent, bar, chat, history, link, person, settings, setup
+from proofbar.web.pages import (
+    access,
+    agent,
+    bar,
+    chat,
+    history,
+    link,
+    person,
+    pictures,
+    settings,
+    setup,
+    spreadsheet,
+)
 
 ROUTES = [
     route
-    for part in (access, setup, bar, link, agent, history, chat, person, settings)
+    for part in (access, setup, bar, link, agent, history, spreadsheet, pictures, chat, person, settings)
     for route in part.ROUTES
 ]

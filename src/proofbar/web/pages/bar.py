@@ -52,10 +52,16 @@ def listed(visit: Visit, drink_id: str) -> Listed:
 
 def menu_page(visit: Visit) -> Response:
     shelves: dict[str, dict[str, Listed]] = defaultdict(dict)
+    wanted = visit.request.query_params.get("q", "").strip()[:80]
+    found = menu.search(visit.pack, wanted)
     for drink_id, drink in visit.pack.drinks.items():
+        if drink_id not in found:
+            continue
         cup = listed(visit, drink_id)
         shelves[_shelf_for(visit, drink_id, drink, cup)][drink_id] = cup
-    return visit.render("menu.html", shelves=shelves, links=links.unused(visit.ctx, visit.language))
+    return visit.render(
+        "menu.html", shelves=shelves, wanted=wanted, links=links.unused(visit.ctx, visit.language)
+    )
 
 
 def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Listed) -> str:

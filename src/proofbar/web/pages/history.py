@@ -1,87 +1,83 @@
-"""What an agent has been handed and has drunk, as a page and as a spreadsheet."""
+"""An agent's past: a month at a glance, and one evening."""
 
-import csv
-import io
-from collections.abc import Iterator
+import calendar
+from datetime import date
 
-from pydantic import Field
+from babel import Locale
+from babel.dates import format_skeleton, get_day_names
 from starlette.responses import Response
 
-from proofbar.service.bar import drink_log
-from proofbar.service.bar.drink_log import Item
-from proofbar.service.forms import Shape, fill
-from proofbar.web.language import catalogue
-from proofbar.web.pages.agent import drawing_of
+from proofbar.refusal import Refusal
+from proofbar.service.bar import evenings, tasting
+from proofbar.service.bar.evenings import Serving
+from proofbar.web import charts
+from proofbar.web.glass import Drawing, draw
+from proofbar.web.pages.spreadsheet import kinds_of
 from proofbar.web.visit import Visit, route
 
-_PER_PAGE = 30
-_STARTS_A_FORMULA = tuple("=+-@＝＋－＠\t\r")
+_YEARS = range(2000, 3000)
 
 
-class Paging(Shape):
-    before: int | None = Field(None, ge=1, lt=2**31)
-
-
-def history_page(visit: Visit) -> Response:
-    before = fill(Paging, dict(visit.request.query_params)).before
-    page = drink_log.page_of(visit.ctx, visit.agent, _PER_PAGE, before)
-    drawings = {item.seq: drawing_of(visit, item.offer_id) for item in page.items if item.offer_id}
-    return visit.render("history.html", agent=visit.agent, page=page, drawings=drawings, kinds=_kinds(visit))
-
-
-def _kinds(visit: Visit) -> dict[str, str]:
-    _ = catalogue(visit.language).gettext
-    return {
-        "handed": _("Handed over"),
-        "drank": _("Drank"),
-        "declined": _("Declined"),
-        "reset": _("Sobered up at once"),
-        "vomit": _("Was sick"),
-        "crash": _("Went blank for a moment"),
-        "cannot_drink": _("Could not finish"),
-    }
-
-
-def export(visit: Visit) -> Response:
-    _, kinds, zone = catalogue(visit.language).gettext, _kinds(visit), visit.times.zone
-    sheet = io.StringIO()
-    rows = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    when_and_what = (_("Time (%(zone)s)") % {"zone": zone}, _("What happened"), _("Drink"), _("Its note"))
-    rows.writerow(
-        (*when_and_what, _("Mouthfuls"), _("Standard drinks"), _("Taste"), _("Effect"), _("Undone"))
+def month_page(visit: Visit) -> Response:
+    ctx, agent = visit.ctx, visit.agent
+    today = evenings.day_of(visit.times.now, visit.times.zone)
+    if asked := visit.request.query_params.get("month"):
+        first = _date(f"{asked}-01")
+    else:
+        first = (evenings.neighbours(ctx, agent, today + evenings.DAY, today)[0] or today).replace(day=1)
+    last = first.replace(day=calendar.monthrange(first.year, first.month)[1])
+    earlier, later = evenings.neighbours(ctx, agent, first, last)
+    weeks = calendar.Calendar(Locale.parse(visit.language).first_week_day)
+    weekdays = get_day_names("narrow", "stand-alone", locale=visit.language)
+    return visit.render(
+        "history.html",
+        agent=agent,
+        today=today,
+        month=first,
+        title=format_skeleton("yMMMM", first, locale=visit.language),
+        weekdays=[weekdays[day] for day in weeks.iterweekdays()],
+        weeks=weeks.monthdatescalendar(first.year, first.month),
+        evenings={evening.day: evening for evening in evenings.between(ctx, agent, first, last)},
+        earlier=earlier,
+        later=later,
+        drawn=lambda serving: drawing_of(visit, serving),
     )
-    for item in _every_item(visit):
-        cells = (
-            f"{item.at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
-            " · ".join(kinds[kind] for kind in (item.kind, *item.events)),
-            *map(_as_text, (item.name, item.note)),
-            item.mouths,
-            round(item.standard_drinks, 2),
-            *map(_as_text, (item.taste, item.effect)),
-            "✓" if item.withdrawn else "",
-        )
-        rows.writerow(cells)
-    # Without the byte order mark, Excel garbles Chinese.
-    download = {"Content-Disposition": 'attachment; filename="proofbar-history.csv"'}
-    return Response(sheet.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=download)
 
 
-def _every_item(visit: Visit) -> Iterator[Item]:
-    before = None
-    while True:
-        page = drink_log.page_of(visit.ctx, visit.agent, drink_log.MOST_PER_PAGE, before)
-        yield from page.items
-        if (before := page.next) is None:
-            return
+def evening_page(visit: Visit) -> Response:
+    evening = evening_in_path(visit)
+    states = evenings.curve_of(visit.ctx, visit.agent, evening)
+    return visit.render(
+        "past_evening.html",
+        agent=visit.agent,
+        past=evening,
+        evening=states and charts.Evening(states, max(visit.times.now, states[0].at)),
+        kinds=kinds_of(visit),
+        drawn=lambda serving: drawing_of(visit, serving),
+    )
 
 
-def _as_text(cell: str | None) -> str:
-    """In many countries Excel also starts a cell after a semicolon."""
-    parts = (cell or "").split(";")
-    return ";".join(f"'{part}" if part.lstrip(' "').startswith(_STARTS_A_FORMULA) else part for part in parts)
+def evening_in_path(visit: Visit) -> evenings.Evening:
+    day = _date(visit.request.path_params["day"])
+    if found := evenings.between(visit.ctx, visit.agent, day, day):
+        return found[0]
+    raise Refusal("not_found", "Nothing was poured on that day.", "那天没有倒过东西。")
+
+
+def drawing_of(visit: Visit, serving: Serving) -> Drawing:
+    return draw(tasting.look_at(serving.poured, visit.pack, visit.language), serving.poured.cup.ml)
+
+
+def _date(text: str) -> date:
+    try:
+        if (day := date.fromisoformat(text)).year in _YEARS:
+            return day
+    except ValueError:
+        pass
+    raise Refusal("not_found", "That is not a date in the calendar.", "日历上没有这个日期。")
 
 
 ROUTES = [
-    route("GET", "/agents/{agent}/history", history_page),
-    route("GET", "/agents/{agent}/history.csv", export),
+    route("GET", "/agents/{agent}/history", month_page),
+    route("GET", "/agents/{agent}/history/{day}", evening_page),
 ]
