@@ -7,11 +7,11 @@ from babel import Locale
 from babel.dates import format_skeleton, get_day_names
 from starlette.responses import Response
 
+from proofbar.pictures.glass import Drawing, draw
 from proofbar.refusal import Refusal
 from proofbar.service.bar import evenings, tasting
 from proofbar.service.bar.evenings import Serving
 from proofbar.web import charts
-from proofbar.web.glass import Drawing, draw
 from proofbar.web.pages.spreadsheet import kinds_of
 from proofbar.web.visit import Visit, route
 

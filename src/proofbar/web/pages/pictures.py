@@ -13,11 +13,11 @@ from proofbar.packs import pouring
 from proofbar.packs.catalogue import Found
 from proofbar.packs.model import in_language
 from proofbar.packs.pouring import Poured
+from proofbar.pictures.glass import draw
 from proofbar.refusal import Refusal
 from proofbar.service.bar import evenings, tasting
 from proofbar.taste.taster import Taster
 from proofbar.web import assets, charts
-from proofbar.web.glass import draw
 from proofbar.web.pages.history import drawing_of, evening_in_path
 from proofbar.web.templating import templates
 from proofbar.web.visit import Visit, route
