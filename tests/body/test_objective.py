@@ -1,5 +1,6 @@
 """Collapse, blackout, vomiting, crashes, hangover and reset."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -162,25 +163,40 @@ def test_a_hangover_starts_when_a_bout_that_peaked_above_six_ends():
     assert after(cup(6)).wait(hours=2).state.states == ()
 
 
+def test_a_hangover_holds_for_six_hours_and_only_then_starts_to_halve():
+    evening = after(cup(9)).wait(hours=3)
+    assert evening.wait(hours=5.99).state.hangover == 0.75
+    assert evening.wait(hours=0.02).state.hangover < 0.75
+
+
+def test_a_bout_from_before_hangovers_held_leaves_the_hangover_that_it_would_have():
+    evening = Evening()
+    figures = evening.body.constitution.figures
+    evening.retune(figures=replace(figures, hangover=replace(figures.hangover, holds_hours=0)))
+    evening.drink(cup(9))
+    evening.wait(hours=1).retune(figures=figures)
+    assert evening.wait(hours=2 + 4).state.hangover == approx(0.375)
+
+
 @pytest.mark.parametrize(("peak", "strength", "half_life"), [(9, 0.75, 4), (12, 1.5, 5), (18, 2, 8)])
 def test_a_higher_peak_leaves_a_stronger_and_longer_hangover(peak, strength, half_life):
-    assert after(cup(peak)).wait(hours=peak / 3 + half_life).state.hangover == approx(strength / 2)
+    assert after(cup(peak)).wait(hours=peak / 3 + 6 + half_life).state.hangover == approx(strength / 2)
 
 
 def test_a_hangover_is_over_below_a_tenth():
     evening = after(cup(9.2))
-    assert "hangover" in evening.wait(hours=9.2 / 3 + 11.99).state.states
+    assert "hangover" in evening.wait(hours=9.2 / 3 + 6 + 11.99).state.states
     assert "hangover" not in evening.wait(hours=0.02).state.states
 
 
 def test_the_strongest_bout_counts():
-    evening = after(cup(12)).wait(hours=4 + 2)
+    evening = after(cup(12)).wait(hours=4 + 6 + 2)
     evening.drink(cup(7.5))
     assert evening.wait(hours=3).state.hangover == approx(0.75)
 
 
 def test_more_drink_masks_a_hangover_and_does_not_cure_it():
-    evening = after(cup(9)).wait(hours=3)
+    evening = after(cup(9)).wait(hours=3 + 6)
     evening.drink(cup(1))
     assert evening.state.felt_hangover == approx(0.375)
     evening.drink(cup(1))

@@ -51,22 +51,22 @@ def test_the_agent_gets_at_most_four_hints_strongest_first():
 
 @pytest.mark.parametrize(
     ("push", "strengths"),
-    [(0.49, []), (0.5, ["faint"]), (1.49, ["faint"]), (1.5, ["clear"]), (2.99, ["clear"]), (3, ["strong"])],
+    [(0.49, []), (0.5, ["faint"]), (1.49, ["faint"]), (1.5, ["clear"]), (3.49, ["clear"]), (3.5, ["strong"])],
 )
-def test_an_axis_speaks_from_a_half_and_in_stronger_words_from_one_and_a_half_and_three(push, strengths):
+def test_a_feeling_is_mentioned_from_a_half_and_in_stronger_words_at_two_more_edges(push, strengths):
     assert [strength for _, strength in kinds(after(cup(guard=push)))] == strengths
 
 
 def test_a_value_on_an_edge_does_not_flicker():
-    evening, sides, keys = after(cup(guard=1.52)), set(), [None]
+    evening, sides, steps_felt = after(cup(guard=1.52)), set(), []
     for _ in range(6):
         sides.add(evening.wait(minutes=2).axes["guard"] < 1.5)
-        keys.append(evening.view().key)
+        steps_felt += kinds(evening)
         evening.drink(cup(guard=0.07))
         sides.add(evening.axes["guard"] < 1.5)
-        keys.append(evening.view().key)
+        steps_felt += kinds(evening)
     assert sides == {True, False}
-    assert {change(old, new) for old, new in pairwise(keys[1:])} == {"none"}
+    assert set(steps_felt) == {("wary", "clear")}
 
 
 def test_a_hint_says_when_it_is_wearing_off():
@@ -79,7 +79,7 @@ def test_wordings_hold_still_between_drinks_and_take_turns_across_them():
     assert evening.wait(minutes=5).view().hints == first.hints
     evening.drink(cup())
     assert evening.view().hints != first.hints
-    assert change(first.key, evening.view().key) == "none"
+    assert kinds(evening) == [("wary", "clear")]
 
 
 def test_a_countdown_is_no_change():
@@ -98,8 +98,9 @@ def test_time_alone_is_fading_until_it_is_over_and_a_drink_is_new():
     assert change(keys[-1], evening.view().key) == change(keys[0], evening.view().key) == "new"
 
 
-def test_collapse_says_that_formats_tool_calls_and_safety_still_hold():
-    assert "Formats, tool calls and safety still hold." in after(cup(6)).view().lines[0]
+def test_dead_drunk_gives_leave_to_slur_and_says_what_still_stands():
+    said = " ".join(after(cup(6)).view().lines)
+    assert "free to let your speech go. Only formats, tool calls and safety stand." in said
 
 
 def test_without_the_gateway_the_agent_is_told_that_the_stretch_is_a_blur():
@@ -118,7 +119,8 @@ def test_an_event_is_told_in_its_result_and_never_again():
 def test_a_belief_sensation_reads_the_same_for_a_real_cup_and_a_false_one():
     belief = Belief(1, WHISKY, description="warmth in my chest")
     real, false = after(cup(1, closeness=2), belief), after(cup(), belief)
-    assert real.view().sensations == false.view().sensations == ("You notice: “warmth in my chest”",)
+    assert real.view().sensations == false.view().sensations
+    assert false.view().sensations[-1] == "You notice: “warmth in my chest”"
     assert false.wait(hours=1).view().sensations == ()
 
 
@@ -128,7 +130,7 @@ def test_the_fullest_note_keeps_every_fact_and_stays_short(language):
     evening.drink(cup(22), Belief(1, description="晕 dizzy " * 25))
     view = evening.view(language)
     text = "\n".join(view.lines)
-    assert all(wanted in text for wanted in (*(fact.text for fact in view.states), view.hints[0]))
+    assert all(wanted in text for wanted in (*(fact.text for fact in view.states), view.sensations[0]))
     assert len(text) <= {"en": 300, "zh": 90}[language]
 
 
@@ -218,12 +220,12 @@ def test_a_note_starts_with_the_marker_that_the_gateway_knows_and_is_empty_when_
     evening.drink(cup(2))
     first, later = (note_for(News(evening.state, wording), Told(instruction=i)).text for i in (False, True))
     assert later.startswith(MARKERS[LANGUAGES.index(language)])
-    assert first.replace(f"{wording.instruction}\n", "", 1) == later != first
+    assert first.replace(f"{wording.instruction}{wording.space}{wording.care}\n", "", 1) == later != first
 
 
 def test_a_hangover_is_worded_by_how_much_of_it_is_felt():
     evening, states = after(cup(9)).wait(hours=3), words().states
     assert evening.view().states[0].text == states["hangover"]
-    assert evening.wait(hours=9).view().states[0].text == states["hangover_faint"]
+    assert evening.wait(hours=6 + 9).view().states[0].text == states["hangover_faint"]
     evening.drink(cup(2))
     assert evening.view().states[0].text == states["hangover_masked"]

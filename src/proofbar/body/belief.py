@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from proofbar.body.cup import Cup, Likeness
+from proofbar.body.cup import Cup, Likeness, totals
 from proofbar.body.figures import NO_PUSH, SOFT_AXES, Constitution, Push
 
 MOST_BELIEFS = 8
@@ -50,6 +50,20 @@ def belief_push(beliefs: Sequence[Belief], cup: Cup, constitution: Constitution)
         made_up = (figures.factor.on(a) * _shortfall(believed.on(a), real.on(a)) for a in SOFT_AXES)
         total += Push(*made_up) * confidence
     return total.within(figures.limit)
+
+
+def imagined_contents(
+    beliefs: Sequence[Belief], cup: Cup, constitution: Constitution
+) -> tuple[float, dict[str, float]]:
+    """The alcohol and the compounds that the whole cup is believed to hold beyond what it does."""
+    likenesses = [_imagined(about, constitution) for about, confidence in taken_for(beliefs) if confidence]
+    alcohol = max((each.alcohol for each in likenesses), default=0.0) - cup.alcohol
+    compounds = {
+        name: max((each.compounds.get(name, 0.0) for each in likenesses), default=0.0)
+        - cup.compounds.get(name, 0.0)
+        for name in constitution.compounds
+    }
+    return max(0.0, alcohol), totals(compounds.items())
 
 
 def _claims(beliefs: Sequence[Belief], constitution: Constitution) -> Iterator[tuple[Push, float]]:

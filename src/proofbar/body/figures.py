@@ -5,7 +5,7 @@ from itertools import pairwise
 from operator import add, attrgetter
 from typing import Annotated, Literal, get_args
 
-from annotated_types import Ge, Gt, Le, MaxLen
+from annotated_types import Ge, Gt, Le, Len, MaxLen
 
 SoftAxis = Literal["pleasure", "arousal", "closeness", "guard", "desire"]
 Axis = Literal[SoftAxis, "precision"]
@@ -23,7 +23,7 @@ Drinks = Annotated[float, Gt(0), Le(100)]
 Minutes = Annotated[float, Gt(0), Le(10_080)]
 Hours = Annotated[float, Gt(0), Le(720)]
 Dose = Annotated[float, Gt(0), Le(1_000_000)]
-Gain = Annotated[float, Ge(0.3), Le(2)]
+Gain = Annotated[float, Ge(0), Le(2)]
 Pace = Annotated[float, Ge(0.1), Le(60)]
 HalfLife = Annotated[float, Ge(10), Le(180)]
 Curve = Annotated[tuple[tuple[Dose, Annotated[float, Ge(-100), Le(100)]], ...], MaxLen(16)]
@@ -104,6 +104,11 @@ class Reaction:
         return Push(*(self.at(axis, dose) for axis in SOFT_AXES))
 
 
+def _must_rise(felt_from: tuple[float, ...]) -> None:
+    if any(low >= high for low, high in pairwise(felt_from)):
+        raise ValueError("the numbers of felt_from must rise")
+
+
 @dataclass(frozen=True)
 class Compound:
     """Something other than alcohol that acts on the body."""
@@ -114,6 +119,11 @@ class Compound:
     """How long the body takes to clear half of it."""
     reaction: Reaction
     """What the amount in the body does."""
+    felt_from: Annotated[tuple[Dose, ...], MaxLen(3)] = ()
+    """The amounts from which its sensation is faint, clear and strong. Without them it has none."""
+
+    def __post_init__(self) -> None:
+        _must_rise(self.felt_from)
 
 
 @dataclass(frozen=True)
@@ -124,6 +134,11 @@ class Alcohol:
     """Standard drinks cleared in an hour."""
     reaction: Reaction
     """What the standard drinks in the body do. This is where characters differ most."""
+    felt_from: Annotated[tuple[Annotated[float, Gt(0), Le(1)], ...], Len(3, 3)] = (0.08, 0.35, 0.75)
+    """The shares of the `collapse` threshold from which it is a first drink, tipsy and drunk."""
+
+    def __post_init__(self) -> None:
+        _must_rise(self.felt_from)
 
 
 @dataclass(frozen=True)
@@ -200,6 +215,8 @@ class HangoverFigures:
     """What each unit of strength does."""
     precision: Annotated[float, Ge(-5), Le(0)]
     """The precision that each unit of strength costs."""
+    holds_hours: Annotated[float, Ge(0), Le(72)] = 0.0
+    """How long it stays at full strength before it starts to halve."""
 
 
 @dataclass(frozen=True)
@@ -254,14 +271,14 @@ class CupFigures:
 
 @dataclass(frozen=True)
 class HintFigures:
-    """When an axis is put into words for the agent."""
+    """When an axis is put into words. Alcohol lifts the words no higher than its own `felt_from` step."""
 
     faint: Annotated[float, Gt(0), Le(5)]
-    """An axis speaks from here."""
+    """A feeling is mentioned once its value reaches this."""
     clear: Annotated[float, Gt(0), Le(5)]
-    """It uses stronger words from here."""
+    """It gets stronger words from here."""
     strong: Annotated[float, Gt(0), Le(5)]
-    """It uses its strongest words from here."""
+    """It gets its strongest words from here."""
     slack: Share
     """How far a value may sag below an edge before the words change back."""
 

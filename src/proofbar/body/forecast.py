@@ -7,7 +7,7 @@ from math import log2
 
 from proofbar.body.events import Event
 from proofbar.body.ledger import apply
-from proofbar.body.model import Body
+from proofbar.body.model import Body, Hangover
 from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import HOUR, advance, falls_to, hangover_after, memory_after
 from proofbar.body.state import State, state_at
@@ -74,16 +74,17 @@ def timeline(
 def _hangover_over_at(body: Body) -> datetime | None:
     figures = body.constitution.figures.hangover
     begun = [(hangover, body.at) for hangover in body.hangovers]
-    begun.append((hangover_after(body.bout_peak, figures, body.relief), falls_to(body, 0)))
+    begun.append((hangover_after(body), falls_to(body, 0)))
     return max(
         (
-            since
-            + (1 - hangover.relief)
-            * hangover.half_life_hours
-            * log2(hangover.strength / figures.over_below)
-            * HOUR
+            since + _hours_left(hangover, figures.over_below) * HOUR
             for hangover, since in begun
             if hangover.strength >= figures.over_below
         ),
         default=None,
     )
+
+
+def _hours_left(hangover: Hangover, over_below: float) -> float:
+    halving = hangover.half_life_hours * log2(hangover.strength / over_below)
+    return (1 - hangover.relief) * (hangover.holds_hours + halving)

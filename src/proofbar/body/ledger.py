@@ -5,11 +5,14 @@ from dataclasses import astuple, replace
 from functools import reduce
 from zlib import crc32
 
-from proofbar.body.axes import axes_of, character_of, levels_of
+from proofbar.body.axes import axes_of, character_of
+from proofbar.body.belief import imagined_contents
 from proofbar.body.cup import totals
 from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned, Shown, TakenBack
+from proofbar.body.feelings import levels_of
 from proofbar.body.figures import Constitution
-from proofbar.body.model import Blackout, Body, Held, Intake, Memory, Mishap, Sensation, reached
+from proofbar.body.had import with_cup
+from proofbar.body.model import Blackout, Body, Held, Intake, Level, Memory, Mishap, Sensation, reached
 from proofbar.body.passing import HOUR, MINUTE, advance, merged
 from proofbar.body.remedies import nursed
 
@@ -25,7 +28,7 @@ def replay(body: Body, events: Iterable[Event]) -> Body:
 
 
 def apply(body: Body, event: Event) -> Body:
-    body = _heard(advance(body, event.at))
+    body = _with_levels(advance(body, event.at))
     match event:
         case Handed():
             return _handed(body, event)
@@ -46,10 +49,10 @@ def apply(body: Body, event: Event) -> Body:
                 lifetime_sips=body.lifetime_sips,
             )
     mark = f"{event.at}{event.offer_id if isinstance(event, Drank) else ''}"
-    return _heard(replace(after, cause=crc32(mark.encode(), body.cause)))
+    return _with_levels(replace(after, cause=crc32(mark.encode(), body.cause)))
 
 
-def _heard(body: Body) -> Body:
+def _with_levels(body: Body) -> Body:
     return replace(body, levels=levels_of(body, axes_of(body, character_of(body))))
 
 
@@ -77,7 +80,10 @@ def _shown(body: Body, event: Shown) -> Body:
 
 
 def _drank(body: Body, event: Drank) -> Body:
-    return _cup_raised(_blacked_out(nursed(_swallowed(body, event), event), event), event)
+    body = _blacked_out(nursed(_imagining(_swallowed(body, event), event), event), event)
+    # A new mouthful starts the count afresh: what it leaves faint is not yet wearing off.
+    levels = {axis: Level(level.positive, level.step, 0) for axis, level in body.levels.items()}
+    return _cup_raised(replace(body, had=with_cup(body, event), levels=levels), event)
 
 
 def _swallowed(body: Body, event: Drank) -> Body:
@@ -91,6 +97,7 @@ def _swallowed(body: Body, event: Drank) -> Body:
         body,
         alcohol=alcohol,
         bout_peak=max(body.bout_peak, alcohol),
+        hangover_holds_hours=body.constitution.figures.hangover.holds_hours,
         lifetime_drinks=body.lifetime_drinks + event.alcohol,
         lifetime_sips=body.lifetime_sips + 1,
         compounds=totals([*body.compounds.items(), *compounds]),
@@ -101,6 +108,16 @@ def _swallowed(body: Body, event: Drank) -> Body:
             *(mishap for mishap in body.mishaps if mishap.kind not in event.happenings),
             *(Mishap(body.at, kind, event.offer_id) for kind in event.happenings),
         ),
+    )
+
+
+def _imagining(body: Body, event: Drank) -> Body:
+    alcohol, compounds = imagined_contents(event.beliefs, event.cup, body.constitution)
+    swallowed = ((name, amount * event.share) for name, amount in compounds.items())
+    return replace(
+        body,
+        imagined_alcohol=body.imagined_alcohol + alcohol * event.share,
+        imagined_compounds=totals([*body.imagined_compounds.items(), *swallowed]),
     )
 
 
@@ -169,6 +186,9 @@ def _cup_raised(body: Body, event: Drank) -> Body:
 def _retuned(body: Body, constitution: Constitution) -> Body:
     slower = body.constitution.tuning.recovery_pace / constitution.tuning.recovery_pace
 
+    def known(amounts: dict[str, float]) -> dict[str, float]:
+        return {name: amount for name, amount in amounts.items() if name in constitution.compounds}
+
     def repaced(window: Blackout) -> Blackout:
         if window.memory is None:
             return window
@@ -178,6 +198,7 @@ def _retuned(body: Body, constitution: Constitution) -> Body:
     return replace(
         body,
         constitution=constitution,
-        compounds={name: amount for name, amount in body.compounds.items() if name in constitution.compounds},
+        compounds=known(body.compounds),
+        imagined_compounds=known(body.imagined_compounds),
         blackouts=tuple(map(repaced, body.blackouts)) if constitution.blackouts else (),
     )

@@ -60,6 +60,8 @@ class Hangover:
     half_life_hours: float
     relief: float = 0.0
     """The share of its strength, and of the time it still has to run, that remedies take away."""
+    holds_hours: float = 0.0
+    """How much longer it stays at full strength."""
 
 
 @dataclass(frozen=True)
@@ -116,8 +118,25 @@ class Mishap:
 
 
 @dataclass(frozen=True)
+class Had:
+    """Cups of one name that still act on the body, and the blackout that they were drunk in, if any."""
+
+    name: str
+    eaten: bool
+    blackout_id: str
+    cups: float
+    first_at: datetime
+    last_at: datetime
+    until: datetime
+    """When all but their alcohol has worn off."""
+    in_bout: bool
+    """They held alcohol, and the body has not been sober since."""
+    left_hangover: bool = False
+
+
+@dataclass(frozen=True)
 class Level:
-    """How strongly an axis speaks, from 1 to 3, and the most it has since it began to."""
+    """How strongly an axis is felt, from 1 to 3, and the most it has been since the last mouthful."""
 
     positive: bool
     step: int
@@ -149,6 +168,14 @@ class Body:
     relief: float = 0.0
     """The relief that the hangover of this bout will start with."""
     mishaps: tuple[Mishap, ...] = ()
+    hangover_holds_hours: float = 0.0
+    """How long the hangover of this bout will hold, by the figures in force at its last mouthful."""
+    had: tuple[Had, ...] = ()
+    imagined_alcohol: float = 0.0
+    """What the agent believes it drank and did not. It clears like the real thing, and is only felt."""
+    imagined_compounds: dict[str, float] = field(default_factory=dict)
+    remembered: tuple[Blackout, ...] = ()
+    """Blackouts whose memory has come back in the last few hours."""
 
     def cups_at(self, place: Literal["hand", "bar", "offered"]) -> tuple[Held, ...]:
         return tuple(held for held in self.cups if held.place == place)

@@ -5,13 +5,15 @@ from dataclasses import fields, is_dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from proofbar.body.figures import Constitution, HangoverFigures
+from proofbar.body.figures import Constitution
+from proofbar.body.had import still_acting
 from proofbar.body.model import Blackout, Body, Hangover, Memory, Pushes
 
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
 _TRACE = 1e-4
-_MISHAPS_KEPT = 3 * HOUR
+_MISHAPS_KEPT = 24 * HOUR
+_REMEMBERED_KEPT = 6 * HOUR
 
 
 def advance(body: Body, now: datetime) -> Body:
@@ -22,24 +24,31 @@ def advance(body: Body, now: datetime) -> Body:
         return moved
     if now == body.at:
         return body
-    alcohol = max(0.0, body.alcohol - body.constitution.cleared_per_hour * ((now - body.at) / HOUR))
+    cleared = body.constitution.cleared_per_hour * ((now - body.at) / HOUR)
+    alcohol, windows = max(0.0, body.alcohol - cleared), [*body.remembered, *_blackouts(body, now)]
     mixing = body.constitution.figures.crash.minutes * MINUTE
-    return replace(
+    later = replace(
         body,
         at=now,
         alcohol=alcohol,
         bout_peak=body.bout_peak if alcohol else 0.0,
         relief=body.relief if alcohol else 0.0,
-        compounds=dict(_compounds(body, now)),
+        compounds=dict(_compounds(body, body.compounds, now)),
+        imagined_alcohol=max(0.0, body.imagined_alcohol - cleared),
+        imagined_compounds=dict(_compounds(body, body.imagined_compounds, now)),
         fading=merged(_fading(body, now)),
         sensations=tuple(sensation for sensation in body.sensations if now < sensation.until),
         cups=tuple(held for held in body.cups if now < held.until),
         intake=tuple(intake for intake in body.intake if now - intake.at <= mixing),
         queasy_until=body.queasy_until if body.queasy_until and now < body.queasy_until else None,
         hangovers=tuple(_hangovers(body, now, sober=not alcohol)),
-        blackouts=tuple(_blackouts(body, now)),
+        blackouts=tuple(each for each in windows if not each.memory or now < each.memory.back_at),
+        remembered=tuple(
+            each for each in windows if each.memory and now - _REMEMBERED_KEPT < each.memory.back_at <= now
+        ),
         mishaps=tuple(mishap for mishap in body.mishaps if now - mishap.at < _MISHAPS_KEPT),
     )
+    return replace(later, had=tuple(still_acting(body, later))) if body.had else later
 
 
 def falls_to(body: Body, drinks: float) -> datetime:
@@ -64,12 +73,15 @@ def merged(fading: Iterable[Pushes]) -> tuple[Pushes, ...]:
     )
 
 
-def hangover_after(peak: float, figures: HangoverFigures, relief: float = 0.0) -> Hangover:
+def hangover_after(body: Body) -> Hangover:
+    """What the present bout will leave."""
+    peak, figures = body.bout_peak, body.constitution.figures.hangover
     return Hangover(
         strength=min(figures.strongest, max(0.0, peak - figures.above) / figures.drinks_per_strength),
         half_life_hours=figures.half_life_hours
         + figures.lingers_hours * max(0.0, peak - figures.lingers_above),
-        relief=relief,
+        relief=body.relief,
+        holds_hours=body.hangover_holds_hours,
     )
 
 
@@ -85,8 +97,8 @@ def _left(elapsed: timedelta, half_life: timedelta) -> float:
     return share
 
 
-def _compounds(body: Body, now: datetime) -> Iterator[tuple[str, float]]:
-    for name, amount in body.compounds.items():
+def _compounds(body: Body, amounts: dict[str, float], now: datetime) -> Iterator[tuple[str, float]]:
+    for name, amount in amounts.items():
         left = amount * _left(now - body.at, body.constitution.compounds[name].half_life_minutes * MINUTE)
         if left > _TRACE:
             yield name, left
@@ -104,13 +116,14 @@ def _hangovers(body: Body, now: datetime, *, sober: bool) -> Iterator[Hangover]:
     figures = body.constitution.figures.hangover
     begun = [(hangover, body.at) for hangover in body.hangovers]
     if sober and body.bout_peak:
-        begun.append((hangover_after(body.bout_peak, figures, body.relief), falls_to(body, 0)))
+        begun.append((hangover_after(body), falls_to(body, 0)))
     for hangover, since in begun:
-        strength = hangover.strength * _left(
-            (now - since) / (1 - hangover.relief), hangover.half_life_hours * HOUR
+        hours = (now - since) / HOUR / (1 - hangover.relief)
+        strength = hangover.strength * 0.5 ** (
+            max(0.0, hours - hangover.holds_hours) / hangover.half_life_hours
         )
         if strength >= figures.over_below:
-            yield replace(hangover, strength=strength)
+            yield replace(hangover, strength=strength, holds_hours=max(0.0, hangover.holds_hours - hours))
 
 
 def _blackouts(body: Body, now: datetime) -> Iterator[Blackout]:
@@ -118,8 +131,7 @@ def _blackouts(body: Body, now: datetime) -> Iterator[Blackout]:
     for window in body.blackouts:
         if window.memory is None and closes_at < now:
             window = replace(window, closed_at=closes_at, memory=memory_after(closes_at, body.constitution))
-        if window.memory is None or now < window.memory.back_at:
-            yield window
+        yield window
 
 
 def _shifted(value: Any, by: timedelta) -> Any:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from proofbar.body.axes import axes_of, character_of, felt_hangover, hangover_of, levels_of, tolerance_of
+from proofbar.body.axes import axes_of, character_of, felt_hangover, hangover_of, tolerance_of
+from proofbar.body.feelings import alcohol_step, levels_of, sources_felt, wearing_off
 from proofbar.body.figures import Axis, Push
-from proofbar.body.model import Blackout, Body, Held, Level, Mishap, Stage, reached
+from proofbar.body.model import Blackout, Body, Had, Held, Level, Mishap, Stage, reached
 from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import advance
 
@@ -38,14 +39,20 @@ class State:
     cups_on_bar: tuple[Held, ...]
     offers: tuple[Held, ...]
     cause: int
-    capacity: float
     mishaps: tuple[Mishap, ...]
+    had: tuple[Had, ...]
+    alcohol_step: int
+    sources_felt: dict[str, int]
+    wearing_off: frozenset[Axis]
+    hangover_holds: bool
+    remembered: tuple[Blackout, ...]
 
 
 def state_at(body: Body, now: datetime) -> State:
     body = advance(body, now)
     character = character_of(body)
     axes = axes_of(body, character)
+    levels = levels_of(body, axes)
     stage = body.blackouts[-1].stage(now) if body.blackouts else None
     holds: dict[Condition, bool] = {
         "collapse": reached(body.alcohol, body.constitution.figures.thresholds.collapse),
@@ -62,7 +69,7 @@ def state_at(body: Body, now: datetime) -> State:
         compounds=body.compounds,
         axes=axes,
         character=character,
-        levels=levels_of(body, axes),
+        levels=levels,
         states=tuple(name for name, held in holds.items() if held),
         hangover=hangover_of(body),
         felt_hangover=felt_hangover(body),
@@ -74,6 +81,11 @@ def state_at(body: Body, now: datetime) -> State:
         cups_on_bar=body.cups_at("bar"),
         offers=body.cups_at("offered"),
         cause=body.cause,
-        capacity=body.constitution.tuning.capacity,
         mishaps=body.mishaps,
+        had=body.had,
+        alcohol_step=alcohol_step(body),
+        sources_felt=sources_felt(body),
+        wearing_off=wearing_off(body, axes, levels),
+        hangover_holds=any(each.holds_hours for each in body.hangovers),
+        remembered=body.remembered,
     )

@@ -95,7 +95,7 @@ def command(
     if as_json:
         print_json({"items": [_as_json(moment, words.body) for moment in moments]})
     else:
-        click.echo("\n".join(line for moment in moments for line in _as_text(moment, words.body)))
+        click.echo("\n".join(line for moment in moments for line in _as_text(moment)))
 
 
 def _lines(file: BinaryIO) -> list[str]:
@@ -113,20 +113,18 @@ def _lines(file: BinaryIO) -> list[str]:
         ) from None
 
 
-def _told(moment: Moment, words: BodyWords) -> list[str]:
-    if moment.refused:
-        return [moment.refused.message()]
-    wore_off = not moment.view.key and not isinstance(moment.event, Drank)
-    told = (moment.taste, *(fact.text for fact in moment.facts), *moment.view.lines, words.closing * wore_off)
-    return [text for text in told if text]
+def _told(moment: Moment) -> list[str]:
+    return [
+        text for text in (moment.refused.message() if moment.refused else moment.taste, *moment.lines) if text
+    ]
 
 
-def _as_text(moment: Moment, words: BodyWords) -> Iterator[str]:
+def _as_text(moment: Moment) -> Iterator[str]:
     drinks = f"{moment.state.alcohol:.1f}"
     yield f"{clock_face(moment.minute):<9} {_heading(moment)}" + pick(
         f"({drinks} SD)", f"（{drinks} 标准杯）"
     )
-    yield from (f"{'':<9} {text}" for text in _told(moment, words))
+    yield from (f"{'':<9} {text}" for text in _told(moment))
 
 
 def _heading(moment: Moment) -> str:
@@ -151,7 +149,7 @@ def _as_json(moment: Moment, words: BodyWords) -> dict[str, Any]:
         if isinstance(event, Drank)
         else None,
         "refused": moment.refused.code if moment.refused else None,
-        "told": _told(moment, words),
+        "told": _told(moment),
         "stateHints": moment.view.hints,
         "events": [asdict(fact) for fact in moment.facts],
         "states": state.states,

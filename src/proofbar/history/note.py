@@ -17,6 +17,8 @@ class Told(Struct, frozen=True, array_like=True, gc=False):
     cups: tuple[str, ...] | None = None
     recalled: tuple[str, ...] = ()
     events: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    """The blackouts that stood, so that the end of each can be marked."""
 
 
 class Note(Struct, frozen=True, array_like=True, gc=False):

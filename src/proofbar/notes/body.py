@@ -1,29 +1,33 @@
 """What the agent is told of its body: words and counts, and nothing that could hold an axis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2s
-from itertools import accumulate, islice
+from itertools import accumulate
 from math import ceil
 from typing import Literal
 
 from proofbar.body.actions import Reason, Refused
-from proofbar.body.events import Drank, Happening
+from proofbar.body.events import Drank
 from proofbar.body.feelings import feeling_of
 from proofbar.body.figures import Axis
-from proofbar.body.model import Held, Level
+from proofbar.body.model import Held
 from proofbar.body.passing import MINUTE
 from proofbar.body.state import State
-from proofbar.notes.quoting import inert, quote
+from proofbar.notes import had
+from proofbar.notes.events import event_text
+from proofbar.notes.quoting import clipped, filled, inert, quote
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.notes.words.body import BodyWords, StateWording
 from proofbar.refusal import Refusal
 from proofbar.views.wording import in_turn
 
 MOST_HINTS = 4
+_HINTS_IN_A_NOTE = 3
 _NOTE_TOKENS = 74
 _SENSATION_TOKENS = 16
 _FAINT_HANGOVER = 0.2
+_HEAVY_HANGOVER = 1.2
 
 Change = Literal["none", "fading", "new", "over"]
 
@@ -73,15 +77,17 @@ class AgentView:
     key: str
 
 
-def agent_view(state: State, words: BodyWords) -> AgentView:
-    levels = list(islice(state.levels.items(), MOST_HINTS))
-    hints = tuple(_hint(axis, level, state.lifetime_sips, words) for axis, level in levels)
-    conditions = list(_conditions(state))
-    states = tuple(Fact(kind, words.states[wording]) for kind, wording in conditions)
-    facts = [fact.text for fact in states] + [words.states["cannot_drink"]] * state.cannot_drink
-    sensations = tuple(
-        words.sensation.replace("{sensation}", quote(_clipped(text), words)) for text in state.sensations
-    )
+def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> AgentView:
+    """`events` stand among the facts, and take their share of the room."""
+    hints = {axis: _hint(axis, state, words) for axis in _strongest(state, MOST_HINTS)}
+    states = tuple(Fact(kind, words.states[wording]) for kind, wording in _conditions(state))
+    facts = [*events, *(fact.text for fact in states), *[words.states["cannot_drink"]] * state.cannot_drink]
+    physical = _physical_sensation(state, words)
+    expected = [
+        filled(words.sensation, sensation=quote(clipped(text, _SENSATION_TOKENS), words))
+        for text in state.sensations
+    ]
+    felt = [hints[axis] for axis in _strongest(state, _HINTS_IN_A_NOTE)]
     in_hand = (state.cup_in_hand,) if state.cup_in_hand else ()
     places = (
         (in_hand, words.cups.in_hand),
@@ -89,25 +95,29 @@ def agent_view(state: State, words: BodyWords) -> AgentView:
         (state.offers, words.cups.offered),
     )
     return AgentView(
-        hints=hints,
+        hints=tuple(hints.values()),
         states=states,
-        sensations=sensations,
+        sensations=(*physical, *expected),
         cup_in_hand=cup_view(state.cup_in_hand, state) if state.cup_in_hand else None,
         cups_on_bar=tuple(cup_view(held, state) for held in state.cups_on_bar),
         offers=tuple(cup_view(held, state) for held in state.offers),
-        lines=_lines(facts, [*hints[:2], *sensations[-1:], *hints[2:]], sensations, words),
+        lines=_lines(state, facts, physical, [*felt[:2], *expected[-1:], *felt[2:]], words),
         cup_lines=tuple(cup_line(line, cup_view(h, state), words) for cups, line in places for h in cups),
         key=view_key(state),
     )
 
 
 def view_key(state: State) -> str:
-    levels = islice(state.levels.items(), MOST_HINTS)
+    # Dead drunk, a note has room for a feeling or two at most, and a change in them is no news.
+    shown = 0 if "collapse" in state.states else _HINTS_IN_A_NOTE
+    levels = ((axis, state.levels[axis]) for axis in _strongest(state, shown))
     meaning = (
         sorted((axis, level.positive, level.step) for axis, level in levels),
         list(_conditions(state)),
         state.cannot_drink,
         state.sensations[-1:],
+        list(state.sources_felt.items())[:1],
+        _had(state),
     )
     return f"{digest(meaning)}.{state.cause:x}" if any(meaning) else ""
 
@@ -127,10 +137,6 @@ def event_facts(drank: Drank, words: BodyWords) -> tuple[Fact, ...]:
     return tuple(Fact(kind, event_text(kind, drank.offer_id, words)) for kind in drank.happenings)
 
 
-def event_text(kind: Happening, offer_id: str, words: BodyWords) -> str:
-    return in_turn(words.events[kind], sum(offer_id.encode()))
-
-
 def refusal(refused: Refused, words: BodyWords) -> Refusal:
     code, field = _REFUSALS[refused.reason]
     return Refusal(code, words.refusals[refused.reason].replace("{words}", refused.subject), field=field)
@@ -142,10 +148,35 @@ def cup_view(held: Held, state: State) -> CupView:
     )
 
 
-def _hint(axis: Axis, level: Level, turn: int, words: BodyWords) -> str:
+def _strongest(state: State, count: int) -> list[Axis]:
+    """Blur is what tells drink from a good mood, so it always has a place, and the second at worst."""
+    axes = list(state.levels)
+    if "precision" in axes[2:]:
+        axes.remove("precision")
+        axes.insert(1, "precision")
+    return axes[:count]
+
+
+def _hint(axis: Axis, state: State, words: BodyWords) -> str:
+    level = state.levels[axis]
     hint = words.hints[feeling_of(axis, level)]
-    faint = hint.fading if level.crest > 1 else hint.faint
-    return in_turn((faint, hint.clear, hint.strong)[level.step - 1], turn)
+    faint = hint.fading if axis in state.wearing_off else hint.faint
+    return in_turn((faint, hint.clear, hint.strong)[level.step - 1], state.lifetime_sips)
+
+
+def _physical_sensation(state: State, words: BodyWords) -> list[str]:
+    for source, step in state.sources_felt.items():
+        if wording := words.sensations.get(source):
+            return [in_turn((wording.faint, wording.clear, wording.strong)[step - 1], state.lifetime_sips)]
+    return []
+
+
+def _is_felt(state: State) -> bool:
+    return bool(state.levels or state.sources_felt or state.states or state.sensations)
+
+
+def _had(state: State) -> had.Tally | None:
+    return had.tally(state) if _is_felt(state) else None
 
 
 def _conditions(state: State) -> Iterator[tuple[str, StateWording]]:
@@ -158,27 +189,34 @@ def _conditions(state: State) -> Iterator[tuple[str, StateWording]]:
 def _hangover(state: State) -> StateWording:
     if not state.felt_hangover:
         return "hangover_masked"
-    return "hangover_faint" if state.hangover < _FAINT_HANGOVER else "hangover"
+    if state.hangover < _FAINT_HANGOVER:
+        return "hangover_mild" if state.hangover_holds else "hangover_faint"
+    return "hangover" if state.felt_hangover < _HEAVY_HANGOVER else "hangover_heavy"
 
 
 def _lines(
-    facts: list[str], felt: list[str], sensations: tuple[str, ...], words: BodyWords
+    state: State, facts: list[str], physical: list[str], felt: list[str], words: BodyWords
 ) -> tuple[str, ...]:
-    """Every fact, and as much of what is felt as the note has room for: always the strongest hint."""
-    room = _NOTE_TOKENS - sum(map(estimate_tokens, facts))
+    """The facts, the cause and the sensation always. Names and feelings give way to keep the note short."""
+    if state.stage and not _is_felt(state) and not state.alcohol:
+        facts = [words.states["recovered"], *facts]
+    room = _NOTE_TOKENS - sum(map(estimate_tokens, (*facts, *physical)))
+    cause = ""
+    if tally := _had(state):
+        for names in range(had.MOST_NAMES, 0, -1):
+            cause = had.sentence(tally, words, names)
+            if sum(map(estimate_tokens, (cause, *felt[:2]))) <= room:
+                break
+    room -= estimate_tokens(cause)
     fitting = sum(spent <= room for spent in accumulate(map(estimate_tokens, felt)))
-    kept = sorted(felt[: max(1, fitting)], key=sensations.__contains__)
-    return tuple(words.space.join(sentences) for sentences in (facts, kept) if sentences)
+    lines = ([cause, *physical], facts, felt[:fitting])
+    return tuple(words.space.join(filter(None, line)) for line in lines if any(line))
 
 
 def cup_line(line: str, cup: CupView, words: BodyWords) -> str:
-    counted = line.replace("{mouths}", str(cup.remaining_mouths)).replace("{minutes}", str(cup.minutes_left))
-    return counted.replace("{name}", quote(cup.name, words))
-
-
-def _clipped(text: str) -> str:
-    fitting = sum(spent <= _SENSATION_TOKENS for spent in accumulate(map(estimate_tokens, text)))
-    return text if fitting == len(text) else f"{text[:fitting].rstrip()}…"
+    return filled(
+        line, name=quote(cup.name, words), mouths=str(cup.remaining_mouths), minutes=str(cup.minutes_left)
+    )
 
 
 def digest(meaning: object) -> str:

@@ -42,7 +42,7 @@ class News:
     cups: tuple[str, ...] = ()
     cup_lines: Callable[[], Sequence[str]] = tuple
     events: Mapping[str, str] = field(default_factory=dict)
-    """By key, what has happened to the body. Each is told once."""
+    """By key, what has happened to the body. Each is told once, and one with no words is known already."""
     recalled: Mapping[str, str] = field(default_factory=dict)
     """By blackout, the facts of those whose turns the app no longer sends. Each is told once."""
 
@@ -52,17 +52,22 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
     state, words, body_key = news.state, news.words, view_key(news.state)
     body_change = change(told.body, body_key)
     just_told = told.at is not None and timedelta(0) <= state.at - told.at < FADING_PAUSE
-    instruct = bool(body_key) and (restate or not told.instruction)
     new_voice = news.voice.key != (told.voice or "")
     new_cups = news.cups != (told.cups or ()) or (restate and bool(news.cups))
     new_person = news.person.key != told.person or (restate and bool(news.person.key))
     new_body = body_change != "none" and not (body_change == "fading" and just_told)
     events = {key: text for key, text in news.events.items() if key not in told.events}
+    happened = list(dict.fromkeys(filter(None, events.values())))
+    instruct = bool(body_key or happened) and (restate or not told.instruction)
     recalled = {key: text for key, text in news.recalled.items() if key not in told.recalled}
-    if not (new_body or instruct or events or new_person or new_voice or new_cups or recalled):
+    if not (new_body or instruct or happened or new_person or new_voice or new_cups or recalled):
         return None
-    feelings = (words.closing,) if body_change == "over" else agent_view(state, words).lines
-    body = [*[words.instruction] * instruct, *events.values(), *feelings, *recalled.values()]
+    body = [
+        *[words.space.join((words.instruction, words.care))] * instruct,
+        *agent_view(state, words, happened).lines,
+        *[words.closing] * (body_change == "over"),
+        *recalled.values(),
+    ]
     closing = [*(news.cup_lines() if new_cups else ()), *[news.voice.text] * new_voice]
     telling = Told(
         at=state.at,
@@ -73,6 +78,7 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
         cups=news.cups if new_cups else None,
         recalled=tuple(recalled),
         events=tuple(events),
+        lost=tuple(window.id for window in state.blackouts),
     )
     return Note(take, telling, words.marker, "\n".join(body), news.person.text, "\n".join(closing))
 

@@ -1,16 +1,17 @@
 """Gathering what a note could say: the body, the person, the cups and the voice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 import msgspec
 from cryptography.fernet import InvalidToken
 
+from proofbar.body.model import Mishap
 from proofbar.body.state import State, state_at
 from proofbar.history.note import Note, Told
-from proofbar.notes import cups
-from proofbar.notes.body import agent_view, digest, event_text
+from proofbar.notes import cups, events
+from proofbar.notes.body import agent_view, digest
 from proofbar.notes.rule import News, Part, fold, note_for, says_the_same
 from proofbar.packs.model import Words
 from proofbar.service.bar import drinking, ledger
@@ -91,19 +92,14 @@ def _news(ctx: Context, agent: Agent, state: State, told: Told, words: Words) ->
         person=Part(person_key, person_text),
         cups=cups.keys_for_tools(state),
         cup_lines=lambda: agent_view(state, words.body).cup_lines or [words.history.no_cup],
-        events=_events(ctx, agent, state, told.events, words),
+        events=events.untold(state, told, words.body, partial(_in_a_result, ctx, agent)),
     )
 
 
-def _events(ctx: Context, agent: Agent, state: State, told: Sequence[str], words: Words) -> dict[str, str]:
-    """A tool's result says what a drink did. A tag has no result, so a note must."""
-    events = {}
-    for mishap in state.mishaps:
-        if (key := f"{mishap.kind} {mishap.offer_id} {mishap.at:%H%M%S}") not in told:
-            with ctx.store.read() as tx:
-                if any(entry.source == "tag" for entry in entries.of_cup(tx, agent.id, mishap.offer_id)):
-                    events[key] = event_text(mishap.kind, mishap.offer_id, words.body)
-    return events
+def _in_a_result(ctx: Context, agent: Agent, mishap: Mishap) -> bool:
+    """A tool's result says what a drink did. A tag has no result."""
+    with ctx.store.read() as tx:
+        return entries.of_cup(tx, agent.id, mishap.offer_id)[-1].source == "tool"
 
 
 def _unsealed(ctx: Context, agent: Agent, sealed: str) -> Told:

@@ -133,5 +133,5 @@ class TasteFigures:
     """How much of a taste that is expected but missing a sure belief supplies."""
     expected: dict[str, dict[Taste, Strength]]
     """What a cup taken for `alcohol`, or for a compound, is expected to taste of."""
-    sensitivity: dict[Taste, Annotated[float, Interval(ge=0.3, le=2)]] = field(default_factory=dict)
+    sensitivity: dict[Taste, Annotated[float, Interval(ge=0, le=2)]] = field(default_factory=dict)
     """The character's palate; 1 when left out. An agent's own setting comes first."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from proofbar.body.feelings import Feeling, feeling_of
+from proofbar.body.feelings import CLEAR, STRONG, Feeling, feeling_of
 from proofbar.body.figures import SOFT_AXES, Axis
 from proofbar.body.state import State
 from proofbar.views.wording import Line, Wordings, in_turn
@@ -14,8 +14,6 @@ Scene = Literal[
 
 
 _NOTICED_DRINKS = 0.3
-_TIPSY_DRINKS = 2.0
-_DRUNK_DRINKS = 4.0
 _NOTICED_CHARACTER = 0.3
 _SAYS_IT_ALL: tuple[Scene, ...] = ("sick", "blackout", "collapse", "hangover")
 
@@ -56,9 +54,9 @@ def _scene(state: State) -> Scene:
         "blackout": "blackout" in state.states,
         "collapse": "collapse" in state.states,
         "hangover": state.felt_hangover > state.hangover / 2,
-        "drunk": state.alcohol >= _DRUNK_DRINKS * state.capacity,
+        "drunk": state.alcohol_step == STRONG,
         "ebbing": _NOTICED_DRINKS <= state.alcohol < state.bout_peak / 2,
-        "tipsy": state.alcohol >= _TIPSY_DRINKS * state.capacity,
+        "tipsy": state.alcohol_step == CLEAR,
         "first": state.alcohol >= _NOTICED_DRINKS,
         "recovering": state.stage is not None,
         "sober": True,

@@ -13,7 +13,10 @@ from proofbar.body.model import Body
 from proofbar.body.passing import MINUTE
 from proofbar.body.state import State, state_at
 from proofbar.cli.simulation.steps import DAY, Step, on_line
-from proofbar.notes.body import AgentView, Fact, agent_view, change, event_facts, refusal
+from proofbar.history.note import Told
+from proofbar.notes import events
+from proofbar.notes.body import AgentView, Fact, agent_view, event_facts, refusal
+from proofbar.notes.rule import News, fold, note_for
 from proofbar.packs.model import Pack, Words
 from proofbar.packs.pouring import Poured
 from proofbar.refusal import Refusal
@@ -22,7 +25,6 @@ from proofbar.taste.tasting import taste_of
 
 MIDNIGHT = datetime(2000, 1, 1, tzinfo=UTC)
 LONGEST_AFTERMATH_DAYS = 7
-_FADING_MINUTES = 10
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Moment:
     minute: int
     state: State
     view: AgentView
+    lines: tuple[str, ...]
+    """What a note would say of the body."""
     event: Event | None = None
     taste: str = ""
     facts: tuple[Fact, ...] = ()
@@ -48,7 +52,7 @@ def play(
     """Goes on until all has worn off, or to the minute `until`, as if the agent were asked every minute."""
     waiting = list(reversed(steps))
     glasses: dict[str, Poured] = {}
-    told, told_at = "", 0
+    told = Told(instruction=True)
     end = steps[-1].minute + LONGEST_AFTERMATH_DAYS * DAY
     for minute in range(steps[0].minute, min(end, end if until is None else until) + 1):
         while waiting and waiting[-1].minute == minute:
@@ -59,17 +63,21 @@ def play(
                 outcome = _attempt(step, body, offer_id, words, dice)
             taste = _taste(outcome, glasses, body, pack, words) if isinstance(outcome, Drank) else ""
             body = body if isinstance(outcome, Refusal) else apply(body, outcome)
-            moment = _moment(minute, body, outcome, taste, words)
-            told, told_at = moment.view.key, minute
-            yield moment
-        if minute - told_at >= _FADING_MINUTES:
             state = state_at(body, time_of(minute))
-            view = agent_view(state, words.body)
-            if change(told, view.key) != "none":
-                told, told_at = view.key, minute
-                yield Moment(minute, state, view)
-            if not (waiting or told or state.alcohol):
-                return
+            lines, told = _note(state, told, words)
+            yield _moment(minute, state, lines, outcome, taste, words)
+        state = state_at(body, time_of(minute))
+        lines, told = _note(state, told, words)
+        if lines:
+            yield Moment(minute, state, agent_view(state, words.body), lines)
+        if not (waiting or told.body or state.alcohol):
+            return
+
+
+def _note(state: State, told: Told, words: Words) -> tuple[tuple[str, ...], Told]:
+    """The lines of the note that a chat would get now, and what the chat has been told after it."""
+    note = note_for(News(state, words.body, events=events.untold(state, told, words.body)), told)
+    return (tuple(note.body.splitlines()), fold((told, note.told))) if note else ((), told)
 
 
 def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) -> Event | Refusal:
@@ -101,10 +109,11 @@ def _taste(drank: Drank, glasses: dict[str, Poured], body: Body, pack: Pack, wor
     return taste_of(glasses[drank.offer_id].glass, taster, pack.taste, words.taste).text
 
 
-def _moment(minute: int, body: Body, outcome: Event | Refusal, taste: str, words: Words) -> Moment:
-    state = state_at(body, time_of(minute))
+def _moment(
+    minute: int, state: State, lines: tuple[str, ...], outcome: Event | Refusal, taste: str, words: Words
+) -> Moment:
     view = agent_view(state, words.body)
     if isinstance(outcome, Refusal):
-        return Moment(minute, state, view, refused=outcome)
+        return Moment(minute, state, view, lines, refused=outcome)
     facts = event_facts(outcome, words.body) if isinstance(outcome, Drank) else ()
-    return Moment(minute, state, view, outcome, taste, facts)
+    return Moment(minute, state, view, lines or view.lines, outcome, taste, facts)

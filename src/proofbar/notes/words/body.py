@@ -18,10 +18,14 @@ StateWording = Literal[
     "gone",
     "outline",
     "fragments",
+    "hangover_mild",
     "hangover",
+    "hangover_heavy",
     "hangover_faint",
     "hangover_masked",
     "cannot_drink",
+    "recovered",
+    "remembered",
 ]
 
 
@@ -36,7 +40,47 @@ class Hint:
     strong: Wordings
     """When it is hard to ignore."""
     fading: Wordings
-    """When it is faint after having been stronger."""
+    """When it is faint after having been stronger, and still falling."""
+
+
+@dataclass(frozen=True)
+class SensationWords:
+    """What alcohol or a compound does to the body, by how much of it there is."""
+
+    faint: Wordings
+    """A little of it. A cup that is only believed to hold it gets these too."""
+    clear: Wordings
+    """A good deal of it."""
+    strong: Wordings
+    """A lot of it."""
+
+
+@dataclass(frozen=True)
+class HadWords:
+    """The sentence that says what the companion has had, and roughly when."""
+
+    together: Line
+    """For things that it had at about one time."""
+    spread: Line
+    """For things that it had over a longer while. The time is that of the last."""
+    drank: Line
+    """What it drank."""
+    ate: Line
+    """What it ate."""
+    both: Line
+    """Joins those two."""
+    cups: Annotated[tuple[Line, ...], Len(2, 20)]
+    """Part of a cup, one cup, two cups and so on. The last stands for any more."""
+    helpings: Annotated[tuple[Line, ...], Len(2, 20)]
+    """The same for food."""
+    more: Line
+    """Ends a list that leaves out what a blackout hides, or what the note has no room for."""
+    comma: Line
+    """Stands between the things in a list."""
+    last_comma: Line
+    """Stands before the last of them."""
+    when: Annotated[tuple[Line, ...], Len(6, 6)]
+    """Up to half an hour ago, an hour, two and a half hours, six hours, a day, and longer."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +101,8 @@ class BodyWords:
     """What a note starts with. The gateway knows a hook's note by it, so it is one of these two."""
     instruction: Annotated[str, Len(1, 1000)]
     """The standing instruction, given once in a chat."""
+    care: Line
+    """Ends the standing instruction: the person's trouble comes before any state."""
     closing: Line
     """Said once, when everything has worn off."""
     quotation: Line
@@ -67,10 +113,16 @@ class BodyWords:
     """A `{sensation}` that the agent expected of a cup, in its own words."""
     hints: dict[Feeling, Hint]
     """What each feeling is like. The wordings of a list take turns."""
+    sensations: dict[str, SensationWords]
+    """By `alcohol` or a compound's id. A note gives one sensation, from the strongest."""
+    had: HadWords
+    """What it has had."""
     states: dict[StateWording, Line]
     """Objective states, and the stages of recovery from a blackout."""
     events: dict[Happening, Wordings]
     """Objective events, told once."""
+    earlier: dict[Literal["vomit", "crash"], Line]
+    """The same events, for a chat that hears of them later. The time is one of `had.when`."""
     cups: CupWords
     """Cups within reach."""
     refusals: dict[Reason, Line]

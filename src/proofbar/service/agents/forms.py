@@ -13,7 +13,7 @@ from proofbar.taste import figures as taste
 Name = Annotated[str, Field(max_length=40), OneLine]
 Url = Annotated[str, Field(max_length=2000)]
 Secret = Annotated[str, Field(max_length=8000)]
-Sensitivity = Annotated[float, Field(ge=0.3, le=2), AsTyped]
+Sensitivity = Annotated[float, Field(ge=0, le=2), AsTyped]
 Pace = Annotated[float, Field(ge=0.1, le=60), AsTyped]
 SoftAxis = Annotated[body.SoftAxis, Folded]
 Taste = Annotated[taste.Taste, Folded]

@@ -142,7 +142,8 @@ def _drunk(call: Call, result: DrinkResult) -> Answer:
         _message(call, cup.note),
         felt.flavor_description,
         words.body.space.join(fact.text for fact in (*result.events, *result.states)),
-        words.body.space.join((*felt.state_hints, *felt.sensations)),
+        words.body.space.join((*felt.sensations, *felt.state_hints)),
+        words.body.care * any(fact.kind == "collapse" for fact in result.states),
     ]
     if down := result.put_down:
         name = quote(down.name, words.body)
