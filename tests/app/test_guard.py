@@ -1,7 +1,7 @@
 import socket
 
 from proofbar.app import guard
-from proofbar.service.access import owner
+from proofbar.service.access import owner, sessions
 from tests.support.bar import Bar, ok, refusal
 
 
@@ -34,11 +34,11 @@ def test_a_sub_path_works_whether_or_not_the_proxy_strips_it(tmp_path):
 def test_a_signed_in_browser_needs_the_csrf_token_to_change_anything(bar):
     session = owner.sign_in(bar.ctx, ok(bar.owner.post("/api/owner/link"))["url"], "127.0.0.1")
     browser, pour = bar.client(), {"drinkId": "whisky"}
-    browser.cookies.set(owner.SESSION_COOKIE, session)
+    browser.cookies.set(sessions.COOKIE, session)
     assert browser.get("/api/agents").is_success
     assert refusal(browser.post("/api/links", json=pour)) == (403, "forbidden")
     assert browser.post(
-        "/api/links", json=pour, headers={"X-CSRF-Token": owner.csrf_token(bar.ctx, session)}
+        "/api/links", json=pour, headers={"X-CSRF-Token": sessions.csrf_token(bar.ctx, session)}
     ).is_success
     bar.clock.advance(days=30)
     assert browser.get("/api/agents").status_code == 401

@@ -1,6 +1,6 @@
 import pytest
 
-from proofbar.service.access.owner import SESSION_COOKIE, sign_in
+from proofbar.service.access import sessions
 from tests.support.provider import Raw, Reply
 from tests.support.provider.chat import Chat
 from tests.support.relaying import chat_body, own_error, post
@@ -79,7 +79,7 @@ def test_browsers_get_cors_and_a_cookie_opens_nothing(server, agent, provider):
     assert allowed.is_success and allowed.headers["access-control-allow-headers"] == "authorization, x-a"
     provider.script(Reply("Hi", headers={"access-control-allow-origin": "https://provider.example"}))
     answered = post(agent, headers=page)
-    browser.cookies[SESSION_COOKIE] = sign_in(server.ctx, server.owner_key, "127.0.0.1")
+    browser.cookies[sessions.COOKIE] = sessions.begin(server.ctx)
     refused = browser.get("/v1/models", headers=page)
     assert (answered.status_code, refused.status_code) == (200, 401)
     for response in (allowed, answered, refused):

@@ -15,7 +15,7 @@ from mcp import Client
 from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
-from proofbar.service.access import owner
+from proofbar.service.access import owner, sessions
 from tests.support.bar import Bar, free_port, ok, refusal
 from tests.support.browser import Patron, chromium
 from tests.support.components import listening
@@ -143,7 +143,7 @@ def test_a_connector_finds_the_sign_in_at_the_standard_addresses(bar, outside):
 def test_the_owner_signs_in_with_a_secure_cookie_and_a_link_opens(bar):
     with chromium() as browser, Patron(browser, bar, ignore_https_errors=True) as patron:
         patron.sign_in()
-        (session,) = (each for each in patron.context.cookies() if each["name"] == owner.SESSION_COOKIE)
+        (session,) = (each for each in patron.context.cookies() if each["name"] == sessions.COOKIE)
         assert (session["secure"], session["httpOnly"]) == (True, True)
         patron.page.goto(bar.link(drinkId="negroni"))
         patron.page.get_by_role("heading", name="Negroni").wait_for()

@@ -5,7 +5,7 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 from proofbar.service import agents
-from proofbar.service.access import owner
+from proofbar.service.access import owner, sessions
 from proofbar.service.agents.apps import APPS, Target
 from proofbar.service.agents.forms import AgentForm
 from tests.support.bar import ok, recipe
@@ -37,7 +37,7 @@ def test_set_up_names_the_first_agent_and_later_adds_another(bar):
     first, _ = agents.add_first(bar.ctx, "en")
     client = bar.client()
     ok(client.post("/signin", json={"key": bar.owner_key}))
-    client.headers["X-CSRF-Token"] = owner.csrf_token(bar.ctx, client.cookies[owner.SESSION_COOKIE])
+    client.headers["X-CSRF-Token"] = sessions.csrf_token(bar.ctx, client.cookies[sessions.COOKIE])
     ok(
         client.post(
             "/setup", json={"name": "小满", "language": "zh", "adult": True, "timeZone": "Asia/Tokyo"}
@@ -56,7 +56,7 @@ def test_an_import_code_holds_the_address_that_the_browser_reached(bar, host, pr
     agent = bar.add_agent(name="小满", upstream={"url": f"{provider.origin}/anthropic"})
     headers = {
         "Host": "192.168.1.5:8791",
-        "Cookie": f"{owner.SESSION_COOKIE}={host.cookies[owner.SESSION_COOKIE]}",
+        "Cookie": f"{sessions.COOKIE}={host.cookies[sessions.COOKIE]}",
     }
     answer = host.post(f"/agents/{agent.id}/connect", json={"app": "kelivo", "key": "pb_1"}, headers=headers)
     assert json.loads(base64.b64decode(pasted(answer)[0].removeprefix("ai-provider:v1:"), validate=True)) == {
@@ -110,7 +110,7 @@ def test_until_a_key_is_made_only_the_steps_that_need_none_are_filled_in(bar, ho
 
 
 def test_a_link_says_so_when_a_friend_could_not_open_it(bar, host):
-    session = {"Cookie": f"{owner.SESSION_COOKIE}={host.cookies[owner.SESSION_COOKIE]}"}
+    session = {"Cookie": f"{sessions.COOKIE}={host.cookies[sessions.COOKIE]}"}
     for address, limit in [("localhost", "on the device"), ("192.168.1.5", "on the same network")]:
         pour = {"drinkId": "negroni", "how": "link"}
         assert f"only {limit}" in words(host.post("/serve", json=pour, headers=session | {"Host": address}))

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import Field
 
+from proofbar.api.keys import Key
 from proofbar.api.routing import Ctx, ErrorAnswer, Language, owner_router
 from proofbar.packs.model import in_language
 from proofbar.service import agents
@@ -17,10 +18,6 @@ from proofbar.service.upstream import calls
 MOST_PER_PAGE = 1000
 
 router = owner_router("agents")
-
-
-class Key(Shape):
-    key: str
 
 
 class NewAgent(AgentShown, Key):
@@ -93,24 +90,6 @@ def change_agent(ctx: Ctx, agent_id: str, form: AgentForm) -> AgentShown:
 def remove_agent(ctx: Ctx, agent_id: str) -> None:
     """Removes the companion with its ledger, notes and keys."""
     agents.remove(ctx, agent_id)
-
-
-@router.post("/agents/{agent_id}/key")
-def rotate_key(ctx: Ctx, agent_id: str) -> Key:
-    """A new key. Every earlier key stops working."""
-    return Key(key=agents.rotate_key(ctx, agent_id))
-
-
-@router.post("/agents/{agent_id}/keys", status_code=201)
-def add_key(ctx: Ctx, agent_id: str) -> Key:
-    """A further key, for one more app. Earlier keys keep working."""
-    return Key(key=agents.issue_key(ctx, agent_id))
-
-
-@router.post("/agents/{agent_id}/pass")
-def issue_pass(ctx: Ctx, agent_id: str) -> Key:
-    """A key that lasts two hours."""
-    return Key(key=agents.issue_pass(ctx, agent_id))
 
 
 @router.get("/agents/{agent_id}/models", responses={502: {"model": ErrorAnswer}, 504: {"model": ErrorAnswer}})

@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from proofbar.api.routing import Ctx, owner_router
-from proofbar.service.access import owner
+from proofbar.service.access import owner, sessions
 from proofbar.service.forms import Form, Shape
 
 router = owner_router("owner")
@@ -25,6 +25,17 @@ class SignInLink(Shape):
     expires_at: datetime
 
 
+class Device(Shape):
+    id: str
+    name: str | None
+    created_at: datetime | None
+    last_used_at: datetime | None
+
+
+class Devices(Shape):
+    items: list[Device]
+
+
 @router.get("/owner")
 def show_owner(ctx: Ctx) -> OwnerShown:
     return OwnerShown(time_zone=str(owner.time_zone(ctx)), public_url=ctx.settings.url)
@@ -40,3 +51,14 @@ def change_owner(ctx: Ctx, form: OwnerForm) -> OwnerShown:
 def make_sign_in_link(ctx: Ctx) -> SignInLink:
     """Signs one browser in, once, within 30 minutes."""
     return SignInLink.model_validate(owner.make_sign_in_link(ctx))
+
+
+@router.get("/owner/devices")
+def list_devices(ctx: Ctx) -> Devices:
+    """The browsers that are signed in. The one used last comes first."""
+    return Devices.model_validate({"items": sessions.devices(ctx)})
+
+
+@router.delete("/owner/devices/{device_id}", status_code=204)
+def sign_device_out(ctx: Ctx, device_id: str) -> None:
+    sessions.revoke(ctx, device_id)

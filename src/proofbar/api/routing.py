@@ -13,7 +13,7 @@ from fastapi.security import HTTPBearer
 
 from proofbar.refusal import Refusal
 from proofbar.service import agents
-from proofbar.service.access import owner
+from proofbar.service.access import owner, sessions, wrong_guesses
 from proofbar.service.forms import Shape
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
@@ -53,12 +53,12 @@ def language_of(request: Request) -> str:
 
 
 def _owner(request: Request, ctx: Ctx) -> None:
-    key, session = agents.key_in(request.headers), request.cookies.get(owner.SESSION_COOKIE)
-    if key and owner.is_key(ctx, key):
+    key, session = agents.key_in(request.headers), request.cookies.get(sessions.COOKIE)
+    if key and owner.accepts_key(ctx, key, address_of(request)):
         return
-    if not key and session and owner.is_session(ctx, session):
+    if not key and session and sessions.is_live(ctx, session):
         if request.method not in _SAFE_METHODS:
-            owner.check_csrf(ctx, session, request.headers.get("x-csrf-token", ""))
+            sessions.check_csrf(ctx, session, request.headers.get("x-csrf-token", ""))
         return
     if key and agents.by_key(ctx, key):
         raise Refusal(
@@ -66,6 +66,8 @@ def _owner(request: Request, ctx: Ctx) -> None:
             "That is a companion's key, and this route is the owner's.",
             "这是伙伴的密钥，而这个接口只对主人开放。",
         )
+    if key:
+        wrong_guesses.count(ctx, "owner", address_of(request))
     raise Refusal(
         "unauthorized",
         "Sign in, or send the owner's key as a bearer token. To replace a lost key, run: proofbar owner key",
@@ -133,9 +135,7 @@ class _Route(APIRoute):
 async def _repeatable_of(request: Request) -> _Repeatable | None:
     if not (key := request.headers.get("idempotency-key")):
         return None
-    caller = (
-        agents.key_in(request.headers) or request.cookies.get(owner.SESSION_COOKIE) or address_of(request)
-    )
+    caller = agents.key_in(request.headers) or request.cookies.get(sessions.COOKIE) or address_of(request)
     target = f"{request.method} {request.url.path}?{request.url.query}\n".encode()
     return _Repeatable(request.scope[CONTEXT], f"{caller}\n{key}", target + await request.body())
 

@@ -1,8 +1,11 @@
 """`proofbar agent`."""
 
 import json
+import sys
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
+from urllib.parse import quote
 
 import click
 
@@ -156,17 +159,55 @@ def set_agent(name: str | None, new_name: str | None, as_json: bool, **given: An
 @command.command()
 @click.argument("name", required=False)
 @click.option("--keep", is_flag=True, help="Keep earlier keys working, to connect one more app.")
+@click.option("--for", "label", help="What the key is for, such as an app's name.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
 @json_option
-def key(name: str | None, keep: bool, as_json: bool) -> None:
-    """Print a new key. Earlier keys and OAuth grants stop working.
+def key(name: str | None, keep: bool, label: str | None, yes: bool, as_json: bool) -> None:
+    """Print a new key. Without --keep, earlier keys and OAuth grants stop working.
+
+    At a terminal, it asks before it cuts an app off.
 
     \b
     Example:
-      proofbar agent key Mira
+      proofbar agent key Mira --keep --for SillyTavern
     """
     client = owner_client()
-    made = client.call("POST", f"/api/agents/{client.agent(name)['id']}/{'keys' if keep else 'key'}")
+    path = f"/api/agents/{client.agent(name)['id']}"
+    if not (keep or yes) and sys.stdin.isatty():
+        question = pick(
+            "Every app that uses this companion will stop working. (--keep adds a key instead.) Go on?",
+            "所有连着这位伙伴的应用都会断开（加上 --keep 则只是多生成一个密钥）。继续吗？",
+        )
+        click.confirm(question, abort=True, err=True)
+    made = client.call("POST", f"{path}/{'keys' if keep else 'key'}", {"name": label})
     print_json(made) if as_json else _print_key(made["key"])
+
+
+@command.command()
+@click.argument("name", required=False)
+@click.option("--revoke", metavar="ID", help="Revoke this key, and no other.")
+@json_option
+def keys(name: str | None, revoke: str | None, as_json: bool) -> None:
+    """List a companion's keys by name and last use, or revoke one.
+
+    \b
+    Example:
+      proofbar agent keys Mira
+    """
+    client = owner_client()
+    path = f"/api/agents/{client.agent(name)['id']}/keys"
+    if revoke:
+        client.call("DELETE", f"{path}/{quote(revoke, safe='')}")
+    listed = client.call("GET", path)
+    if as_json:
+        print_json(listed)
+        return
+    rows = ([each["id"], each["name"] or "-", _local(each["lastUsedAt"])] for each in listed["items"])
+    print_table(pick("Id,For,Last used", "编号,用途,上次使用").split(","), rows)
+
+
+def _local(moment: str | None) -> str:
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}" if moment else "-"
 
 
 @command.command()

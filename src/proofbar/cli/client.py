@@ -153,8 +153,8 @@ def agent_key() -> str:
     if not key or not key.isascii():
         raise click.ClickException(
             pick(
-                "Set PROOF_KEY to a companion's key. To make one, run: proofbar agent key",
-                "请把 PROOF_KEY 设成伙伴的密钥。要生成密钥，请运行：proofbar agent key",
+                "Set PROOF_KEY to a companion's key. To make one, run: proofbar agent key --keep",
+                "请把 PROOF_KEY 设成伙伴的密钥。要生成密钥，请运行：proofbar agent key --keep",
             )
         )
     return key

@@ -92,8 +92,8 @@ def command(
         )
     if host is None and undo:
         raise _misused(
-            f"Remove Proofbar in {app.name} itself. `proofbar agent key` withdraws all a companion's keys.",
-            f"请直接在 {app.name} 里删掉 Proofbar。`proofbar agent key` 可以作废一个伙伴的所有密钥。",
+            f"Remove Proofbar in {app.name} itself. To revoke its key: proofbar agent keys -h",
+            f"请直接在 {app.name} 里删掉 Proofbar。要作废它的密钥，请看：proofbar agent keys -h",
         )
     if host and as_json:
         raise _misused(

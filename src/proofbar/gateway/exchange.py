@@ -29,11 +29,13 @@ from proofbar.gateway.budget import (
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.routes import Target, target_of
 from proofbar.refusal import Refusal
-from proofbar.service import agents, turns
+from proofbar.service import turns
+from proofbar.service.agents import arrivals, keys
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
 from proofbar.service.upstream import calls, failures
 from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.keys import Holder
 from proofbar.wire.errors import Error
 from proofbar.wire.registry import protocol_of_client
 from proofbar.wire.replies import Reply
@@ -69,7 +71,10 @@ class Exchange:
         self._claim = Claim(shared.budget)
         self._protocol = protocol_of_client(caller.headers)
         self._agent: Agent | None = None
+        self._holder: Holder | None = None
         self._answer: Answer | None = None
+        self._failure: Refusal | None = None
+        self._replied = False
 
     async def run(self) -> None:
         try:
@@ -83,7 +88,16 @@ class Exchange:
             refusal = self._refusal_for(error)
             # The frames hold the body, in a cycle that would keep it until the next full collection.
             traceback.clear_frames(error.__traceback__)
+            if not (self._caller.left or isinstance(error, asyncio.CancelledError)):
+                self._failure = refusal
             await self._fail(refusal)
+        await self._note_arrival()
+
+    async def _note_arrival(self) -> None:
+        """For the Connect page, once the client has its answer."""
+        holder, failure = self._holder, self._failure
+        if holder and (failure or self._replied) and arrivals.is_news(holder, failure):
+            await asyncio.wrap_future(self._shared.threads.submit(arrivals.note, self._ctx, holder, failure))
 
     async def _relay(self) -> None:
         caller, target = self._caller, target_of(self._caller.scope)
@@ -100,12 +114,14 @@ class Exchange:
             calls.refuse_redirect(response)
             turn = outgoing.turn
             if not response.ok:
+                self._failure = failures.refused(response.url, response.status)
                 await answer.pass_error()
             elif target.protocol and turn and turn.ticket:
-                record = partial(self._record, partial(turns.finish, self._ctx, turn.ticket))
+                record = partial(self._record, response.url, partial(turns.finish, self._ctx, turn.ticket))
                 await answer.pass_reply(target.protocol, turn.tags, record)
             else:
                 await answer.pass_plainly()
+                self._replied = target.protocol is not None
 
     async def _receive(self, target: Target) -> _Outgoing:
         body = await read_body(self._caller, self._claim, self._admit)
@@ -119,7 +135,11 @@ class Exchange:
             await asyncio.wrap_future(self._shared.threads.submit(self._authenticate))
 
     def _authenticate(self) -> Agent:
-        self._agent = agents.authenticate(self._ctx, headers.agent_key(self._caller.headers))
+        key = headers.agent_key(self._caller.headers)
+        if (holder := keys.holder_of(self._ctx, key)) is None:
+            arrivals.note_unknown_key(self._ctx, key)
+            raise keys.unknown_key()
+        self._holder, self._agent = holder, holder.agent
         return self._agent
 
     def _prepare(self, target: Target, body: bytes) -> _Outgoing:
@@ -127,8 +147,10 @@ class Exchange:
         agent, given = self._authenticate(), self._caller.headers
         provider = calls.upstream_of(agent)
         stored = calls.stored_key(self._ctx, provider)
-        keys = headers.credentials(given, stored, provider.url, self._protocol)
-        url, sent = calls.url_of(provider, target.path, target.query), headers.passed_upstream(given) | keys
+        sent = headers.passed_upstream(given) | headers.credentials(
+            given, stored, provider.url, self._protocol
+        )
+        url = calls.url_of(provider, target.path, target.query)
         if target.protocol is None:
             return _Outgoing(url, sent, body, None, stored)
         check_values(body)
@@ -157,7 +179,10 @@ class Exchange:
             yield bytes(body[start : start + FREE_BYTES])
         self._claim.shrink(0)
 
-    async def _record(self, finish: Callable[[Reply], None], reply: Reply) -> None:
+    async def _record(self, url: URL, finish: Callable[[Reply], None], reply: Reply) -> None:
+        self._replied = True
+        if reply.outcome == "errored":
+            self._failure = failures.refused(url, 200)
         # A client that leaves now has still seen the reply.
         await asyncio.shield(asyncio.wrap_future(self._shared.threads.submit(finish, reply)))
 

@@ -14,6 +14,7 @@ from proofbar.mcp_server.handlers import local_server
 from proofbar.refusal import Refusal
 from proofbar.service import agents, tools
 from proofbar.service.access import oauth
+from proofbar.service.agents import arrivals, keys
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.agents import Agent
 
@@ -52,7 +53,12 @@ class _Endpoint:
 
     def _caller(self, headers: Headers) -> Agent:
         key = agents.key_in(headers)
-        agent = (oauth.agent_of(self._ctx, key) if key else None) or agents.authenticate(self._ctx, key)
+        agent = (oauth.agent_of(self._ctx, key) if key else None) or agents.by_key(self._ctx, key)
+        if agent is None:
+            # OAuth clients come first with no key, and later with a token that has run out.
+            if key and not key.startswith(oauth.TOKEN_PREFIX):
+                arrivals.note_unknown_key(self._ctx, key)
+            raise keys.unknown_key()
         # The doctor's own visit is not an app connecting.
         if "x-proof-quiet" not in headers:
             tools.mark_used(self._ctx, agent)

@@ -15,7 +15,7 @@ from starlette.routing import Route
 from proofbar.packs.model import Pack, Words
 from proofbar.refusal import Refusal
 from proofbar.service import agents
-from proofbar.service.access import owner
+from proofbar.service.access import owner, sessions
 from proofbar.service.addresses import is_exposed, is_loopback, is_private
 from proofbar.service.bar import menu
 from proofbar.service.forms import F, fill
@@ -43,12 +43,12 @@ class Visit:
 
     @cached_property
     def session(self) -> str | None:
-        cookie = self.request.cookies.get(owner.SESSION_COOKIE)
-        return cookie if cookie and owner.is_session(self.ctx, cookie) else None
+        cookie = self.request.cookies.get(sessions.COOKIE)
+        return cookie if cookie and sessions.is_live(self.ctx, cookie) else None
 
     @cached_property
     def csrf_token(self) -> str:
-        return owner.csrf_token(self.ctx, self.session) if self.session else ""
+        return sessions.csrf_token(self.ctx, self.session) if self.session else ""
 
     @cached_property
     def agents(self) -> list[Agent]:
@@ -212,7 +212,7 @@ def _answer_owner(visit: Visit, page: Page, who: Who) -> Response:
             return visit.render("signin.html")
         raise Refusal("unauthorized", "You are signed out. Reload the page.", "登录已失效，请刷新页面。")
     if not reads:
-        owner.check_csrf(visit.ctx, visit.session, headers.get("x-csrf-token", ""))
+        sessions.check_csrf(visit.ctx, visit.session, headers.get("x-csrf-token", ""))
     if who == "adult" and not owner.is_adult(visit.ctx):
         return visit.redirect("/setup")
     return page(visit)

@@ -75,8 +75,7 @@ def withdraw_key(link: Link) -> None:
         if error.code != "unauthorized":
             say(
                 f"The old key still works: {link.url} did not withdraw it. "
-                "`proofbar agent key` withdraws all of the companion's keys.",
-                f"旧密钥仍然有效：没能让 {link.url} 作废它。"
-                "`proofbar agent key` 可以作废这位伙伴的所有密钥。",
+                "`proofbar agent keys` lists the keys, and revokes one.",
+                f"旧密钥仍然有效：没能让 {link.url} 作废它。`proofbar agent keys` 可以列出密钥，并单独作废。",
                 err=True,
             )

@@ -80,7 +80,8 @@ def _connect(
     if agent.owner and settings:
         agent.owner.call("PATCH", f"/api/agents/{agent.id}", settings)
     if agent.owner and not agent.key:
-        link = link._replace(key=agent.owner.call("POST", f"/api/agents/{agent.id}/keys")["key"])
+        made = agent.owner.call("POST", f"/api/agents/{agent.id}/keys", {"name": host.name})
+        link = link._replace(key=made["key"])
     link, earlier = with_person(link), link_in(folder)
     # Worked out again, since a running host may have saved its settings while we asked.
     changes.make(folder, changes.to_connect(folder, link, host.plan(folder, link, not link.notes)))

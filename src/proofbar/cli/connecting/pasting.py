@@ -20,7 +20,7 @@ def show(app: App, name: str | None, *, dry_run: bool, as_json: bool) -> None:
     warnings = _warnings(app, url, has_upstream=bool(agent["upstream"]))
     key = MASK
     if app.route != "connector" and not dry_run:
-        key = owner.call("POST", f"/api/agents/{agent['id']}/keys")["key"]
+        key = owner.call("POST", f"/api/agents/{agent['id']}/keys", {"name": app.name})["key"]
     protocol = protocol_at(agent["upstream"]["url"] if agent["upstream"] else "")
     steps = app.steps(Target(url, key, agent["name"], protocol))
     if as_json:

@@ -17,6 +17,7 @@ from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.agents import lock as lock_agent
 from proofbar.store.tables.oauth import Kind, Token
 
+TOKEN_PREFIX = "pbt_"
 LIFE: dict[Kind, timedelta] = {
     "code": timedelta(minutes=5),
     "access": timedelta(hours=1),
@@ -151,7 +152,7 @@ def revoke(ctx: Context, agent_id: str, grant_id: str) -> None:
 
 
 def _issue(ctx: Context, kind: Kind, grant: Token) -> str:
-    secret, now = new_token("pbt_"), ctx.now()
+    secret, now = new_token(TOKEN_PREFIX), ctx.now()
     with ctx.store.write() as tx:
         if not oauth.keep_client(tx, grant.client_id, now + LIFE["refresh"]):
             raise _expired()

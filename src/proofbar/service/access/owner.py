@@ -1,4 +1,4 @@
-"""The owner: their key, their browser sessions and their preferences."""
+"""The owner: their key, signing in, and their preferences."""
 
 import hmac
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import tzlocal
 
 from proofbar.refusal import Refusal
-from proofbar.service.access import wrong_guesses
-from proofbar.service.runtime import home
+from proofbar.service.access import sessions, wrong_guesses
+from proofbar.service.addresses import ip_of
+from proofbar.service.runtime import home, idempotency
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_token
 from proofbar.store.database import lock_name
 from proofbar.store.tables import access, preferences
 
-SESSION_COOKIE = "proofbar_session"
-SESSION_LIFE = timedelta(days=30)
 SIGN_IN_LIFE = timedelta(minutes=30)
+_TOO_LONG_TO_GUESS = 32
 
 
 @dataclass(frozen=True)
@@ -63,49 +63,50 @@ def is_key(ctx: Context, key: str) -> bool:
     return hmac.compare_digest(known, ctx.vault.digest("owner key", key.strip()).hex())
 
 
+def accepts_key(ctx: Context, key: str, address: str) -> bool:
+    """Whether this caller gets in with `key`. The caller counts a wrong one with `wrong_guesses.count`.
+
+    Behind a tunnel or a proxy, strangers and the owner share one private address, and nobody can guess a
+    long key. So the limit shuts out the right key only if it is short, and only at the public address that
+    did the guessing.
+    """
+    peer = ip_of(address)
+    if len(key.strip()) < _TOO_LONG_TO_GUESS and peer and peer.is_global:
+        wrong_guesses.check(ctx, "owner", address)
+    return is_key(ctx, key)
+
+
 def make_sign_in_link(ctx: Context) -> SignInLink:
     token, expires_at = new_token(), ctx.now() + SIGN_IN_LIFE
     with ctx.store.write() as tx:
-        access.add_token(tx, ctx.vault.digest("owner token", token), "sign_in", expires_at)
+        access.add_sign_in_link(tx, sessions.digest_of(ctx, token), expires_at)
     return SignInLink(f"{ctx.settings.url}/signin#{token}", expires_at)
 
 
-def sign_in(ctx: Context, pasted: str, address: str) -> str:
-    """Trade a one-time link, its token or the owner's key for a session token."""
-    wrong_guesses.check(ctx, "sign_in", address)
-    now, session = ctx.now(), new_token()
-    link = ctx.vault.digest("owner token", pasted.strip().rpartition("#")[2])
-    with ctx.store.write() as tx:
-        if access.take_token(tx, link, "sign_in", now) or is_key(ctx, pasted):
-            access.add_token(tx, ctx.vault.digest("owner token", session), "session", now + SESSION_LIFE)
-            return session
-    wrong_guesses.record_miss(ctx, "sign_in", address)
-    raise Refusal(
-        "unauthorized",
-        "That link was used or has expired, or the key is wrong. For a new link, run: proofbar owner link",
-        "这个链接已用过或已过期，或者密钥不对。要拿新链接，请运行：proofbar owner link",
-    )
+def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_id: str = "") -> str:
+    """Trade a one-time link, its token or the owner's key for a session token.
 
+    A second try with the same `try_id` gets the same session, so a lost answer does not waste the link.
+    """
+    link = sessions.digest_of(ctx, pasted.strip().rpartition("#")[2])
 
-def sign_out(ctx: Context, session: str) -> None:
-    with ctx.store.write() as tx:
-        access.take_token(tx, ctx.vault.digest("owner token", session), "session", ctx.now())
-
-
-def is_session(ctx: Context, session: str) -> bool:
-    with ctx.store.read() as tx:
-        return access.has_token(tx, ctx.vault.digest("owner token", session), "session", ctx.now())
-
-
-def csrf_token(ctx: Context, session: str) -> str:
-    return ctx.vault.digest("csrf", session).hex()
-
-
-def check_csrf(ctx: Context, session: str, token: str) -> None:
-    if not hmac.compare_digest(csrf_token(ctx, session).encode(), token.encode(errors="replace")):
+    def trade() -> str:
+        with ctx.store.write() as tx:
+            if access.take_token(tx, link, "sign_in", ctx.now()) or accepts_key(ctx, pasted, address):
+                return sessions.begin(ctx, user_agent)
         raise Refusal(
-            "forbidden", "This page is out of date. Reload it and try again.", "页面已过期，请刷新后再试。"
+            "unauthorized",
+            "That link was used or has expired, or the key is wrong. "
+            "For a new link, run: proofbar owner link",
+            "这个链接已用过或已过期，或者密钥不对。要拿新链接，请运行：proofbar owner link",
         )
+
+    try:
+        return str(idempotency.once(ctx, f"sign-in\n{try_id}", link, trade)) if try_id else trade()
+    except Refusal as refusal:
+        if refusal.code == "unauthorized":
+            wrong_guesses.count(ctx, "owner", address)
+        raise
 
 
 def time_zone(ctx: Context) -> ZoneInfo:

@@ -7,10 +7,10 @@ from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import access
 
-Guess = Literal["sign_in", "link"]
+Guess = Literal["owner", "link"]
 
 WINDOW = timedelta(minutes=10)
-MOST_MISSES: dict[Guess, int] = {"sign_in": 10, "link": 30}
+MOST_MISSES: dict[Guess, int] = {"owner": 10, "link": 30}
 
 
 def check(ctx: Context, guess: Guess, address: str) -> None:
@@ -24,7 +24,9 @@ def check(ctx: Context, guess: Guess, address: str) -> None:
         )
 
 
-def record_miss(ctx: Context, guess: Guess, address: str) -> None:
+def count(ctx: Context, guess: Guess, address: str) -> None:
+    """Counts a wrong guess, or refuses it if the address is already over the limit."""
+    check(ctx, guess, address)
     now = ctx.now()
     with ctx.store.write(flush=False) as tx:
         access.add_miss(tx, ctx.vault.digest(guess, address), now, now + WINDOW)

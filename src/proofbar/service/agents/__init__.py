@@ -5,10 +5,8 @@ from proofbar.service.agents.keys import (
     authenticate,
     by_key,
     issue_key,
-    issue_pass,
     key_in,
     rotate_key,
-    withdraw_key,
 )
 from proofbar.service.agents.roster import add, add_first, change, remove
 from proofbar.service.agents.settings import shown
@@ -24,12 +22,10 @@ __all__ = [
     "every",
     "get",
     "issue_key",
-    "issue_pass",
     "key_in",
     "oldest",
     "remove",
     "rotate_key",
     "shown",
     "tools_used_at",
-    "withdraw_key",
 ]

@@ -7,7 +7,7 @@ from proofbar.service.agents.finding import locked
 from proofbar.service.agents.forms import (
     AgentForm,
 )
-from proofbar.service.agents.keys import rotate_key
+from proofbar.service.agents.keys import issue_key
 from proofbar.service.agents.settings import changed
 from proofbar.service.bar import ledger
 from proofbar.service.runtime.context import Context
@@ -24,7 +24,7 @@ def add(ctx: Context, form: AgentForm) -> tuple[Agent, str]:
     with ctx.store.write() as tx:
         _check_name_is_free(tx, agent)
         agents.add(tx, agent)
-        return agent, rotate_key(ctx, agent.id)
+        return agent, issue_key(ctx, agent.id)
 
 
 def add_first(ctx: Context, language: str) -> tuple[Agent, str] | None:

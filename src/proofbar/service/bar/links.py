@@ -128,7 +128,7 @@ def check_guess(ctx: Context, pasted: str, address: str) -> None:
         _find(ctx, pasted)
     except Refusal as refusal:
         if refusal.code == "not_found":
-            wrong_guesses.record_miss(ctx, "link", address)
+            wrong_guesses.count(ctx, "link", address)
         raise
 
 

@@ -11,7 +11,18 @@ from datetime import datetime, timedelta
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.sender import sending
-from proofbar.store.tables import access, agents, evidence, links, oauth, outbox, preferences, receipts, turns
+from proofbar.store.tables import (
+    access,
+    agents,
+    evidence,
+    keys,
+    links,
+    oauth,
+    outbox,
+    preferences,
+    receipts,
+    turns,
+)
 
 FIRST_AFTER_SECONDS = 5.0
 """Soon, since some servers never run for long."""
@@ -19,7 +30,7 @@ EVERY_SECONDS = 600.0
 LONGEST_STRIDE = timedelta(days=1)
 """How far one round moves the time that rows expire by, so that a clock years ahead cannot empty a store."""
 
-_TOPICS = (access, agents, evidence, links, oauth, outbox, receipts, turns)
+_TOPICS = (access, agents, evidence, keys, links, oauth, outbox, receipts, turns)
 _LAST_ROUND = "pruned_until"
 
 log = logging.getLogger(__name__)

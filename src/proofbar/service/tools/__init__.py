@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ import msgspec
 from proofbar.notes.quoting import inert
 from proofbar.notes.words.tools import ToolName
 from proofbar.refusal import Refusal
+from proofbar.service.agents.keys import NOTED_EVERY
 from proofbar.service.forms import fill
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
@@ -19,8 +19,6 @@ from proofbar.service.tools.answers import Answer, Call
 from proofbar.service.voice import respond
 from proofbar.store.tables import agents
 from proofbar.store.tables.agents import Agent
-
-_USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,7 @@ def mark_used(ctx: Context, agent: Agent) -> None:
     """Lets the dashboard and `doctor` tell that an MCP client is connected."""
     with ctx.store.read() as tx:
         last = agents.tools_used_at(tx, agent.id)
-    if last is None or abs(ctx.now() - last) > _USE_NOTED_EVERY:
+    if last is None or abs(ctx.now() - last) > NOTED_EVERY:
         # A full disk should not stop the tools that only read.
         with suppress(Refusal), ctx.store.write(flush=False) as tx:
             agents.mark_tools_used(tx, agent.id, ctx.now())

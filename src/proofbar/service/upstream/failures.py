@@ -52,6 +52,36 @@ _CUT_OFF = (
 )
 
 
+_KEY_REFUSED = (
+    "{host} refused the provider's key (HTTP {status}). Check it under Settings > Model.",
+    "{host} 不接受服务商的密钥（HTTP {status}）。请到“设置 > 模型”里检查。",
+)
+_BY_STATUS = {
+    200: (
+        "{host} answered with an error instead of a reply.",
+        "{host} 返回的是一条错误，而不是回复。",
+    ),
+    401: _KEY_REFUSED,
+    402: ("{host} says that the credit has run out (HTTP 402).", "{host} 提示余额不足（HTTP 402）。"),
+    403: _KEY_REFUSED,
+    404: (
+        "{host} knows no such model or address (HTTP 404). Check the model's name and the address.",
+        "{host} 找不到这个模型或地址（HTTP 404）。请检查模型名称和服务商地址。",
+    ),
+    429: (
+        "{host} wants fewer requests, or the quota has run out (HTTP 429).",
+        "{host} 提示请求太频繁，或者额度已用完（HTTP 429）。",
+    ),
+}
+_OTHER_STATUS = ("{host} answered with an error (HTTP {status}).", "{host} 返回了错误（HTTP {status}）。")
+
+
+def refused(url: URL, status: int) -> Refusal:
+    """Without the provider's own words, which may quote the chat."""
+    en, zh = (line.format(host=_host(url), status=status) for line in _BY_STATUS.get(status, _OTHER_STATUS))
+    return Refusal("upstream_failed", en, zh, field="upstream.key" if status in (401, 403) else None)
+
+
 def broken(url: URL, error: Exception | None = None) -> Refusal:
     en, zh = next(((en, zh) for kind, en, zh in _CAUSES if isinstance(error, kind)), _CUT_OFF)
     return Refusal("upstream_failed", en.format(host=_host(url)), zh.format(host=_host(url)))

@@ -1,9 +1,9 @@
 """The owner's sign-in links and browser sessions, and the count of wrong guesses."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from sqlalchemy import Column, Connection, Integer, LargeBinary, String, Table, delete, insert, select
+from sqlalchemy import Column, Connection, Integer, LargeBinary, String, Table, delete, insert, select, update
 
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, metadata
@@ -16,6 +16,9 @@ owner_tokens = Table(
     Column("digest", LargeBinary, primary_key=True),
     Column("kind", String, nullable=False),
     Column("expires_at", UtcTime, nullable=False),
+    Column("name", String),
+    Column("created_at", UtcTime),
+    Column("last_used_at", UtcTime),
 )
 
 misses = Table(
@@ -27,14 +30,40 @@ misses = Table(
 )
 
 
-def add_token(tx: Connection, digest: bytes, kind: Kind, expires_at: datetime) -> None:
-    tx.execute(insert(owner_tokens).values(digest=digest, kind=kind, expires_at=expires_at))
+class Session(NamedTuple):
+    digest: bytes
+    name: str | None
+    created_at: datetime | None
+    last_used_at: datetime | None
 
 
-def has_token(tx: Connection, digest: bytes, kind: Kind, now: datetime) -> bool:
+_SESSIONS = select(*(owner_tokens.c[name] for name in Session._fields)).where(
+    owner_tokens.c.kind == "session"
+)
+
+
+def add_sign_in_link(tx: Connection, digest: bytes, expires_at: datetime) -> None:
+    tx.execute(insert(owner_tokens).values(digest=digest, kind="sign_in", expires_at=expires_at))
+
+
+def add_session(tx: Connection, session: Session, expires_at: datetime) -> None:
+    tx.execute(insert(owner_tokens).values(kind="session", expires_at=expires_at, **session._asdict()))
+
+
+def session(tx: Connection, digest: bytes, now: datetime) -> Session | None:
     c = owner_tokens.c
-    found = select(c.kind).where(c.digest == digest, c.kind == kind, c.expires_at > now)
-    return tx.scalar(found) is not None
+    row = tx.execute(_SESSIONS.where(c.digest == digest, c.expires_at > now)).first()
+    return Session(*row) if row else None
+
+
+def sessions(tx: Connection, now: datetime) -> list[Session]:
+    c = owner_tokens.c
+    query = _SESSIONS.where(c.expires_at > now).order_by(c.last_used_at.desc().nulls_last(), c.digest)
+    return [Session(*row) for row in tx.execute(query)]
+
+
+def mark_used(tx: Connection, digest: bytes, now: datetime) -> None:
+    tx.execute(update(owner_tokens).where(owner_tokens.c.digest == digest).values(last_used_at=now))
 
 
 def take_token(tx: Connection, digest: bytes, kind: Kind, now: datetime) -> bool:

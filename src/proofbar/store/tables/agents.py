@@ -1,4 +1,4 @@
-"""Agents, their settings and their keys."""
+"""Agents and their settings."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -16,7 +16,6 @@ from sqlalchemy import (
     bindparam,
     delete,
     insert,
-    or_,
     select,
     tuple_,
     update,
@@ -80,14 +79,6 @@ agents = Table(
     Index("ix_agents_oldest", "created_at", "folded_name"),
 )
 
-agent_keys = Table(
-    "agent_keys",
-    metadata,
-    Column("digest", LargeBinary, primary_key=True),
-    agent_column(index=True),
-    Column("expires_at", UtcTime, index=True),
-)
-
 # People that an agent is no longer linked to, for as long as its old notes may speak of them.
 former_people = Table(
     "former_people",
@@ -100,19 +91,17 @@ former_people = Table(
 _decode = msgspec.json.Decoder(Agent).decode
 _SETTINGS = select(agents.c.settings).where(agents.c.id == bindparam("id"))
 _BY_ID = Statement(_SETTINGS)
-_BY_KEY = Statement(
-    select(agents.c.settings)
-    .join(agent_keys, agent_keys.c.agent_id == agents.c.id)
-    .where(agent_keys.c.digest == bindparam("digest"))
-    .where(or_(agent_keys.c.expires_at.is_(None), agent_keys.c.expires_at > bindparam("now")))
-)
 # NO KEY UPDATE, so that rows which only refer to the agent can still be written.
 _LOCK = Statement(_SETTINGS.with_for_update(key_share=True))
 
 
 @lru_cache(maxsize=256)
+def decoded(settings: bytes) -> Agent:
+    return _decode(settings)
+
+
 def _agent(settings: bytes | None) -> Agent | None:
-    return _decode(settings) if settings else None
+    return decoded(settings) if settings else None
 
 
 def _row(agent: Agent) -> dict[str, Any]:
@@ -160,10 +149,6 @@ def by_name(tx: Connection, name: str) -> Agent | None:
     return _agent(tx.scalar(select(agents.c.settings).where(agents.c.folded_name == name.casefold())))
 
 
-def by_key(tx: Connection, digest: bytes, now: datetime) -> Agent | None:
-    return _agent(_BY_KEY.scalar(tx, {"digest": digest, "now": now}))
-
-
 def every(tx: Connection, *, person: str | None = None) -> list[Agent]:
     """Oldest first; with `person`, only those linked to them."""
     query = select(agents.c.settings).order_by(agents.c.created_at, agents.c.folded_name)
@@ -184,18 +169,6 @@ def people(tx: Connection) -> list[str]:
     return list(tx.scalars(select(agents.c.person).where(agents.c.person.is_not(None)).distinct()))
 
 
-def add_key(tx: Connection, agent_id: str, digest: bytes, expires_at: datetime | None = None) -> None:
-    tx.execute(insert(agent_keys).values(digest=digest, agent_id=agent_id, expires_at=expires_at))
-
-
-def drop_key(tx: Connection, digest: bytes) -> None:
-    tx.execute(delete(agent_keys).where(agent_keys.c.digest == digest))
-
-
-def drop_keys(tx: Connection, agent_id: str) -> None:
-    tx.execute(delete(agent_keys).where(agent_keys.c.agent_id == agent_id))
-
-
 def tools_used_at(tx: Connection, agent_id: str) -> datetime | None:
     used_at: datetime | None = tx.scalar(select(agents.c.tools_used_at).where(agents.c.id == agent_id))
     return used_at
@@ -210,4 +183,4 @@ def mark_tools_used(tx: Connection, agent_id: str, now: datetime) -> None:
 
 
 def prune(tx: Connection, now: datetime) -> int:
-    return sum(drop_some(tx, table, table.c.expires_at <= now) for table in (agent_keys, former_people))
+    return drop_some(tx, former_people, former_people.c.expires_at <= now)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
-from proofbar.service.access import oauth, owner
+from proofbar.service.access import oauth, owner, sessions
 from proofbar.service.forms import Form
 from proofbar.web import assets
 from proofbar.web.visit import Visit, route
@@ -35,10 +35,11 @@ def sign_in_page(visit: Visit) -> Response:
 
 
 def sign_in(visit: Visit) -> Response:
-    session = owner.sign_in(visit.ctx, visit.form(SignIn).key, visit.address)
+    browser, try_id = (visit.request.headers.get(name, "") for name in ("user-agent", "idempotency-key"))
+    session = owner.sign_in(visit.ctx, visit.form(SignIn).key, visit.address, browser, try_id)
     response = visit.go_next("/")
-    life = int(owner.SESSION_LIFE.total_seconds())
-    response.set_cookie(owner.SESSION_COOKIE, session, max_age=life, **_cookie_rules(visit))
+    life = int(sessions.LIFE.total_seconds())
+    response.set_cookie(sessions.COOKIE, session, max_age=life, **_cookie_rules(visit))
     return response
 
 
@@ -48,9 +49,9 @@ def session(visit: Visit) -> Response:
 
 
 def sign_out(visit: Visit) -> Response:
-    owner.sign_out(visit.ctx, visit.session or "")
+    sessions.end(visit.ctx, visit.session or "")
     response = visit.go_next("/signin")
-    response.delete_cookie(owner.SESSION_COOKIE, **_cookie_rules(visit))
+    response.delete_cookie(sessions.COOKIE, **_cookie_rules(visit))
     return response
 
 
