@@ -1,6 +1,7 @@
 """The wording of the inner voice, and of cups that are answered with reply tags."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from annotated_types import Len
@@ -59,6 +60,13 @@ class VoiceWords:
             declined=self.declined if cup_in_reach else self.silent,
             silent=self.silent,
         )
+
+    def hiding_echoes(self, showing: Showing | None, notes: Iterable[str]) -> Showing | None:
+        """`showing`, and a reply that repeats one of these notes does not show it."""
+        if not (texts := tuple(filter(None, notes))):
+            return showing
+        showing = showing or Showing("quote", "", "", "", self.silent, reads_tags=False)
+        return replace(showing, notes=texts)
 
     def prompt_for_tags(self, partner: str | None, own_prompt: str | None) -> str:
         return self._prompt(partner, own_prompt, self.by_tag)

@@ -89,7 +89,10 @@ def prepare(
             tokens,
             may_be_held=protocol.request.may_hold_history,
         ),
-        _showing(reading, editor, is_side=take is None),
+        reading.words.voice.hiding_echoes(
+            _showing(reading, editor, is_side=take is None),
+            (note.text for note in editor.notes.values()) if editor else (),
+        ),
         request.stream,
     )
 

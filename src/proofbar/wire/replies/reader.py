@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from proofbar.refusal import Refusal
 from proofbar.wire.replies.reply import Outcome, Reply, ToolCall, Usage
 from proofbar.wire.replies.shapes import Json, text_at
-from proofbar.wire.tags import Showing, TagFilter, merge_marks
+from proofbar.wire.tags import EchoFilter, Showing, TagFilter, merge_marks
 
 MAX_REPLY_CHARACTERS = 16_000_000
 
@@ -17,15 +17,19 @@ class Passage:
     """One text block, as the client sees it."""
 
     def __init__(self, showing: Showing | None) -> None:
-        self.tags = TagFilter(showing) if showing else None
+        self.tags = TagFilter(showing) if showing and showing.reads_tags else None
+        self._echoes = EchoFilter(showing.notes, showing.silent) if showing and showing.notes else None
         self.shown: list[str] = []
         self._finish_is_rare = False
 
     def feed(self, text: str) -> str:
+        text = self._echoes.feed(text) if self._echoes else text
         self.shown.append(self.tags.feed(text) if self.tags else text)
         return self.shown[-1]
 
     def whole(self, text: str) -> str:
+        if self._echoes and (kept := self._echoes.end(text)) != text:
+            text = kept.rstrip()
         self.shown.append(self.tags.whole(text) if self.tags else text)
         return self.shown[-1]
 
@@ -36,10 +40,11 @@ class Passage:
 
     @property
     def pending(self) -> bool:
-        return bool(self.tags and self.tags.pending)
+        return any(each and each.pending for each in (self._echoes, self.tags))
 
     def end(self) -> str:
-        self.shown.append(self.tags.end() if self.tags else "")
+        rest = self._echoes.end() if self._echoes else ""
+        self.shown.append(self.tags.feed(rest) + self.tags.end() if self.tags else rest)
         return self.shown[-1]
 
 

@@ -29,6 +29,9 @@ class Showing:
     silent: str
     continues: bool = False
     """The reply goes on from text that the app already has, so nothing can stand ahead of it."""
+    notes: tuple[str, ...] = ()
+    """The notes in the request. The reader does not see a reply repeat one."""
+    reads_tags: bool = True
 
 
 class TagFilter:

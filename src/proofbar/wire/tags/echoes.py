@@ -1,0 +1,114 @@
+"""Keeps a note that the model repeats, or makes up, from the reader.
+
+An echo starts with the marker and runs over the sentences of the request's notes. A made-up note has no such
+sentences, and runs to the end of its paragraph. Code is left alone.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from proofbar.marker import MARKERS
+from proofbar.wire.tags.code import CodeTracker
+
+_LONGEST_MADE_UP = 600
+_LONGEST_HELD = 20_000
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+_AFTER_MARKER = re.compile(r"[*_:：]*")
+_SPACE = re.compile(r"\s*")
+_PARAGRAPH_END = re.compile(r"\n\s*\n|<")
+
+
+class EchoFilter:
+    """Filters one block of text, ahead of the tags: a tag in an echoed note is no choice of the model's."""
+
+    def __init__(self, notes: Sequence[str], silent: str) -> None:
+        self._held = ""
+        self._notes = notes
+        self._code = CodeTracker()
+        self._line_blank = True
+        self._spoke = False
+        self._silent = silent
+        self._stand_in = ""
+        """What to show if the reply turns out to hold nothing else."""
+
+    @property
+    def pending(self) -> bool:
+        return bool(self._held or (self._stand_in and not self._spoke))
+
+    def feed(self, text: str) -> str:
+        return self._scan(self._held + text, final=False)
+
+    def end(self, text: str = "") -> str:
+        shown = self._scan(self._held + text, final=True)
+        return shown if self._spoke or not self._stand_in else self._pass(self._stand_in)
+
+    def _scan(self, text: str, *, final: bool) -> str:
+        shown, at = [], 0
+        while (start := text.find("[", at)) >= 0:
+            shown.append(self._pass(text[at:start]))
+            end = self._echo_end(text, start, final=final or len(text) - start > _LONGEST_HELD)
+            if end is None:
+                self._held = text[start:]
+                return "".join(shown)
+            shown.append(self._pass("[") if end == start else "")
+            at = max(end, start + 1)
+        self._held = ""
+        return "".join((*shown, self._pass(text[at:])))
+
+    def _echo_end(self, text: str, start: int, *, final: bool) -> int | None:
+        """Where the echo that starts here ends: `start` for no echo, and None if it is too soon to tell."""
+        if self._code.in_block() or self._code.span:
+            return start
+        marker = next((marker for marker in MARKERS if text.startswith(marker, start)), None)
+        if marker is None:
+            return None if not final and _may_become(text, start, MARKERS) else start
+        opening = at = _skip(_AFTER_MARKER, text, start + len(marker))
+        while True:
+            ahead = _skip(_SPACE, text, at)
+            if not final and _may_become(text, ahead, self._sentences):
+                return None
+            known = next((each for each in self._sentences if text.startswith(each, ahead)), None)
+            if known is None:
+                break
+            at = ahead + len(known)
+        breaks = text.count("\n", at, ahead)
+        if at == opening and breaks < 2:
+            # A marker in the middle of a sentence is being talked about.
+            return self._made_up_end(text, ahead, final=final) if breaks or self._line_blank else start
+        self._stand_in = self._stand_in or self._silent
+        return ahead
+
+    def _made_up_end(self, text: str, start: int, *, final: bool) -> int | None:
+        found = _PARAGRAPH_END.search(text, start, start + _LONGEST_MADE_UP)
+        if not found and len(text) - start >= _LONGEST_MADE_UP:
+            return start
+        end = _skip(_SPACE, text, found.start()) if found else len(text)
+        if end == len(text) and not final:
+            return None
+        # With nothing else in the reply, this was the reply, under a stray marker.
+        self._stand_in = text[start:end].strip() or self._silent
+        return end
+
+    @cached_property
+    def _sentences(self) -> list[str]:
+        """Longest first, so that none is cut short by another that it starts with."""
+        found = {sentence.strip() for note in self._notes for sentence in _SENTENCE_BREAK.split(note)}
+        return sorted(found - {"", *MARKERS}, key=len, reverse=True)
+
+    def _pass(self, text: str) -> str:
+        self._code.read(text)
+        _, newline, line = text.rpartition("\n")
+        self._line_blank = (self._line_blank or bool(newline)) and not line.strip(" \t*_>#")
+        self._spoke |= bool(text.strip())
+        return text
+
+
+def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def _may_become(text: str, at: int, wholes: Sequence[str]) -> bool:
+    left = len(text) - at
+    return not left or any(left < len(whole) and whole.startswith(text[at:]) for whole in wholes)
