@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from proofbar.wire.tags import Choice, Marks, TagFilter, restore_tags
+from proofbar.wire.tags.attributes import LONGEST_TAG
 from proofbar.wire.tags.filter import SPAN_LOOKAHEAD
 from tests.support.tags import DETAILS, PIECES, QUOTE, random_reply, show
 
@@ -80,6 +81,8 @@ def test_the_label_stays_text():
         ('<proof_drink mouths="1"/><proof_drink mouths="1"/><proof_drink/>', Choice("drink", 1)),
         ("<proof_drink/><proof_decline/>", None),
         ('<proof_drink mouths="0"/>', None),
+        ('<proof_drink mouths="lots"/>', None),
+        ("<proof_eat/><proof_drink/>", Choice("eat")),
         ("<proof_drink>", None),
         ("<proof_decline></proof_drink>", None),
         ("</inner_voice>", None),
@@ -95,7 +98,7 @@ def test_tags_are_hidden_and_only_a_clear_choice_counts(tags, choice):
     [
         "<proof_drnk/> and <inner_vioce>this</inner_vioce>",
         "I nearly wrote <proof_drink",
-        '<proof_drink mouths="lots"/>',
+        "The <proof_drink tag is short, and 2 > 1.",
         "1 < 2 <3 <b>bold</b>",
         "Write `<proof_drink/>` or `` a`<inner_voice> ``.",
         "```xml\n<proof_drink/>\n<inner_voice>x</inner_voice>\n```",
@@ -170,7 +173,11 @@ def test_text_is_passed_on_in_the_piece_that_brought_it():
 
 @pytest.mark.parametrize(
     ("start", "filler", "most"),
-    [("<proof_drink", " ", 20), ("<proof_drink mouths=", "1", 30), ("`<proof_drink/>", "x", SPAN_LOOKAHEAD)],
+    [
+        ("<proof_drink", " ", 20),
+        ("<proof_drink mouths=", "1", LONGEST_TAG),
+        ("`<proof_drink/>", "x", SPAN_LOOKAHEAD),
+    ],
 )
 def test_what_is_held_back_is_bounded(start, filler, most):
     tags = TagFilter(DETAILS)

@@ -48,3 +48,7 @@ class Reply:
     def choice(self) -> Choice | None:
         """A reply that failed midway drinks nothing."""
         return None if self.failed else self.marks.choice
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return () if self.failed else self.marks.choices

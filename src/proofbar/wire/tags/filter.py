@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from typing import Protocol, get_args
 
 from proofbar.wire.tags import grammar
+from proofbar.wire.tags.attributes import LONGEST_TAG, Attributes, attributes_of, length_of_tag
 from proofbar.wire.tags.code import CodeTracker
 from proofbar.wire.tags.folds import FOLDS, Style
 from proofbar.wire.tags.grammar import Grammar, Tag
-from proofbar.wire.tags.marks import Choice, Marks, one_choice
+from proofbar.wire.tags.marks import Action, Choice, Marks, counted, marks_of
 
 SPAN_LOOKAHEAD = 200
 """How far past a tag to look for the backtick that would make it inline code."""
@@ -16,11 +18,22 @@ _WORDS_AND_GAPS = re.compile(r"(\s+)|\S+")
 _BACKTICKS = re.compile(r"`+")
 _JSON_START = re.compile(r'\[*\{"|\[+(?:"|-?[0-9.]+,)')
 _LEAD_LENGTH = 16
+_CLOSES_ITSELF = re.compile(r"/\s*>$")
+_MOST_READ = 16
+
+
+class Menu(Protocol):
+    """What the names in tags can mean. It does no I/O, since it is asked while the reply streams."""
+
+    def look_up(self, action: Action, given: Attributes) -> Choice | None: ...
+
+    def link_to(self, pour: Choice) -> str:
+        """A Markdown link to a cup poured for the reader."""
 
 
 @dataclass(frozen=True, slots=True)
 class Showing:
-    """How tags are shown. `drank`, `declined` and `silent` are the lines for a reply that held only tags."""
+    """How tags are shown. `drank`, `ate`, `declined` and `silent` stand in for a reply of only tags."""
 
     style: Style
     label: str
@@ -32,6 +45,10 @@ class Showing:
     notes: tuple[str, ...] = ()
     """The notes in the request. The reader does not see a reply repeat one."""
     reads_tags: bool = True
+    ate: str = ""
+    menu: Menu | None = None
+    obeyed: bool = True
+    """False when the reply is not the agent's own turn: its tags are hidden, and choose nothing."""
 
 
 class TagFilter:
@@ -49,7 +66,7 @@ class TagFilter:
         self._stand_ins: tuple[str, ...] = ()
         self._asides = 0
         self._gap = ""
-        self._saw_tag = self._spoke = False
+        self._saw_tag = self._spoke = self._linked = False
         self._in_reasoning = self._in_aside = self._fold_open = self._after_fold = False
         self._lead = ""
         """The reply's first characters without white space, which tell JSON from prose."""
@@ -62,12 +79,12 @@ class TagFilter:
     @property
     def pending(self) -> bool:
         """Whether `end` would give any more text."""
-        return bool(self._held) or self._fold_open or (self._saw_tag and not self._spoke)
+        return bool(self._held or self._links()) or self._fold_open or (self._saw_tag and not self._spoke)
 
     @property
     def marks(self) -> Marks:
         quotes = self._asides if self._showing.style == "quote" else 0
-        return Marks(one_choice(self.choices), quotes, self._stand_ins)
+        return marks_of(self.choices, quotes, self._stand_ins)
 
     def feed(self, text: str) -> str:
         self._scan(self._held + text, final=False)
@@ -85,10 +102,11 @@ class TagFilter:
     def end(self) -> str:
         self._scan(self._held, final=True)
         self._end_aside()
+        for link in self._links():
+            self._pass(self._paragraph_break() + link)
+            self._linked = True
         if self._saw_tag and not self._spoke:
-            lines = {"drink": self._showing.drank, "decline": self._showing.declined}
-            choice = one_choice(self.choices)
-            self._stand_ins = (lines[choice.kind] if choice else self._showing.silent,)
+            self._stand_ins = (self._stand_in(),)
             self._pass(self._stand_ins[0])
         if self._hoisted:
             ahead, reply = "".join(self._out[: self._reply_start]), "".join(self._out[self._reply_start :])
@@ -125,6 +143,12 @@ class TagFilter:
         tag = expected.tag_at(text, at)
         if tag is None:
             return None, not final and expected.may_become_tag(text, at)
+        if tag.kind == "attributes":
+            in_json = expected is grammar.IN_JSON
+            length = length_of_tag(text[at : at + LONGEST_TAG], final=final, in_json=in_json)
+            if not length:
+                return None, length is None
+            tag = Tag(tag.kind, text[at : at + length])
         if not self._code.span or (self._in_aside and tag.kind == "aside_end"):
             return tag, False
         # After a backtick, this is code only if another follows: (´・ω・`) opens nothing.
@@ -161,14 +185,8 @@ class TagFilter:
                 self._in_aside = not closes
             case "aside_end":
                 self._end_aside()
-            case "drink" | "decline":
-                self._choose(Choice(tag.kind, tag.mouths))
-            case "drink_start":
-                self._unclosed = Choice("drink", tag.mouths)
-            case "decline_start":
-                self._unclosed = Choice("decline")
-            case "drink_end" | "decline_end" if self._unclosed and tag.kind == f"{self._unclosed.kind}_end":
-                self._choose(self._unclosed)
+            case "choice" | "choice_start" | "choice_end" | "attributes":
+                self._read_choice(tag)
 
     def _follow_reasoning(self, tag: Tag) -> None:
         """Reasoning that opens the reply passes as written. Other reasoning is known only by its end.
@@ -196,9 +214,39 @@ class TagFilter:
             self._saw_tag = self._spoke = False
             self._code, self._lead, self._reply_start = CodeTracker(), "", len(self._out)
 
-    def _choose(self, choice: Choice) -> None:
-        if choice.mouths != 0 and all(made.kind != choice.kind for made in self.choices):
+    def _read_choice(self, tag: Tag) -> None:
+        action = next(
+            each for each in get_args(Action) if tag.text.lstrip("</").lower().startswith(f"proof_{each}")
+        )
+        given = attributes_of(tag.text) if tag.kind == "attributes" else Attributes()
+        menu = self._showing.menu
+        if given.name or given.kind:
+            self._choose(menu.look_up(action, given) if menu else None)
+        elif tag.kind == "choice_end":
+            self._choose(self._unclosed if self._unclosed and self._unclosed.kind == action else None)
+        elif given.mouths != 0 and action != "pour":
+            # With nothing named, a tag that is never closed may be a mere mention.
+            self._unclosed = Choice(action, given.mouths)
+            self._choose(self._unclosed if _CLOSES_ITSELF.search(tag.text) else None)
+
+    def _choose(self, choice: Choice | None) -> None:
+        is_new = choice and len(self.choices) < _MOST_READ and not any(map(choice.repeats, self.choices))
+        if choice and is_new and self._showing.obeyed:
             self.choices.append(choice)
+
+    def _stand_in(self) -> str:
+        lines = {"drink": self._showing.drank, "eat": self._showing.ate, "decline": self._showing.declined}
+        first = next((choice for choice in counted(self.choices) if not choice.unknown), None)
+        return (first and lines.get(first.kind)) or self._showing.silent
+
+    def _links(self) -> list[str]:
+        """A line for each cup that the reply pours for the reader. It would spoil JSON."""
+        menu = self._showing.menu
+        if menu is None or self._linked or _JSON_START.match(self._lead):
+            return []
+        return [
+            menu.link_to(choice) for choice in counted(self.choices) if choice.kind == "pour" and choice.cup
+        ]
 
     def _pass(self, text: str) -> None:
         if self._in_reasoning:
@@ -228,8 +276,7 @@ class TagFilter:
                 breaks = {"\n": self._fold.line_break, "\n\n": self._fold.paragraph_break}
                 self._show(breaks.get(self._gap, self._gap))
             else:
-                newlines = len(self._last_shown) - len(self._last_shown.rstrip("\n"))
-                self._show("\n" * (2 - newlines))
+                self._show(self._paragraph_break())
                 self._fold_start = len(self._out)
                 self._show(self._fold.open(self._showing.label))
                 self._fold_open = True
@@ -249,6 +296,10 @@ class TagFilter:
         if self._in_aside:
             self._code = CodeTracker()
         self._in_aside = self._fold_open = False
+
+    def _paragraph_break(self) -> str:
+        newlines = len(self._last_shown) - len(self._last_shown.rstrip("\n"))
+        return "\n" * (2 - newlines)
 
     def _show(self, text: str) -> None:
         self._out.append(text)

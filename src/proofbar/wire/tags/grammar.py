@@ -2,21 +2,21 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from proofbar.wire.tags.marks import Action
 
 Kind = Literal[
-    "aside", "aside_end", "empty", "drink", "drink_start", "drink_end",
-    "decline", "decline_start", "decline_end", "reasoning", "reasoning_end",
+    "aside", "aside_end", "empty", "choice", "choice_start", "choice_end", "attributes",
+    "reasoning", "reasoning_end",
 ]  # fmt: skip
 
 # A spelling is a row of atoms, each one character class with a bounded count. That bounds
 # the length of a tag, and lets every beginning of it be matched as well as the whole.
 _Spelling = tuple[str, ...]
 _SPACE = r"\s{0,4}"
-# Inside a JSON string, a quote or a slash follows a backslash.
-_QUOTE = (r"\\?", "[\"'“”‘’]?")
-_MOUTHS = (r"\s{1,4}", *"mouths", _SPACE, "=", _SPACE, *_QUOTE, "(?P<mouths>[0-9０-９]{1,3})", *_QUOTE)
 _END = (_SPACE, ">")
+# Inside a JSON string, a slash may follow a backslash.
 _SELF_END = (_SPACE, r"\\?", "/", _SPACE, ">")
 
 FIRST_CHARACTER = re.compile(r"[<\[◁]")
@@ -27,20 +27,18 @@ FIRST_CHARACTER = re.compile(r"[<\[◁]")
 class Tag:
     kind: Kind
     text: str
-    mouths: int | None
 
 
 class Grammar:
     def __init__(self, *spellings: tuple[Kind, _Spelling]) -> None:
         self._wholes = [(kind, _compile("".join(atoms))) for kind, atoms in spellings]
-        self._any = _compile("|".join(re.sub(r"\?P<\w+>", "?:", "".join(atoms)) for _, atoms in spellings))
+        self._any = _compile("|".join("".join(atoms) for _, atoms in spellings))
         self._beginnings = _compile("|".join(_beginnings(atoms) for _, atoms in spellings))
 
     def tag_at(self, text: str, at: int) -> Tag | None:
         for kind, whole in self._wholes if self._any.match(text, at) else ():
             if found := whole.match(text, at):
-                mouths = found.groupdict().get("mouths")
-                return Tag(kind, found[0], int(mouths) if mouths else None)
+                return Tag(kind, found[0])
         return None
 
     def is_in(self, text: str) -> bool:
@@ -55,21 +53,24 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 def _beginnings(atoms: _Spelling) -> str:
-    return "".join(f"(?:{atom.replace('?P<mouths>', '?:')}" for atom in atoms) + ")?" * len(atoms)
+    return "".join(f"(?:{atom}" for atom in atoms) + ")?" * len(atoms)
+
+
+def _spellings_of(name: str) -> list[tuple[Kind, _Spelling]]:
+    return [
+        ("choice", (*f"<{name}", *_SELF_END)),
+        ("choice_start", (*f"<{name}", *_END)),
+        ("choice_end", (*f"</{name}", *_END)),
+        # Only the beginning: `attributes.py` finds where such a tag ends.
+        ("attributes", (*f"<{name}", r"\s{1,4}", r"[^\s/\\<>]")),
+    ]
 
 
 _TAGS: tuple[tuple[Kind, _Spelling], ...] = (
     ("aside", (*"<inner_voice", *_END)),
     ("aside_end", (*"</inner_voice", *_END)),
     ("empty", (*"<inner_voice", *_SELF_END)),
-    ("drink", (*"<proof_drink", *_SELF_END)),
-    ("drink", (*"<proof_drink", *_MOUTHS, *_SELF_END)),
-    ("drink_start", (*"<proof_drink", *_END)),
-    ("drink_start", (*"<proof_drink", *_MOUTHS, *_END)),
-    ("drink_end", (*"</proof_drink", *_END)),
-    ("decline", (*"<proof_decline", *_SELF_END)),
-    ("decline_start", (*"<proof_decline", *_END)),
-    ("decline_end", (*"</proof_decline", *_END)),
+    *(spelling for action in get_args(Action) for spelling in _spellings_of(f"proof_{action}")),
 )
 # A misspelt end would fold the whole reply away, so inside an aside a near miss is enough.
 _LOOSE_ASIDE_END: tuple[Kind, _Spelling] = ("aside_end", (*"</inner", "[a-z_ -]{0,8}", ">"))

@@ -1,16 +1,19 @@
 """Gives the model its own tags back when an app resends a shown reply as history."""
 
 import html
+import re
 from collections.abc import Sequence
 
 from proofbar.wire.tags.folds import FOLD_SIGN, FOLDS, HTML_FOLD, Fold
 from proofbar.wire.tags.marks import Marks
 
 _NO_MARKS = Marks()
+# A model that saw the link for a cup that it poured would make up the next one.
+_POURED_LINK = re.compile(r"\[[^\[\]\n]{1,300}\]\([^\s()#]{1,2000}#[0-9a-f]{32}\)")
 
 
 def restore_tags(texts: Sequence[str], marks: Marks = _NO_MARKS) -> list[str]:
-    """The text blocks of one reply, with asides where they stood and the choice at the end.
+    """The text blocks of one reply, with asides where they stood and the choices at the end.
 
     Blocks that change are trimmed, so an app that trims them itself gets the same result.
     """
@@ -28,11 +31,12 @@ def restore_tags(texts: Sequence[str], marks: Marks = _NO_MARKS) -> list[str]:
     if not marks or not restored:
         return restored
     # A provider refuses an empty block, so a stand-in goes only where a tag is left.
+    tags = "".join(choice.tag for choice in marks.choices)
+    poured = any(choice.kind == "pour" for choice in marks.choices)
     for at, text in enumerate(restored):
-        takes_choice = marks.choice is not None and at == len(restored) - 1
-        bare = _without_stand_in(text.strip(), marks.stand_ins)
-        if marks.choice and takes_choice:
-            bare = f"{bare}\n\n{marks.choice.tag}".lstrip()
+        bare = _without_stand_in((_POURED_LINK.sub("", text) if poured else text).strip(), marks.stand_ins)
+        if tags and at == len(restored) - 1:
+            bare = f"{bare}\n\n{tags}".lstrip()
         restored[at] = bare or text
     return restored
 
