@@ -10,7 +10,7 @@ from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.access import owner
 from proofbar.service.agents.forms import AgentForm
-from proofbar.service.bar import drinking, ledger, links, menu
+from proofbar.service.bar import drinking, ledger, links, menu, offers
 from proofbar.store.tables import ledger as entries
 
 
@@ -35,7 +35,7 @@ def test_the_stored_checkpoint_equals_a_full_replay_whatever_is_withdrawn(ctx, a
         if drunk and dice.random() < 0.3:
             dice.choice([ledger.withdraw, ledger.restore])(ctx, agent, [dice.choice(drunk)])
         else:
-            drinking.hand(ctx, agent, Order(dice.choice(["whisky", "negroni", "gin_tonic"])))
+            offers.hand(ctx, agent, Order(dice.choice(["whisky", "negroni", "gin_tonic"])))
             drunk += filter(
                 None,
                 [drinking.answer_by_tag(ctx, agent, dice.random() < 0.9, dice.choice([1, None]), ctx.now())],

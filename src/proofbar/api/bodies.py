@@ -7,7 +7,7 @@ from fastapi import Query
 
 from proofbar.api.routing import Ctx, owner_router
 from proofbar.service import agents
-from proofbar.service.bar import drink_log, drinking, state
+from proofbar.service.bar import drink_log, drinking, offers, state
 from proofbar.service.bar.forms import PourForm
 from proofbar.service.bar.results import CupShown
 from proofbar.service.forms import Shape
@@ -113,13 +113,13 @@ def show_history(
 @router.post("/agents/{agent_id}/offers", status_code=201)
 def hand_cup(ctx: Ctx, agent_id: str, pour: PourForm) -> Offer:
     """Hand a cup straight to the companion, who may drink or decline it within 30 minutes."""
-    return Offer(offer_id=drinking.hand(ctx, agents.get(ctx, agent_id), pour.order()))
+    return Offer(offer_id=offers.hand(ctx, agents.get(ctx, agent_id), pour.order()))
 
 
 @router.delete("/agents/{agent_id}/offers/{offer_id}", status_code=204)
 def take_cup_back(ctx: Ctx, agent_id: str, offer_id: str) -> None:
     """Takes back a handed cup that has not been tasted."""
-    drinking.take_back(ctx, agents.get(ctx, agent_id), offer_id)
+    offers.take_back(ctx, agents.get(ctx, agent_id), offer_id)
 
 
 @router.post("/agents/{agent_id}/reset", status_code=204)

@@ -30,6 +30,7 @@ _SETTINGS = (
     ("--webhook-token", "webhook.token", "The webhook's bearer token. Give - to type it unseen."),
     ("--person", "person", "The person it senses, such as me. Give '' to stop."),
     ("--character", "character", "Its name in a group chat."),
+    ("--open-bar/--no-open-bar", "openBar", "Whether it drinks, eats and pours by tags in the chat."),
     ("--allow-reset/--no-allow-reset", "allowReset", "Whether it has the proof_reset tool."),
     ("--sensitivity", "sensitivity", "From 0 to 2 per soft axis, such as closeness=1.5,guard=0.5."),
     ("--taste-sensitivity", "tasteSensitivity", "From 0 to 2 per taste, such as bitter=2."),

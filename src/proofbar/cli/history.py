@@ -7,7 +7,14 @@ import click
 from proofbar.cli.client import Client, owner_client
 from proofbar.cli.output import json_option, pick, print_json, print_table, say
 
-_KINDS = {"handed": "递出", "taken_back": "收回", "drank": "喝了", "declined": "谢绝", "reset": "醒酒"}
+_KINDS = {
+    "handed": "递出",
+    "taken_back": "收回",
+    "drank": "喝了",
+    "declined": "谢绝",
+    "poured": "给你倒",
+    "reset": "醒酒",
+}
 _EVENTS = {
     "vomit": ("was sick", "吐了"),
     "crash": ("went blank for a moment", "愣了一下神"),

@@ -19,6 +19,8 @@ class Told(Struct, frozen=True, array_like=True, gc=False):
     events: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
     """The blackouts that stood, so that the end of each can be marked."""
+    open_bar: bool | None = None
+    outcome: str = ""
 
 
 class Note(Struct, frozen=True, array_like=True, gc=False):

@@ -37,10 +37,11 @@ def lines_for_tags(
     state: State,
     shown: Sequence[str],
     describe: Callable[[str], OfferWords],
+    remarks_on: Callable[[str], str],
     body: BodyWords,
     voice: VoiceWords,
 ) -> list[str]:
-    """`shown` are the keys of the cups that the agent knows of. `describe` takes an offer's id."""
+    """`shown` are the keys of the cups that the agent knows of. The two functions take an offer's id."""
     lines = []
     if held := state.cup_in_hand:
         lines.append(cup_line(body.cups.in_hand, cup_view(held, state), body))
@@ -52,5 +53,6 @@ def lines_for_tags(
         name, message = inert(offer.cup.name), inert(offer.cup.note or "")
         taste = "" if state.cannot_drink else senses.taste
         lines.append(voice.offer(name=name, look=senses.look, message=message, taste=taste))
+        lines += filter(None, [remarks_on(offer.offer_id)])
         lines.append(voice.cannot_drink if state.cannot_drink else voice.how_to_answer)
     return lines

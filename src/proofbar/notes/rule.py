@@ -39,6 +39,9 @@ class News:
     words: BodyWords
     person: Part = _NOTHING
     voice: Part = _NOTHING
+    open_bar: Part = _NOTHING
+    outcome: Part = _NOTHING
+    """What came of the last reply's tags."""
     cups: tuple[str, ...] = ()
     cup_lines: Callable[[], Sequence[str]] = tuple
     events: Mapping[str, str] = field(default_factory=dict)
@@ -53,6 +56,8 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
     body_change = change(told.body, body_key)
     just_told = told.at is not None and timedelta(0) <= state.at - told.at < FADING_PAUSE
     new_voice = news.voice.key != (told.voice or "")
+    new_bar = bool(news.open_bar.key) != bool(told.open_bar)
+    new_outcome = news.outcome.key not in ("", told.outcome)
     new_cups = news.cups != (told.cups or ()) or (restate and bool(news.cups))
     new_person = news.person.key != told.person or (restate and bool(news.person.key))
     new_body = body_change != "none" and not (body_change == "fading" and just_told)
@@ -60,7 +65,17 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
     happened = list(dict.fromkeys(filter(None, events.values())))
     instruct = bool(body_key or happened) and (restate or not told.instruction)
     recalled = {key: text for key, text in news.recalled.items() if key not in told.recalled}
-    if not (new_body or instruct or happened or new_person or new_voice or new_cups or recalled):
+    if not (
+        new_body
+        or instruct
+        or happened
+        or new_person
+        or new_voice
+        or new_cups
+        or recalled
+        or new_bar
+        or new_outcome
+    ):
         return None
     body = [
         *[words.space.join((words.instruction, words.care))] * instruct,
@@ -68,7 +83,12 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
         *[words.closing] * (body_change == "over"),
         *recalled.values(),
     ]
-    closing = [*(news.cup_lines() if new_cups else ()), *[news.voice.text] * new_voice]
+    closing = [
+        *[news.outcome.text] * new_outcome,
+        *(news.cup_lines() if new_cups else ()),
+        *[news.open_bar.text] * new_bar,
+        *[news.voice.text] * new_voice,
+    ]
     telling = Told(
         at=state.at,
         body=body_key,
@@ -77,6 +97,8 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
         voice=news.voice.key if new_voice else None,
         cups=news.cups if new_cups else None,
         recalled=tuple(recalled),
+        open_bar=bool(news.open_bar.key) if new_bar else None,
+        outcome=news.outcome.key,
         events=tuple(events),
         lost=tuple(window.id for window in state.blackouts),
     )
@@ -91,6 +113,7 @@ def fold(tolds: Iterable[Told]) -> Told:
             told,
             instruction=so_far.instruction or told.instruction,
             voice=so_far.voice if told.voice is None else told.voice,
+            open_bar=so_far.open_bar if told.open_bar is None else told.open_bar,
             cups=so_far.cups if told.cups is None else told.cups,
             recalled=(so_far.recalled + told.recalled)[-_MOST_REMEMBERED:],
             events=(so_far.events + told.events)[-_MOST_REMEMBERED:],

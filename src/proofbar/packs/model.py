@@ -14,6 +14,7 @@ from proofbar.body.figures import NO_PUSH, BodyFigures, Compound, Constitution, 
 from proofbar.history.words import Apps, HistoryWords
 from proofbar.notes.words.body import BodyWords
 from proofbar.notes.words.person import PersonWords
+from proofbar.notes.words.table import TableWords
 from proofbar.notes.words.tools import ToolWords
 from proofbar.notes.words.voice import VoiceWords
 from proofbar.packs.names import fold, search_key
@@ -98,6 +99,8 @@ class Words:
     """The inner voice."""
     tools: ToolWords
     """The agent's tools."""
+    table: TableWords
+    """The open bar, rounds, and memory of the table."""
 
 
 @dataclass(frozen=True)

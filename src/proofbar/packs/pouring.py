@@ -37,6 +37,8 @@ class Poured:
     glass: Glass
     names: dict[str, str]
     recipe: dict[str, float]
+    host: str | None = None
+    """The id of the agent that poured it for its person, if one did."""
 
     def cup_in(self, language: str) -> Cup:
         return replace(self.cup, name=in_language(self.names, language))
@@ -59,6 +61,12 @@ def pour(pack: Pack, order: Order) -> Poured:
         poured = Poured(mixed, pack.glass(recipe, order.method), names, recipe)
     poured = replace(poured, cup=replace(poured.cup, note=order.note, is_round=order.is_round))
     return _renamed(pack, poured, order.name) if order.name else poured
+
+
+def ordered(pack: Pack, name: str) -> Poured:
+    """One serving of whatever the catalogue has by that name, on the menu or not."""
+    found = catalogue.find(pack, name)
+    return serve(pack, found if found and found.item.section != "kinds" else Found(menu_item(pack, name)))
 
 
 def serve(pack: Pack, found: Found) -> Poured:

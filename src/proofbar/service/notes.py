@@ -1,6 +1,6 @@
 """Gathering what a note could say: the body, the person, the cups and the voice."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from proofbar.notes import cups, events
 from proofbar.notes.body import agent_view, digest
 from proofbar.notes.rule import News, Part, fold, note_for, says_the_same
 from proofbar.packs.model import Words
-from proofbar.service.bar import drinking, ledger
+from proofbar.service.bar import drinking, ledger, offers, reply_tags
 from proofbar.service.person import sensing
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.respond import partner_of
@@ -39,24 +39,29 @@ def for_gateway(
     take: int,
     recalled: Mapping[str, str],
     earlier: Note | None = None,
+    last_reply: Sequence[int] = (),
 ) -> Note | None:
     """The next note of a chat whose notes have told `told`. An empty one gets all that still stands.
 
     `recalled` gives, by id, the facts of blackouts that have no gap marker in the request. `earlier` is the
-    note of an earlier try at this turn, which comes back if it says the same.
+    note of an earlier try at this turn, which comes back if it says the same. `last_reply` are the ledger
+    entries that the reply before this turn made, unless a blackout hides it.
     """
     words = ctx.packs.get(agent.pack).words_in(agent.language)
     prompt = (
         "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
     )
-    describe = partial(drinking.offer_words, ctx, agent)
+    describe, remarks_on = partial(drinking.offer_words, ctx, agent), partial(offers.remarks_on, ctx, agent)
+    outcome = "\n".join(reply_tags.outcome(ctx, agent, last_reply)) if last_reply else ""
     news = replace(
         _news(ctx, agent, state, told, words),
         voice=Part(prompt and digest(prompt), prompt or words.voice.voice_off),
+        open_bar=Part("open", words.table.open_bar) if agent.open_bar else Part("", words.table.bar_closed),
+        outcome=Part(outcome and digest(last_reply), outcome),
         cups=cups.keys_for_tags(state),
         cup_lines=lambda: (
-            cups.lines_for_tags(state, told.cups or (), describe, words.body, words.voice)
-            or [words.history.no_cup]
+            cups.lines_for_tags(state, told.cups or (), describe, remarks_on, words.body, words.voice)
+            or [words.table.no_cup if agent.open_bar else words.history.no_cup]
         ),
         recalled={id_: words.history.recalled.replace("{facts}", facts) for id_, facts in recalled.items()},
     )
@@ -67,6 +72,7 @@ def for_gateway(
 def for_tools(ctx: Context, agent: Agent, told: Told, *, restate: bool = False) -> Note | None:
     """The next note for an agent that drinks with tools: behind a hook, or when it asks over MCP."""
     words = ctx.packs.get(agent.pack).words_in(agent.language)
+    offers.show_all(ctx, agent)
     with ctx.store.read():
         state = state_at(ledger.body_of(ctx, agent), ctx.now())
         return note_for(_news(ctx, agent, state, told, words), told, restate=restate)
@@ -91,9 +97,18 @@ def _news(ctx: Context, agent: Agent, state: State, told: Told, words: Words) ->
         words.body,
         person=Part(person_key, person_text),
         cups=cups.keys_for_tools(state),
-        cup_lines=lambda: agent_view(state, words.body).cup_lines or [words.history.no_cup],
+        cup_lines=partial(_cup_lines_for_tools, ctx, agent, state, told, words),
         events=events.untold(state, told, words.body, partial(_in_a_result, ctx, agent)),
     )
+
+
+def _cup_lines_for_tools(ctx: Context, agent: Agent, state: State, told: Told, words: Words) -> list[str]:
+    lines = list(agent_view(state, words.body).cup_lines)
+    # The offers stand last.
+    for at, held in enumerate(state.offers, len(lines) - len(state.offers)):
+        if not any(key.startswith(held.offer_id) for key in told.cups or ()):
+            lines[at] += words.body.space + offers.remarks_on(ctx, agent, held.offer_id)
+    return [line.rstrip() for line in lines] or [words.history.no_cup]
 
 
 def _in_a_result(ctx: Context, agent: Agent, mishap: Mishap) -> bool:

@@ -11,11 +11,21 @@ ToolName = Literal[
     "proof_drink_link",
     "proof_sip",
     "proof_reject_link",
+    "proof_pour",
+    "proof_history",
     "proof_reset",
     "respond",
 ]
 Argument = Literal[
-    "drinkId", "offerId", "mouths", "beliefs", "about", "confidence", "subjectiveDescription", "inner_voice"
+    "drinkId",
+    "offerId",
+    "topic",
+    "mouths",
+    "beliefs",
+    "about",
+    "confidence",
+    "subjectiveDescription",
+    "inner_voice",
 ]
 
 

@@ -49,6 +49,7 @@ class AgentForm(Form):
     character: Annotated[str, Field(max_length=80), OneLine] | None = Field(
         None, description="The companion's name in a group chat. Other speakers then get no notes or cups."
     )
+    open_bar: bool | None = Field(None, description="Whether it drinks, eats and pours by tags in the chat.")
     allow_reset: bool | None = Field(None, description="Whether proof_reset is among its tools.")
     sensitivity: Annotated[dict[SoftAxis, Sensitivity], at_most(50)] | None = None
     taste_sensitivity: Annotated[dict[Taste, Sensitivity], at_most(50)] | None = None
@@ -90,6 +91,7 @@ class AgentShown(Shape):
     webhook: WebhookShown | None
     person: str | None
     character: str | None
+    open_bar: bool
     allow_reset: bool
     sensitivity: dict[str, float]
     taste_sensitivity: dict[str, float]

@@ -11,7 +11,7 @@ from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Kind, Source
 
 MOST_PER_PAGE = 200
-_SHOWN: tuple[Kind, ...] = ("handed", "taken_back", "drank", "declined", "reset")
+_SHOWN: tuple[Kind, ...] = ("handed", "taken_back", "drank", "declined", "poured", "reset")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Handing over, drinking and declining cups."""
+"""Drinking and declining cups."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,15 +6,13 @@ from datetime import datetime, timedelta
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief, with_name
-from proofbar.body.events import Drank, Reset, TakenBack
+from proofbar.body.events import Drank, Reset
 from proofbar.body.ledger import apply
-from proofbar.body.passing import advance
 from proofbar.body.state import state_at
 from proofbar.notes.body import agent_view, event_facts
 from proofbar.notes.cups import OfferWords
 from proofbar.packs import pouring
-from proofbar.packs.pouring import Order, Poured
-from proofbar.refusal import Refusal
+from proofbar.packs.pouring import Poured
 from proofbar.service.bar import ledger, menu, tasting
 from proofbar.service.bar.ledger import Book
 from proofbar.service.bar.results import DrinkResult
@@ -26,44 +24,27 @@ from proofbar.store.tables.ledger import Source, Story
 from proofbar.views.owner import effect_line
 
 
-def hand(ctx: Context, agent: Agent, order: Order) -> str:
-    poured, offer_id = pouring.pour(menu.pack_of(ctx, agent), order), new_id()
-    with ledger.opened(ctx, agent) as book:
-        handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
-        book.record(handed, "owner", Story(poured))
-    return offer_id
-
-
-def take_back(ctx: Context, agent: Agent, offer_id: str) -> None:
-    with ledger.opened(ctx, agent) as book:
-        body = advance(book.body, book.now)
-        held = body.held(offer_id)
-        if offer_id in body.emptied or (held and held.taken):
-            raise Refusal(
-                "already_tasted",
-                "That cup has been tasted, so it is too late to take it back.",
-                "这杯已经动过了，收不回来了。",
-            )
-        if held is None:
-            raise Refusal("not_found", "No such cup is waiting.", "没有这杯，或者它已经不在桌上了。")
-        book.record(TakenBack(book.now, offer_id), "owner", Story(poured_of(ctx, agent, offer_id)))
-
-
 def order(ctx: Context, agent: Agent, drink: str, mouths: int | None) -> DrinkResult:
-    poured = pouring.pour(menu.todays(ctx, agent), Order(drink))
+    poured = pouring.ordered(menu.todays(ctx, agent), drink)
     with ledger.opened(ctx, agent) as book:
         return start(ctx, book, new_id(), poured, mouths, ())
 
 
 def start(
-    ctx: Context, book: Book, offer_id: str, poured: Poured, mouths: int | None, beliefs: Sequence[Belief]
+    ctx: Context,
+    book: Book,
+    offer_id: str,
+    poured: Poured,
+    mouths: int | None,
+    beliefs: Sequence[Belief],
+    source: Source = "tool",
 ) -> DrinkResult:
     """Drink from a cup that was not within reach until now."""
     cup = poured.cup_in(book.agent.language)
     drank = actions.drink(
         book.body, book.now, offer_id, cup, mouths=mouths, beliefs=beliefs, chance=ctx.chance()
     )
-    return _swallow(ctx, book, drank, poured, "tool")
+    return swallow(ctx, book, drank, poured, source)
 
 
 def sip(
@@ -73,12 +54,12 @@ def sip(
         drank = actions.sip(
             book.body, book.now, offer_id, mouths=mouths, beliefs=beliefs, chance=ctx.chance()
         )
-        return _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tool")
+        return swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tool")
 
 
 def decline(ctx: Context, agent: Agent, offer_id: str | None) -> None:
     with ledger.opened(ctx, agent) as book:
-        _turn_down(ctx, book, offer_id, "tool")
+        turn_down(ctx, book, offer_id, "tool")
 
 
 def answer_by_tag(
@@ -97,9 +78,9 @@ def answer_by_tag(
         offer_id = cups[-1].offer_id
         if drink:
             drank = actions.sip(book.body, book.now, offer_id, mouths=mouths, chance=ctx.chance())
-            _swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tag")
+            swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tag")
         else:
-            _turn_down(ctx, book, offer_id, "tag")
+            turn_down(ctx, book, offer_id, "tag")
         return book.seq
     return None
 
@@ -141,12 +122,12 @@ def poured_of(ctx: Context, agent: Agent, offer_id: str) -> Poured:
         return next(entry.story.poured for entry in entries.of_cup(tx, agent.id, offer_id) if entry.story)
 
 
-def _turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) -> None:
+def turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) -> None:
     declined = actions.decline(book.body, book.now, offer_id)
     book.record(declined, source, Story(poured_of(ctx, book.agent, declined.offer_id)))
 
 
-def _swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Source) -> DrinkResult:
+def swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Source) -> DrinkResult:
     agent, pack = book.agent, menu.pack_of(ctx, book.agent)
     words = pack.words_in(agent.language).body
     before, after = state_at(book.body, book.now), state_at(apply(book.body, drank), book.now)

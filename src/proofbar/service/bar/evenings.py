@@ -27,8 +27,8 @@ _LONGEST_WAIT = 8 * DAY
 _CURVE_SAMPLES = 120
 _CURVE_MARGIN = timedelta(minutes=15)
 
-Fate = Literal["untouched", "taken_back", "declined", "sipped", "finished"]
-_FATES: dict[str, Fate] = {"taken_back": "taken_back", "declined": "declined"}
+Fate = Literal["untouched", "taken_back", "declined", "sipped", "finished", "poured"]
+_FATES: dict[str, Fate] = {"taken_back": "taken_back", "declined": "declined", "poured": "poured"}
 
 
 @dataclass(frozen=True)

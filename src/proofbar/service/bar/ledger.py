@@ -43,6 +43,13 @@ class Book:
         self.append(entry, apply(self.body, event))
         return self.seq
 
+    def remark(
+        self, kind: Kind, source: Source, offer_id: str | None = None, story: Story | None = None
+    ) -> int:
+        """An entry that leaves the body as it is."""
+        self.append(Entry(self.seq + 1, self.now, kind, source, offer_id, story=story), self.body)
+        return self.seq
+
     def append(self, entry: Entry, body: Body) -> None:
         self.seq, self.body = entry.seq, body
         ledger.append(self.tx, self.agent.id, entry)
@@ -102,9 +109,9 @@ def restore(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:
 
 
 def tool_entries(ctx: Context, agent: Agent, since: datetime) -> list[Entry]:
-    """What the agent drank or declined through its tools, oldest first."""
+    """What the agent drank, declined or poured through its tools, oldest first."""
     with ctx.store.read() as tx:
-        recent = ledger.newest(tx, agent.id, ("drank", "declined"), _RECENT)
+        recent = ledger.newest(tx, agent.id, ("drank", "declined", "poured"), _RECENT)
     return [entry for entry in reversed(recent) if entry.source == "tool" and entry.at >= since]
 
 

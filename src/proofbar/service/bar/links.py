@@ -9,14 +9,15 @@ from datetime import datetime, timedelta
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief
+from proofbar.body.cup import Cup
 from proofbar.body.events import Declined
 from proofbar.body.figures import Constitution
 from proofbar.body.ledger import apply
 from proofbar.body.model import Body
 from proofbar.body.state import state_at
 from proofbar.packs import pouring
-from proofbar.packs.model import DEFAULT, in_language
-from proofbar.packs.pouring import Order
+from proofbar.packs.model import DEFAULT
+from proofbar.packs.pouring import Order, Poured
 from proofbar.refusal import Refusal
 from proofbar.service.access import wrong_guesses
 from proofbar.service.bar import drinking, ledger, menu, tasting
@@ -25,8 +26,8 @@ from proofbar.service.bar.results import DrinkResult
 from proofbar.service.bar.tasting import Preview
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
+from proofbar.store.tables import agents, links
 from proofbar.store.tables import ledger as entries
-from proofbar.store.tables import links
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Story
 from proofbar.store.tables.links import Link
@@ -58,6 +59,10 @@ class Waiting:
     look: Look
     ml: float
     expires_at: datetime
+    contents: Cup
+    """Not for whoever holds the link."""
+    host: str | None
+    """The name of the agent that poured it, if one did."""
 
 
 @dataclass(frozen=True)
@@ -72,16 +77,24 @@ def make(
     ctx: Context, order: Order, minutes: float = DEFAULT_MINUTES, pack_of: Agent | None = None
 ) -> NewLink:
     poured, token = pouring.pour(menu.pack_of(ctx, pack_of), order), secrets.token_hex(16)
-    expires_at = ctx.now() + timedelta(minutes=minutes)
-    link = Link(new_id(), pack_of.pack if pack_of else DEFAULT, expires_at, None, poured)
+    made = NewLink(new_id(), url_for(ctx, token), ctx.now() + timedelta(minutes=minutes))
+    add(ctx, made.id, token, poured, pack_of.pack if pack_of else DEFAULT, made.expires_at)
+    return made
+
+
+def add(ctx: Context, link_id: str, token: str, poured: Poured, pack: str, expires_at: datetime) -> None:
     with ctx.store.write() as tx:
-        links.add(tx, ctx.vault.digest("link", token), link)
-    return NewLink(link.id, f"{ctx.settings.url}/drink#{token}", expires_at)
+        links.add(tx, ctx.vault.digest("link", token), Link(link_id, pack, expires_at, None, poured))
+
+
+def url_for(ctx: Context, token: str) -> str:
+    return f"{ctx.settings.url}/drink#{token}"
 
 
 def unused(ctx: Context, language: str) -> list[Waiting]:
     with ctx.store.read() as tx:
-        return [_waiting(ctx, link, language) for link in links.unused(tx, ctx.now(), MOST_LISTED)]
+        found = links.unused(tx, ctx.now(), MOST_LISTED)
+        return [_waiting(ctx, link, language) for link in found if not _was_swiped_away(ctx, link)]
 
 
 def withdraw(ctx: Context, link_id: str) -> None:
@@ -170,7 +183,7 @@ def _claim_for(ctx: Context, book: Book, pasted: str) -> tuple[Link, Entry | Non
     if link.claimed_by != book.agent.id:
         _claim(ctx, link, book.agent.id)
         return link, None
-    answers = entries.of_cup(book.tx, book.agent.id, link.id)
+    answers = [entry for entry in entries.of_cup(book.tx, book.agent.id, link.id) if entry.event]
     gone = entries.withdrawn(book.tx, book.agent.id, [entry.seq for entry in answers])
     return link, next((entry for entry in answers if entry.seq not in gone), None)
 
@@ -195,6 +208,20 @@ def _check_unused(ctx: Context, link: Link) -> None:
         raise Refusal(
             "link_expired", "This link has expired. Ask for a new one.", "这条链接已经过期，请再要一条。"
         )
+    if _was_swiped_away(ctx, link):
+        raise Refusal(
+            "link_expired",
+            "This cup went with a reply that was not kept. Go back to it and write on, and the cup returns.",
+            "倒这杯的那条回复被换掉了。切回那条回复，接着说句话，它就回来了。",
+        )
+
+
+def _was_swiped_away(ctx: Context, link: Link) -> bool:
+    if not (host := link.poured.host):
+        return False
+    with ctx.store.read() as tx:
+        poured = [entry.seq for entry in entries.of_cup(tx, host, link.id) if entry.kind == "poured"]
+        return bool(entries.withdrawn(tx, host, poured))
 
 
 def _used() -> Refusal:
@@ -208,6 +235,9 @@ def _used() -> Refusal:
 def _waiting(ctx: Context, link: Link, language: str) -> Waiting:
     poured = link.poured
     seen = tasting.look_at(poured, ctx.packs.get(link.pack), language)
+    with ctx.store.read() as tx:
+        host = agents.by_id(tx, poured.host) if poured.host else None
+    cup = poured.cup_in(language)
     return Waiting(
-        link.id, in_language(poured.names, language), poured.cup.note, seen, poured.cup.ml, link.expires_at
+        link.id, cup.name, cup.note, seen, cup.ml, link.expires_at, cup, host.name if host else None
     )

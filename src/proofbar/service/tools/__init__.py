@@ -46,6 +46,8 @@ TOOLS = (
     Tool("proof_drink_link", arguments.DrinkLink, answers.drink_link),
     Tool("proof_sip", arguments.Sip, answers.sip),
     Tool("proof_reject_link", arguments.Reject, answers.reject),
+    Tool("proof_pour", arguments.Pour, answers.pour),
+    Tool("proof_history", arguments.History, answers.history, read_only=True),
     Tool("proof_reset", arguments.Nothing, answers.reset, is_for=lambda agent: agent.allow_reset),
     Tool("respond", arguments.Respond, answers.respond, is_for=lambda agent: agent.respond),
 )

@@ -6,10 +6,10 @@ from typing import Any
 from proofbar.body.belief import Belief
 from proofbar.history.note import Told
 from proofbar.notes.body import CupView
-from proofbar.notes.quoting import inert, quote
+from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs.model import Words, in_language
 from proofbar.service import notes
-from proofbar.service.bar import drinking, links, menu, state
+from proofbar.service.bar import drinking, links, memory, menu, offers, state, treats
 from proofbar.service.bar.results import CupShown, DrinkResult, FactShown
 from proofbar.service.runtime.context import Context
 from proofbar.service.tools import arguments
@@ -41,6 +41,7 @@ def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
 
 
 def bar(call: Call, _given: arguments.Nothing) -> Answer:
+    offers.show_all(call.ctx, call.agent)
     view, language = state.view_of(call.ctx, call.agent), call.agent.language
     drinks = [
         {
@@ -51,13 +52,22 @@ def bar(call: Call, _given: arguments.Nothing) -> Answer:
         for drink_id, drink in menu.todays(call.ctx, call.agent).drinks.items()
     ]
     offered = [(cup, drinking.offer_words(call.ctx, call.agent, cup.offer_id)) for cup in view.offers]
+    remarks = {cup.offer_id: offers.remarks_on(call.ctx, call.agent, cup.offer_id) for cup in view.offers}
     data = {
         "menu": drinks,
-        "offers": [_cup(cup) | {"note": inert(words.note), "look": words.look} for cup, words in offered],
+        "offers": [
+            _cup(cup) | {"note": inert(words.note), "look": words.look, "remarks": remarks[cup.offer_id]}
+            for cup, words in offered
+        ],
         "cupInHand": _cup(view.cup_in_hand) if view.cup_in_hand else None,
         "cupsOnBar": [_cup(cup) for cup in view.cups_on_bar],
     }
-    details = {cup.offer_id: f" {words.look} {_message(call, words.note)}".rstrip() for cup, words in offered}
+    details = {
+        cup.offer_id: " ".join(
+            ["", *filter(None, (words.look, _message(call, words.note), remarks[cup.offer_id]))]
+        )
+        for cup, words in offered
+    }
     cups = [*filter(None, [view.cup_in_hand]), *view.cups_on_bar, *view.offers]
     lines = [
         f"{line}{details.get(cup.offer_id, '')} (offerId {cup.offer_id})"
@@ -72,8 +82,9 @@ def bar(call: Call, _given: arguments.Nothing) -> Answer:
 
 def look(call: Call, given: arguments.Look) -> Answer:
     cup, words = links.look(call.ctx, given.link, call.agent.language, call.agent), call.words.body
-    lines = (quote(cup.name, words), cup.look.text, _message(call, cup.note))
-    data = {"name": inert(cup.name), "note": inert(cup.note), "look": cup.look.text}
+    remarks = words.space.join(memory.remarks_on(call.ctx, call.agent, cup.contents))
+    lines = (quote(cup.name, words), cup.look.text, _message(call, cup.note), remarks)
+    data = {"name": inert(cup.name), "note": inert(cup.note), "look": cup.look.text, "remarks": remarks}
     return Answer(data, "\n".join(filter(None, lines)))
 
 
@@ -99,6 +110,17 @@ def reject(call: Call, given: arguments.Reject) -> Answer:
     else:
         drinking.decline(call.ctx, call.agent, given.offer_id)
     return Answer({"text": call.words.tools.declined}, call.words.tools.declined)
+
+
+def pour(call: Call, given: arguments.Pour) -> Answer:
+    name, url = treats.order(call.ctx, call.agent, given.drink_id)
+    text = filled(call.words.table.poured, name=quote(name, call.words.body), link=url)
+    return Answer({"name": inert(name), "url": url}, text)
+
+
+def history(call: Call, given: arguments.History) -> Answer:
+    text = "\n".join(memory.evenings_in_words(call.ctx, call.agent, given.topic or ""))
+    return Answer({"text": text}, text)
 
 
 def reset(call: Call, _given: arguments.Nothing) -> Answer:
@@ -140,6 +162,7 @@ def _drunk(call: Call, result: DrinkResult) -> Answer:
             name=quote(cup.name, words.body), mouths=result.remaining_mouths, offer_id=result.offer_id
         ),
         _message(call, cup.note),
+        words.table.round * cup.is_round,
         felt.flavor_description,
         words.body.space.join(fact.text for fact in (*result.events, *result.states)),
         words.body.space.join((*felt.sensations, *felt.state_hints)),

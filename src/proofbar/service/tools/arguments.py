@@ -127,6 +127,14 @@ class Reject(Arguments):
     offer_id: OfferId | None = None
 
 
+class Pour(Arguments):
+    drink_id: Wanted
+
+
+class History(Arguments):
+    topic: Wanted | None = None
+
+
 class Respond(Arguments):
     model_config = ConfigDict(alias_generator=None, coerce_numbers_to_str=True)
 

@@ -65,6 +65,7 @@ class Agent:
     allow_reset: bool = True
     tuning: Tuning = field(default_factory=Tuning)
     taste_sensitivity: dict[Taste, float] = field(default_factory=dict)
+    open_bar: bool = False
 
 
 agents = Table(

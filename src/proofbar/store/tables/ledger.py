@@ -22,7 +22,7 @@ from sqlalchemy import (
     select,
 )
 
-from proofbar.body.events import Event
+from proofbar.body.events import Event, Happening
 from proofbar.body.model import Body
 from proofbar.packs.pouring import Poured
 from proofbar.store.database import upsert
@@ -31,8 +31,11 @@ from proofbar.store.statements import Statement
 
 Kind = Literal[
     "retuned", "handed", "shown", "taken_back", "declined", "drank", "reset", "withdrawn", "restored",
+    "poured", "unknown", "refused",
 ]  # fmt: skip
 Source = Literal["owner", "tool", "tag"]
+
+SIPS_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,11 @@ class Story:
 
 @dataclass(frozen=True)
 class Entry:
-    """One action. A `withdrawn` or `restored` entry has no event, only an earlier `target`."""
+    """One action. A `withdrawn` or `restored` entry has no event, only an earlier `target`.
+
+    Nor do those that leave the body alone: a cup that the agent `poured` for its person, and a tag whose name
+    was `unknown` or whose drink the body `refused`.
+    """
 
     seq: int
     at: datetime
@@ -56,6 +63,21 @@ class Entry:
     target: int | None = None
     event: Event | None = None
     story: Story | None = None
+
+
+class Label(msgspec.Struct):
+    name: str
+    note: str
+    is_round: bool = False
+
+
+class Sip(msgspec.Struct):
+    """The little of a `Drank` that memory needs, which is quick to decode."""
+
+    at: datetime
+    offer_id: str
+    cup: Label
+    happenings: tuple[Happening, ...]
 
 
 ledger = Table(
@@ -94,6 +116,7 @@ checkpoints = Table(
 _encode = msgspec.json.encode
 _body = msgspec.json.Decoder(Body).decode
 _event = msgspec.json.Decoder(Event).decode
+_sip = msgspec.json.Decoder(Sip).decode
 _story = msgspec.json.Decoder(Story).decode
 _HEAD = Statement(select(bodies.c.seq, bodies.c.body).where(bodies.c.agent_id == bindparam("agent_id")))
 # Keyed by the stored bytes, so it cannot go stale.
@@ -153,11 +176,22 @@ def between(tx: Connection, agent_id: str, seq: int, end: datetime) -> list[Entr
     return [entry for entry in found if entry.seq not in gone]
 
 
+def sips(tx: Connection, agent_id: str) -> list[Sip]:
+    """The latest that still stand, newest first."""
+    query = (
+        select(_c.seq, _c.event).where(_c.agent_id == agent_id, _c.kind == "drank").order_by(_c.seq.desc())
+    )
+    gone = _withdrawn(tx, agent_id, _c.target.is_not(None))
+    return [_sip(event) for seq, event in tx.execute(query.limit(SIPS_REMEMBERED)) if seq not in gone]
+
+
 def nearest_cups(
     tx: Connection, agent_id: str, before: datetime, since: datetime
 ) -> tuple[datetime | None, datetime | None]:
     """When a cup was last recorded before one moment, and first recorded since another."""
-    times = select(_c.at).where(_c.agent_id == agent_id, _c.story.is_not(None)).limit(1)
+    times = (
+        select(_c.at).where(_c.agent_id == agent_id, _c.offer_id.is_not(None), _c.story.is_not(None)).limit(1)
+    )
     return (
         tx.scalar(times.where(_c.at < before).order_by(_c.seq.desc())),
         tx.scalar(times.where(_c.at >= since).order_by(_c.seq)),

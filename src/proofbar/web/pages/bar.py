@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
@@ -13,7 +14,7 @@ from proofbar.packs import pouring
 from proofbar.packs.model import Drink, in_language
 from proofbar.packs.pouring import Order
 from proofbar.service import agents
-from proofbar.service.bar import drinking, links, menu, tasting
+from proofbar.service.bar import links, menu, offers, tasting, treats
 from proofbar.service.bar.forms import PourForm
 from proofbar.service.bar.menu import DrinkForm
 from proofbar.service.bar.tasting import Preview
@@ -60,7 +61,11 @@ def menu_page(visit: Visit) -> Response:
         cup = listed(visit, drink_id)
         shelves[_shelf_for(visit, drink_id, drink, cup)][drink_id] = cup
     return visit.render(
-        "menu.html", shelves=shelves, wanted=wanted, links=links.unused(visit.ctx, visit.language)
+        "menu.html",
+        shelves=shelves,
+        wanted=wanted,
+        links=links.unused(visit.ctx, visit.language),
+        treat_url=partial(treats.url_of, visit.ctx),
     )
 
 
@@ -139,7 +144,7 @@ def serve(visit: Visit) -> Response:
         link = links.make(ctx, form.order(), form.minutes, visit.favourite)
         return visit.render("parts/served.html", link=visit.as_reached(link.url), expires_at=link.expires_at)
     agent = agents.get(ctx, form.agent_id or "")
-    drinking.hand(ctx, agent, form.order())
+    offers.hand(ctx, agent, form.order())
     return visit.render("parts/served.html", link=None, agent=agent)
 
 

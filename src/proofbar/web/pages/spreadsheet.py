@@ -21,6 +21,7 @@ def kinds_of(visit: Visit) -> dict[str, str]:
         "taken_back": _("Taken back"),
         "drank": _("Drank"),
         "declined": _("Declined"),
+        "poured": _("Poured for you"),
         "reset": _("Sobered up at once"),
         "vomit": _("Was sick"),
         "crash": _("Went blank for a moment"),

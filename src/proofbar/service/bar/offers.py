@@ -1,0 +1,70 @@
+"""Cups that the owner hands over. Each waits until the agent has been shown it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+
+from proofbar.body import actions
+from proofbar.body.events import Shown, TakenBack
+from proofbar.body.passing import advance
+from proofbar.packs import pouring
+from proofbar.packs.pouring import Order
+from proofbar.refusal import Refusal
+from proofbar.service.bar import drinking, ledger, memory, menu
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.tables import ledger as entries
+from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.ledger import Source, Story
+
+_A_GOOD_WHILE = timedelta(hours=1)
+
+
+def hand(ctx: Context, agent: Agent, order: Order) -> str:
+    poured, offer_id = pouring.pour(menu.pack_of(ctx, agent), order), new_id()
+    with ledger.opened(ctx, agent) as book:
+        handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
+        book.record(handed, "owner", Story(poured))
+    return offer_id
+
+
+def take_back(ctx: Context, agent: Agent, offer_id: str) -> None:
+    with ledger.opened(ctx, agent) as book:
+        body = advance(book.body, book.now)
+        held = body.held(offer_id)
+        if offer_id in body.emptied or (held and held.taken):
+            raise Refusal(
+                "already_tasted",
+                "That cup has been tasted, so it is too late to take it back.",
+                "这杯已经动过了，收不回来了。",
+            )
+        if held is None:
+            raise Refusal("not_found", "No such cup is waiting.", "没有这杯，或者它已经不在桌上了。")
+        book.record(TakenBack(book.now, offer_id), "owner", Story(drinking.poured_of(ctx, agent, offer_id)))
+
+
+def mark_shown(ctx: Context, agent: Agent, offer_ids: Iterable[str], source: Source) -> tuple[int, ...]:
+    """Starts the time to answer those of these cups that were waiting. Gives the entries that say so."""
+    with ledger.opened(ctx, agent) as book:
+        waiting = {held.offer_id for held in advance(book.body, book.now).cups if held.waiting}
+        return tuple(book.record(Shown(book.now, id_), source) for id_ in offer_ids if id_ in waiting)
+
+
+def show_all(ctx: Context, agent: Agent) -> None:
+    """For an agent with tools, which is told of every cup at once."""
+    if waiting := [held.offer_id for held in ledger.body_of(ctx, agent).cups if held.waiting]:
+        # A full disk should not stop the tools that only read.
+        with suppress(Refusal):
+            mark_shown(ctx, agent, waiting, "tool")
+
+
+def remarks_on(ctx: Context, agent: Agent, offer_id: str) -> str:
+    """Whether a handed cup has stood a while or is a round, its intro, and how well the agent knows it."""
+    with ctx.store.read() as tx:
+        handed = entries.of_cup(tx, agent.id, offer_id)[0]
+    assert handed.story
+    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    waited = [words.table.waited] * (ctx.now() - handed.at >= _A_GOOD_WHILE)
+    return words.body.space.join(
+        [*waited, *memory.remarks_on(ctx, agent, handed.story.poured.cup_in(agent.language))]
+    )

@@ -1,0 +1,197 @@
+"""What the tags in a reply do: answer a cup in reach or, at an open bar, order, eat and pour."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from zlib import crc32
+
+from sqlalchemy import Connection
+
+from proofbar.body import actions
+from proofbar.body.cup import Cup
+from proofbar.body.model import Held
+from proofbar.body.state import State, state_at
+from proofbar.notes.quoting import filled, inert, quote
+from proofbar.packs import catalogue, pouring
+from proofbar.packs.catalogue import Found
+from proofbar.packs.model import Pack, in_language
+from proofbar.packs.names import endings_of, phrases_in, search_key
+from proofbar.service.bar import drinking, ledger, menu, treats
+from proofbar.service.bar.ledger import Book
+from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.vault import new_id
+from proofbar.store.tables import ledger as entries
+from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.ledger import Entry, Story
+from proofbar.wire.tags import Action, Attributes, Choice, Showing
+
+MOST_SERVINGS = 3
+"""For one tag, as in "three beers"."""
+_MOST_TASTES_TOLD = 2
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Turns the names in one reply's tags into ids, so that the model's words go no further."""
+
+    ctx: Context
+    agent: Agent
+    pack: Pack
+    cups: Sequence[Held]
+    """Those in reach when the reply was asked for, the likeliest last."""
+    nonce: str
+
+    def look_up(self, action: Action, given: Attributes) -> Choice | None:
+        eating = action == "eat"
+        found = catalogue.find(self.pack, given.name, given.kind, eating=eating)
+        # A count that is no number still meant less than all of it.
+        mouths = 1 if given.mouths == 0 else given.mouths
+        kind = catalogue.find(self.pack, "", given.kind, eating=eating)
+        choice = Choice(action, mouths, sort=kind.item.id if kind else "")
+        if action != "pour" and (held := self._in_reach(given.name, found)):
+            return replace(choice, cup=held.offer_id, name=inert(held.cup.name))
+        if action == "decline" or not self.agent.open_bar:
+            return None
+        if found is None:
+            return Choice(action, unknown=True)
+        name = inert(in_language(self.pack.serving(found.item).name, self.agent.language))
+        choice = replace(choice, item=found.item.key, name=name, iced=found.iced)
+        if action == "pour":
+            return replace(choice, mouths=None, cup=f"{self.nonce}{crc32(choice.item.encode()):x}")
+        return replace(choice, count=1 if mouths else min(found.count, MOST_SERVINGS))
+
+    def link_to(self, pour: Choice) -> str:
+        text = filled(self.pack.words_in(self.agent.language).table.for_you, name=pour.name)
+        return f"[{text}]({treats.url_of(self.ctx, pour.cup)})"
+
+    def _in_reach(self, name: str, found: Found | None) -> Held | None:
+        said = {search_key(phrase.name) for phrase in phrases_in(name)}
+
+        def is_meant(cup: Cup) -> bool:
+            if search_key(cup.name) in said or (found and found.item.key == _taken_for(cup)):
+                return True
+            # "whisky" means the cup that the owner called "Dad's old whisky", whatever is in it.
+            is_own_name = not catalogue.find(self.pack, cup.name)
+            return is_own_name and not said.isdisjoint(map(search_key, endings_of(cup.name)))
+
+        return next((held for held in reversed(self.cups) if is_meant(held.cup)), None)
+
+
+def showing(ctx: Context, agent: Agent, state: State, *, taught: bool, obeyed: bool) -> Showing | None:
+    """How to read a reply's tags, or None when the model has no reason to write any.
+
+    `taught` means that the request holds a tag, or a note that teaches one. Tags are not `obeyed` in a side
+    request or another speaker's reply.
+    """
+    cups = _likeliest_last(state)
+    may_choose = obeyed and bool(cups or agent.open_bar)
+    if not (taught or may_choose or (obeyed and agent.voice != "off")):
+        return None
+    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    voice, takes = words.voice, may_choose and not state.cannot_drink
+    declined = voice.declined if may_choose else voice.silent
+    return Showing(
+        # With the voice off, a stray aside is still the model's text: a quote loses none of it.
+        style="details" if agent.voice == "details" else "quote",
+        label=agent.voice_label or voice.label,
+        drank=voice.drank if takes else declined,
+        ate=words.table.ate if takes else declined,
+        declined=declined,
+        silent=voice.silent,
+        menu=Menu(ctx, agent, menu.pack_of(ctx, agent), cups, new_id()) if may_choose else None,
+        obeyed=obeyed,
+    )
+
+
+def obey(
+    ctx: Context, agent: Agent, choices: Sequence[Choice], asked_at: datetime, earlier: Sequence[int] = ()
+) -> tuple[int, ...]:
+    """The ledger entries that a reply's choices make. `earlier` are those that its turn has made so far."""
+    with ledger.opened(ctx, agent) as book:
+        first = book.seq + 1
+        made = [entry for seq in earlier if (entry := entries.numbered(book.tx, agent.id, seq))]
+        # An app that runs tools from the reply's text makes no call that the gateway can see.
+        made += [entry for entry in ledger.tool_entries(ctx, agent, asked_at) if entry.at > asked_at]
+        answered = {entry.offer_id for entry in made if entry.source == "tool"}
+        had = {(entry.kind, _taken_for(entry.story.poured.cup)) for entry in made if entry.story}
+        tool_answered, state = bool(answered), state_at(book.body, book.now)
+        for choice in choices:
+            if choice.unknown:
+                book.remark("unknown", "tag")
+            elif not choice.answers_a_cup:
+                if ("poured" if choice.kind == "pour" else "drank", choice.item) not in had:
+                    _serve(ctx, book, choice)
+            elif choice.cup or not tool_answered:
+                offer_id = choice.cup or _cup_shown(book, state, choice, asked_at)
+                if offer_id and offer_id not in answered:
+                    answered.add(offer_id)
+                    _answer(ctx, book, choice, offer_id)
+        return tuple(range(first, book.seq + 1))
+
+
+def outcome(ctx: Context, agent: Agent, seqs: Sequence[int]) -> list[str]:
+    """What the next note says of these entries. A handed cup's taste was told with the cup."""
+    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    tastes, misses = {}, []
+    with ctx.store.read() as tx:
+        for entry in filter(None, (entries.numbered(tx, agent.id, seq) for seq in seqs)):
+            name = quote(entry.story.poured.cup_in(agent.language).name, words.body) if entry.story else ""
+            if entry.kind in ("unknown", "refused"):
+                misses.append(filled(words.table.refused, name=name) if name else words.table.unknown)
+            elif entry.source == "tag" and (taste := _first_taste(tx, agent, entry)):
+                tastes[name] = filled(words.table.tasted, name=name, taste=taste)
+    return [*list(tastes.values())[:_MOST_TASTES_TOLD], *dict.fromkeys(misses)]
+
+
+def _first_taste(tx: Connection, agent: Agent, entry: Entry) -> str:
+    result = entry.story.result if entry.story else None
+    is_first = result and entries.of_cup(tx, agent.id, entry.offer_id or "")[0].seq == entry.seq
+    return result["projection"]["flavorDescription"] if result and is_first else ""
+
+
+def _taken_for(cup: Cup) -> str | None:
+    return cup.named_after.drink_id if cup.named_after else cup.drink_id
+
+
+def _likeliest_last(state: State) -> list[Held]:
+    return [*state.cups_on_bar, *filter(None, [state.cup_in_hand]), *state.offers]
+
+
+def _cup_shown(book: Book, state: State, choice: Choice, asked_at: datetime) -> str | None:
+    """A tag with no name answers the cup that the note has just shown, rather than one already in hand.
+
+    One that was handed while the reply was being written has not been shown.
+    """
+    cups = [
+        held
+        for held in _likeliest_last(state)
+        if held.taken or entries.of_cup(book.tx, book.agent.id, held.offer_id)[0].at <= asked_at
+    ]
+    dishes = [held for held in cups if held.cup.eaten and choice.kind == "eat"]
+    return (dishes or cups)[-1].offer_id if cups else None
+
+
+def _answer(ctx: Context, book: Book, choice: Choice, offer_id: str) -> None:
+    with suppress(actions.Refused):
+        if choice.kind == "decline":
+            drinking.turn_down(ctx, book, offer_id, "tag")
+        else:
+            drank = actions.sip(book.body, book.now, offer_id, mouths=choice.mouths, chance=ctx.chance())
+            drinking.swallow(ctx, book, drank, drinking.poured_of(ctx, book.agent, offer_id), "tag")
+
+
+def _serve(ctx: Context, book: Book, choice: Choice) -> None:
+    pack = menu.pack_of(ctx, book.agent)
+    if (item := pack.item(choice.item)) is None:
+        book.remark("unknown", "tag")
+        return
+    poured = pouring.serve(pack, Found(item, iced=choice.iced))
+    if choice.kind == "pour":
+        treats.pour(ctx, book, choice.cup, poured, "tag")
+        return
+    try:
+        for _ in range(choice.count):
+            drinking.start(ctx, book, new_id(), poured, choice.mouths, (), "tag")
+    except actions.Refused:
+        book.remark("refused", "tag", story=Story(poured))
