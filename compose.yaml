@@ -4,11 +4,13 @@ services:
   proofbar:
     build: .
     restart: unless-stopped
+    user: proofbar
     stop_grace_period: 20s
     environment:
       PROOF_PUBLIC_URL: https://${DOMAIN:?Set DOMAIN to the name that points at this server}
       # No port is published, so only Caddy can reach it.
       PROOF_TRUSTED_PROXIES: "*"
+      PROOF_COMMAND: docker compose exec proofbar proofbar
     volumes:
       - data:/data
 

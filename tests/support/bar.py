@@ -139,7 +139,7 @@ class Venue:
     def env(self):
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("PROOF_")}
         own = {f"PROOF_{name.upper()}": str(value) for name, value in self.settings.items() if value}
-        return inherited | own | {"PROOF_LANGUAGE": "en"}
+        return inherited | own | {"PROOF_LANGUAGE": "en", "PROOF_COMMAND": "proofbar"}
 
     def client(self, key=None):
         return self._stack.enter_context(http_client(self.url, key))

@@ -38,6 +38,7 @@ class Component:
 
 COMPONENTS = {
     "axe-core": Component("npm", "axe-core", "4.14.1"),
+    "caddy": Component("conda", "caddy", "2.11.2"),
     "claude-code": Component("npm", "@anthropic-ai/claude-code", "2.1.358"),
     "codex": Component("npm", "@openai/codex", "0.177.4"),
     "conformance": Component("npm", "@modelcontextprotocol/conformance", "0.1.16"),

@@ -13,12 +13,14 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def _self_signed(folder):
+def self_signed(folder, host="localhost"):
+    """A server's TLS context. Clients can trust `folder`/`host`.pem."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=localhost")
+    name = x509.Name.from_rfc4514_string(f"CN={host}")
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=1))
+    certificate = certificate.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), False)
     pem = serialization.Encoding.PEM
-    path = folder / "localhost.pem"
+    path = folder / f"{host}.pem"
     path.write_bytes(
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
         + certificate.sign(key, hashes.SHA256()).public_bytes(pem)
@@ -28,10 +30,19 @@ def _self_signed(folder):
     return context
 
 
+def join(outer, inner):
+    """Pass bytes both ways until either socket closes."""
+    while True:
+        ready = select.select([outer, inner], [], [])[0][0]
+        if not (data := ready.recv(1 << 16)):
+            return
+        (inner if ready is outer else outer).sendall(data)
+
+
 @contextlib.contextmanager
 def https_in_front_of(port, folder):
     """Gives the proxy's origin."""
-    context = _self_signed(folder)
+    context = self_signed(folder)
 
     def relay(connection, *_):
         with (
@@ -39,11 +50,7 @@ def https_in_front_of(port, folder):
             context.wrap_socket(connection, server_side=True) as outer,
             socket.create_connection(("127.0.0.1", port)) as inner,
         ):
-            while True:
-                ready = select.select([outer, inner], [], [])[0][0]
-                if not (data := ready.recv(1 << 16)):
-                    return
-                (inner if ready is outer else outer).sendall(data)
+            join(outer, inner)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), relay) as proxy:
         proxy.daemon_threads = True

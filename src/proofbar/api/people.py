@@ -9,18 +9,16 @@ from fastapi import APIRouter, Depends, Header, Query, Request
 from fastapi.security import HTTPBearer
 from pydantic import Field
 
-from proofbar.api.routing import CallingAgent, Ctx, address_of, open_router, owner_router
+from proofbar.api.routing import CallingAgent, Ctx, open_router, owner_router
 from proofbar.person.evidence import expiry
 from proofbar.person.parser import Band, Dimension, TargetLabel, ValueKind
 from proofbar.refusal import Refusal
 from proofbar.service import agents, notes
-from proofbar.service.addresses import is_loopback
+from proofbar.service.access.this_machine import is_from_this_machine
 from proofbar.service.forms import Folded, Form, Shape
 from proofbar.service.person import corrections, intake, sensing
 from proofbar.service.person.intake import EvidenceSent, EvidenceTaken
 from proofbar.store.tables.agents import Agent
-
-_FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-connecting-ip", "true-client-ip")
 
 _IdempotencyKey = Annotated[str | None, Header(max_length=255)]
 
@@ -163,18 +161,10 @@ async def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
     return Note.model_validate(note)
 
 
-def _is_local(request: Request) -> bool:
-    # A proxy that adds no header still shows itself: nginx, left as it comes, speaks HTTP/1.0.
-    forwarded = request.scope["http_version"] == "1.0" or any(
-        name.startswith(_FORWARDING) for name in request.headers
-    )
-    return not forwarded and is_loopback(address_of(request)) and is_loopback(request.url.hostname or "")
-
-
 def _sender(
     request: Request, ctx: Ctx, _scheme: Annotated[Any, Depends(HTTPBearer(auto_error=False))]
 ) -> Agent:
-    if not (ctx.settings.remote_evidence or _is_local(request)):
+    if not (ctx.settings.remote_evidence or is_from_this_machine(request)):
         raise Refusal(
             "forbidden",
             "Evidence is taken only from this machine. To allow others, set PROOF_REMOTE_EVIDENCE=1.",

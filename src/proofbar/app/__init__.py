@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 
@@ -9,12 +10,17 @@ from starlette.responses import JSONResponse
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from proofbar.app.guard import OVERHEARD, Guard, is_overheard, route_of
+from proofbar.app.callers import OVERHEARD, Callers
+from proofbar.app.guard import Guard, route_of
 from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.runtime import housekeeping
 from proofbar.service.runtime.context import Context
+
+# /healthz sends these, so that a check of a tunnel can tell this server from another.
+PROCESS_HEADER = "X-Proof-Process"
+PROCESS_ID = secrets.token_hex(8)
 
 _GATEWAY = "proofbar.gateway:Gateway"
 _API = "proofbar.api:create_api"
@@ -27,8 +33,9 @@ _DOORS = {"api": _API, "mcp": _MCP, "oauth": _MCP, ".well-known": _MCP}
 class App:
     """Only the gateway loads before the server listens: the other doors would double its start-up time."""
 
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, tunnel: tuple[str, int] | None = None) -> None:
         self._ctx = ctx
+        self._callers = Callers(ctx.settings, tunnel)
         self._guard = Guard(ctx.settings)
         self._doors: dict[str, ASGIApp] = {}
         self._opening = asyncio.Lock()
@@ -39,7 +46,8 @@ class App:
             await Router(lifespan=self._lifespan)(scope, receive, send)
             return
         route = route_of(scope, self._ctx.settings.base_path)
-        if is_overheard(scope, self._ctx.settings):
+        self._callers.identify(scope)
+        if self._callers.is_overheard(scope):
             await OVERHEARD(scope, receive, send)
         elif route.startswith(("/v1/", "/quiet/v1/")):
             await (await self._door(_GATEWAY))(scope, receive, send)
@@ -56,7 +64,7 @@ class App:
             return JSONResponse(
                 {"error": {"code": "unavailable", "message": "The database is not answering."}}, 503
             )
-        return JSONResponse({"status": "ok"})
+        return JSONResponse({"status": "ok"}, headers={PROCESS_HEADER: PROCESS_ID})
 
     async def _door(self, name: str) -> ASGIApp:
         if name not in self._doors:

@@ -8,7 +8,6 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from proofbar.refusal import Refusal
-from proofbar.service.addresses import ip_of
 from proofbar.service.agents import key_in
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.settings import Settings
@@ -30,30 +29,6 @@ def route_of(scope: Scope, base_path: str) -> str:
         scope["raw_path"] = base_path.encode() + scope["raw_path"]
     scope["root_path"] = base_path
     return scope["path"][len(base_path) :] or "/"
-
-
-def is_overheard(scope: Scope, settings: Settings) -> bool:
-    """Plain HTTP from the internet. An https public URL vouches for a proxy that does not name its scheme."""
-    if scope["scheme"] != "http" or settings.url.startswith("https:"):
-        return False
-    peer = ip_of((scope.get("client") or ("",))[0])
-    return peer is not None and peer.is_global
-
-
-# It may be read in a browser or a chat app, before any language is known.
-OVERHEARD = JSONResponse(
-    {
-        "error": {
-            "code": "forbidden",
-            "message": "Proofbar takes no keys or chats over plain HTTP from the internet. "
-            "Put HTTPS in front and set PROOF_PUBLIC_URL: see docs/setup.md. / "
-            "Proofbar 不接受来自公网的明文 HTTP，以免密钥和聊天被人看到。"
-            "请配好 HTTPS 并设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
-        }
-    },
-    403,
-    media_type="application/json; charset=utf-8",
-)
 
 
 class Guard:

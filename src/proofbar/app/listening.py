@@ -45,7 +45,15 @@ class _BoundedHead(HttpToolsProtocol):
 
 def listen(settings: Settings) -> socket.socket:
     """Taken before anything is stored, so that a busy port changes nothing."""
-    host, port = settings.host, settings.port
+    return _listen(settings.host, settings.port)
+
+
+def listen_for_tunnel() -> socket.socket:
+    """A tunnel calls from this machine on behalf of strangers. Only its own port tells it from the owner."""
+    return _listen("127.0.0.1", 0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -67,9 +75,9 @@ def listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def create_server(ctx: Context) -> uvicorn.Server:
+def create_server(ctx: Context, tunnel: tuple[str, int] | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
-        App(ctx),
+        App(ctx, tunnel),
         lifespan="on",
         http=_BoundedHead,
         ws="none",

@@ -10,6 +10,6 @@ def main() -> None:
 
         sys.exit(hook.main(sys.argv[2:]))
 
-    from proofbar.cli.root import proofbar
+    from proofbar.cli.root import run
 
-    proofbar()
+    run()

@@ -102,8 +102,8 @@ def _public_url(url: str, link: str) -> Finding:
         return _finding(
             "public URL",
             "note",
-            f"Only this machine can reach {url}. For a phone, set PROOF_PUBLIC_URL: see docs/setup.md.",
-            f"{url} 只有本机能访问。要用手机连接，请设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
+            f"Only this machine can reach {url}. For a phone, start Proofbar with: proofbar serve --lan",
+            f"{url} 只有本机能访问。要用手机连接，请改用这条命令启动：proofbar serve --lan",
         )
     return _finding("public URL", "ok", f"{url} leads to this server.", f"{url} 可以通到这个服务。")
 

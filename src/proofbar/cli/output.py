@@ -5,12 +5,37 @@ import json
 import locale
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
+from proofbar.service.runtime.program import Where, as_typed
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+# The Windows console draws block characters two cells wide under these, which would tear a QR code.
+_CJK_CODE_PAGES = ("cp932", "cp936", "cp949", "cp950")
+_next_command: Where = "here"
+
+
+def survive_any_encoding() -> None:
+    """A pipe on Windows has the system's code page, which may lack a character of a name or a drink."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+@contextmanager
+def keep_terminal() -> Iterator[None]:
+    """While this terminal is busy, a suggested command is typed in another, which may be in any folder."""
+    global _next_command
+    _next_command = "anywhere"
+    try:
+        yield
+    finally:
+        _next_command = "here"
 
 
 def language() -> str:
@@ -19,7 +44,7 @@ def language() -> str:
 
 
 def pick(en: str, zh: str) -> str:
-    return zh if language() == "zh" else en
+    return as_typed(zh if language() == "zh" else en, _next_command)
 
 
 def say(en: str, zh: str, *, err: bool = False) -> None:
@@ -27,7 +52,8 @@ def say(en: str, zh: str, *, err: bool = False) -> None:
 
 
 def print_json(data: Any) -> None:
-    click.echo(json.dumps(data, ensure_ascii=False, indent=2))
+    # JSON is UTF-8, and its escapes are the same in any code page.
+    click.echo(json.dumps(data, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf"), indent=2))
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -43,9 +69,27 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def print_qr(url: str) -> None:
     """Only on a terminal: in a log or a pipe it is noise."""
-    if sys.stdout.isatty():
-        import segno
+    if not sys.stdout.isatty():
+        return
+    import segno
+    from rich.console import Console
+    from rich.text import Text
 
-        drawing = io.StringIO()
-        segno.make(url, error="l").terminal(drawing, compact=True, border=2)
-        click.echo(drawing.getvalue())
+    code = segno.make_qr(url, error="l")
+    # The colours are set, since many scanners cannot read the negative that a light terminal would show.
+    if _has_narrow_blocks():
+        blocks = io.StringIO()
+        code.terminal(blocks, compact=True, border=2)
+        rows = [Text(row, "bright_white on black") for row in blocks.getvalue().splitlines()]
+    else:
+        cells = (("  ", "on bright_white"), ("  ", "on black"))
+        rows = [Text.assemble(*(cells[dark] for dark in row)) for row in code.matrix_iter(border=2)]
+    Console(color_system="auto" if sys.platform == "win32" else "standard", no_color=False).print(
+        Text("\n").join(rows), soft_wrap=True, end="\n\n"
+    )
+
+
+def _has_narrow_blocks() -> bool:
+    if sys.platform == "win32":
+        return "WT_SESSION" in os.environ or locale.getencoding() not in _CJK_CODE_PAGES
+    return sys.stdout.encoding.lower().startswith("utf")

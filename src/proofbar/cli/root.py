@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from proofbar.cli.output import language, pick, say
+from proofbar.cli.output import language, pick, say, survive_any_encoding
 from proofbar.refusal import Refusal
+from proofbar.service.runtime.program import as_typed, program
 
 COMMANDS = {
     "serve": ("Start the web bar, the gateway and the MCP server.", "启动网页酒吧、网关和 MCP 服务。"),
@@ -86,3 +87,15 @@ def proofbar() -> None:
       proofbar serve
       proofbar pour negroni
     """
+
+
+class _Help(click.HelpFormatter):
+    def write_text(self, text: str) -> None:
+        super().write_text(as_typed(text))
+
+
+def run() -> None:
+    """Start from a terminal, whose help and hints spell commands as its user must type them."""
+    survive_any_encoding()
+    click.Context.formatter_class = _Help
+    proofbar(prog_name=program(), complete_var="_PROOFBAR_COMPLETE")

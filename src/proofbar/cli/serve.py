@@ -1,71 +1,118 @@
 """`proofbar serve`."""
 
 import contextlib
-import sys
+import signal
+import threading
+import unicodedata
+from functools import partial
 
 import click
+import uvicorn
 
-from proofbar.app.listening import create_server, listen
-from proofbar.cli.output import language, print_qr, say
+from proofbar.app.listening import create_server, listen, listen_for_tunnel
+from proofbar.cli.output import keep_terminal, language, pick
+from proofbar.cli.serving import greeting, tunnel
+from proofbar.cli.serving.lan import addresses
 from proofbar.service import agents
 from proofbar.service.access import owner
-from proofbar.service.addresses import is_exposed, is_loopback
 from proofbar.service.runtime import faults, home
 from proofbar.service.runtime.context import Context, open_context
 from proofbar.service.runtime.settings import Settings, load_settings
 
 
 @click.command("serve")
+@click.option(
+    "--lan",
+    is_flag=False,
+    flag_value="",
+    metavar="[ADDRESS]",
+    help="Let phones on the same Wi-Fi in, and print a QR code that signs one in.",
+)
+@click.option(
+    "--share",
+    is_flag=False,
+    flag_value="",
+    metavar="[tailscale|cloudflared]",
+    help="Get an HTTPS address that works from anywhere, through a tunnel program of yours.",
+)
 @click.option("--host", help="Address to listen on.  [default: PROOF_HOST or 127.0.0.1]")
 @click.option("--port", help="Port to listen on.  [default: PROOF_PORT or 8791]")
 @click.option("--public-url", help="The address that people and apps use.  [default: PROOF_PUBLIC_URL]")
-def command(host: str | None, port: str | None, public_url: str | None) -> None:
+def command(
+    lan: str | None, share: str | None, host: str | None, port: str | None, public_url: str | None
+) -> None:
     """Start the web bar, the gateway and the MCP server.
 
-    The first start makes the store, the owner's key and a first agent.
+    The first start makes the store, the owner's key and a first companion.
 
     \b
     Example:
-      proofbar serve --port 8791
+      proofbar serve
+      proofbar serve --lan
+      proofbar serve --share
     """
+    if sum(choice is not None for choice in (lan, share, public_url)) > 1 or None not in (lan, host):
+        raise click.UsageError(
+            pick(
+                "--lan, --share and --public-url each set the address, so give only one. "
+                "--lan also sets --host.",
+                "--lan、--share 和 --public-url 都是用来定地址的，只能选一个。用了 --lan 也不能再加 --host。",
+            )
+        )
     faults.log_discreetly()
-    settings = load_settings(host=host, port=port, public_url=public_url)
-    with listen(settings) as listener:
-        ctx = open_context(settings)
-        owner.ensure_key(ctx)
-        agents.add_first(ctx, language())
-        home.write(settings.home, home.SERVER_URL, settings.local_url)
-        _greet(ctx)
-        warn_if_exposed(settings)
-        with contextlib.closing(ctx.store), contextlib.suppress(KeyboardInterrupt):
-            create_server(ctx).run([listener])
+    # Unwinding, as after Ctrl+C, closes the tunnel and the store.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as held:
+        settings = load_settings(host=host, port=port, public_url=public_url)
+        if share is not None:
+            _serve_through_tunnel(held, settings, unicodedata.normalize("NFKC", share).strip().lower())
+            return
+        if lan is None:
+            explain = partial(greeting.warn_if_exposed, settings)
+        else:
+            found = addresses(lan.strip())
+            settings = load_settings(
+                host="0.0.0.0", port=port, public_url=f"http://{found[0].ip}:{settings.port}"
+            )
+            explain = partial(greeting.explain_lan, found)
+        listener = held.enter_context(listen(settings))
+        ctx = _open(held, settings)
+        explain()
+        greeting.offer_sign_in(ctx)
+        create_server(ctx).run([listener])
 
 
-def _greet(ctx: Context) -> None:
-    url, folder = ctx.settings.url, ctx.settings.home
-    say(f"Proofbar is open at {url}  (data: {folder})", f"Proofbar 已开张：{url}（数据在 {folder}）")
-    say(f"  Gateway  {url}/v1\n  MCP      {url}/mcp\n", f"  网关  {url}/v1\n  MCP   {url}/mcp\n")
-    # The link is as good as a key, so it goes to a person at a terminal and never into a log.
-    if sys.stdout.isatty():
-        link = owner.make_sign_in_link(ctx).url
-        say(f"Open this one-time link to sign in:\n  {link}", f"打开这个一次性链接就能登录：\n  {link}")
-        if ctx.settings.public_url:
-            print_qr(link)
-    else:
-        say(
-            "For a one-time sign-in link, run: proofbar owner link",
-            "要拿一次性登录链接，请运行：proofbar owner link",
-        )
+def _open(held: contextlib.ExitStack, settings: Settings) -> Context:
+    ctx = open_context(settings)
+    held.callback(ctx.store.close)
+    owner.ensure_key(ctx)
+    agents.add_first(ctx, language())
+    home.write(settings.home, home.SERVER_URL, settings.local_url)
+    held.enter_context(keep_terminal())
+    greeting.say_where(settings)
+    return ctx
 
 
-def warn_if_exposed(settings: Settings) -> None:
-    if is_exposed(settings.url) or not (is_loopback(settings.host) or settings.url.startswith("https:")):
-        say(
-            "\nWarning: other machines can reach this server over plain HTTP. Anyone on the way can\n"
-            "read your chats, keys and sign-in cookie, and spend your provider's credit with them.\n"
-            "The internet is refused until you add HTTPS and set PROOF_PUBLIC_URL: see docs/setup.md.",
-            "\n注意：其他设备可以通过明文 HTTP 访问这个服务。途经的任何人都能看到你的聊天、\n"
-            "密钥和登录 Cookie，还能用它们花掉你的模型额度。来自公网的访问会被拒绝，\n"
-            "请配好 HTTPS 并设置 PROOF_PUBLIC_URL，见 docs/setup.zh.md。",
-            err=True,
-        )
+def _serve_through_tunnel(held: contextlib.ExitStack, settings: Settings, carrier: str) -> None:
+    listeners = [held.enter_context(listen(settings)), held.enter_context(listen_for_tunnel())]
+    host, port = listeners[1].getsockname()
+    opened = held.enter_context(tunnel.opened(carrier, f"http://{host}:{port}"))
+    ctx = _open(held, load_settings(host=settings.host, port=settings.port, public_url=opened.url))
+    greeting.explain_tunnel(opened)
+    server = create_server(ctx, tunnel=(host, port))
+    threading.Thread(target=_watch, args=(ctx, opened, server), daemon=True).start()
+    server.run(listeners)
+    if opened.ended.is_set():
+        raise opened.closed_early()
+
+
+def _watch(ctx: Context, opened: tunnel.Tunnel, server: uvicorn.Server) -> None:
+    try:
+        if (cause := opened.check()) is None:
+            greeting.offer_sign_in(ctx)
+        elif not opened.ended.is_set():
+            greeting.warn_unreached(opened, cause)
+    finally:
+        # Going on would hand out links to a dead address.
+        opened.ended.wait()
+        server.should_exit = True

@@ -11,7 +11,7 @@ import click
 
 from proofbar.app.listening import SHUTDOWN_SECONDS
 from proofbar.cli.output import language, pick, say
-from proofbar.cli.serve import warn_if_exposed
+from proofbar.cli.serving.greeting import warn_if_exposed
 from proofbar.service.runtime import home
 from proofbar.service.runtime.settings import Settings, load_settings
 

@@ -36,6 +36,13 @@ def is_exposed(url: str) -> bool:
     return parts.scheme == "http" and not is_private(parts.hostname or "")
 
 
+def is_online(url: str) -> bool:
+    """Whether an app in the cloud can call `url`. Tailscale's funnels have such names too."""
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    return parts.scheme == "https" and (host.endswith(".ts.net") or not is_private(host))
+
+
 def clean_url(pasted: str, field: str = "url") -> SplitResult:
     text = unicodedata.normalize("NFKC", pasted).strip().strip("<>\"'“”`\ufeff\u200b").rstrip("。#")
     try:

@@ -16,11 +16,13 @@ from proofbar.packs.model import Pack, Words
 from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.access import owner, sessions
-from proofbar.service.addresses import is_exposed, is_loopback, is_private
+from proofbar.service.access.this_machine import is_from_this_machine
+from proofbar.service.addresses import is_exposed, is_loopback, is_online, is_private
 from proofbar.service.bar import menu
 from proofbar.service.forms import F, fill
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.program import as_typed
 from proofbar.store.tables.agents import Agent
 from proofbar.web.language import language_of
 from proofbar.web.templating import templates
@@ -112,12 +114,17 @@ class Visit:
 
     @property
     def is_indoors(self) -> bool:
-        return is_private(urlsplit(self.public_url).hostname or "")
+        return is_private(urlsplit(self.public_url).hostname or "") and not self.is_online
 
     @property
     def is_online(self) -> bool:
         """Whether an app in the cloud can call this bar."""
-        return self.public_url.startswith("https:") and not self.is_indoors
+        return is_online(self.public_url)
+
+    def as_typed(self, command: str) -> str:
+        """Only the owner may see the folder that Proofbar is in."""
+        is_owner = self.session or is_from_this_machine(self.request)
+        return as_typed(command, "anywhere" if is_owner else "unsaid")
 
     def as_reached(self, link: str) -> str:
         return self.public_url + link.removeprefix(self.ctx.settings.url)

@@ -7,7 +7,7 @@ import click
 
 from proofbar.cli.client import owner_client
 from proofbar.cli.output import language, pick, print_json, print_qr
-from proofbar.service.addresses import is_exposed, is_loopback, is_private
+from proofbar.service.addresses import is_exposed, is_loopback, is_online
 from proofbar.service.agents.apps import App, Step, Target
 from proofbar.wire.registry import protocol_at
 
@@ -44,14 +44,16 @@ def _warnings(app: App, url: str, *, has_upstream: bool) -> list[str]:
     host, is_connector = urlsplit(url).hostname or "", app.route == "connector"
     rows = [
         (
-            is_connector and (is_private(host) or not url.startswith("https:")),
-            f"{app.name} calls from the internet over HTTPS, so {url} will not do. See docs/setup.md.",
-            f"{app.name} 要从公网通过 HTTPS 连过来，{url} 这个地址不行。请看 docs/setup.zh.md。",
+            is_connector and not is_online(url),
+            f"{app.name} calls from the internet over HTTPS, so {url} will not do. "
+            "For an address that will, start Proofbar with: proofbar serve --share",
+            f"{app.name} 要从公网通过 HTTPS 连过来，{url} 这个地址不行。"
+            "请改用这条命令启动：proofbar serve --share",
         ),
         (
             not is_connector and is_loopback(host),
-            f"Only this machine can reach {url}. For a phone or another computer, see docs/setup.md.",
-            f"{url} 只有本机能访问。要用手机或别的电脑连接，请看 docs/setup.zh.md。",
+            f"Only this machine can reach {url}. For a phone, start Proofbar with: proofbar serve --lan",
+            f"{url} 只有本机能访问。要用手机连接，请改用这条命令启动：proofbar serve --lan",
         ),
         (
             not is_connector and is_exposed(url),

@@ -96,6 +96,11 @@ def _hermes(folder: Path, link: Link, gateway: bool) -> Plan:
 
 
 def _desktop_folder() -> Path:
+    # Today's Windows installer keeps the app's files in its package, and ignores those of older installers.
+    if sys.platform == "win32":
+        packages = Path(os.path.expandvars("%LOCALAPPDATA%"), "Packages")
+        if packaged := sorted(packages.glob("Claude_*/LocalCache/Roaming/Claude")):
+            return packaged[0]
     return Path(os.path.expandvars(_DESKTOP_FOLDERS.get(sys.platform, "~/.config/Claude"))).expanduser()
 
 

@@ -28,6 +28,8 @@ class SignInLink:
 
 def ensure_key(ctx: Context) -> None:
     """PROOF_OWNER_KEY wins. Otherwise the first start makes a key and keeps it in PROOF_HOME."""
+    if ctx.settings.awaits_owner_key:
+        return
     with ctx.store.write() as tx:
         lock_name(tx, "owner key")
         if ctx.settings.owner_key and not is_key(ctx, ctx.settings.owner_key):
@@ -36,8 +38,20 @@ def ensure_key(ctx: Context) -> None:
             replace_key(ctx)
 
 
+def check_has_key(ctx: Context) -> None:
+    if ctx.settings.awaits_owner_key:
+        raise Refusal(
+            "forbidden",
+            "Nobody can sign in yet. In this service's variables, set PROOF_OWNER_KEY to a secret of at "
+            "least 16 characters, and deploy again. Then sign in with it.",
+            "现在还没有人能登录。请在这个服务的环境变量里把 PROOF_OWNER_KEY 设成一串至少 16 位的密码，"
+            "重新部署，然后用它登录。",
+        )
+
+
 def replace_key(ctx: Context) -> str:
     """A new key, which also signs every browser out."""
+    check_has_key(ctx)
     if ctx.settings.owner_key:
         raise Refusal(
             "conflict",
@@ -58,6 +72,8 @@ def _set_key(ctx: Context, key: str) -> None:
 
 
 def is_key(ctx: Context, key: str) -> bool:
+    if ctx.settings.awaits_owner_key:
+        return False
     with ctx.store.read() as tx:
         known = preferences.get(tx, "owner_key") or ""
     return hmac.compare_digest(known, ctx.vault.digest("owner key", key.strip()).hex())
@@ -88,6 +104,7 @@ def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_i
 
     A second try with the same `try_id` gets the same session, so a lost answer does not waste the link.
     """
+    check_has_key(ctx)
     link = sessions.digest_of(ctx, pasted.strip().rpartition("#")[2])
 
     def trade() -> str:

@@ -7,11 +7,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import clean_url, ip_of
+from proofbar.service.runtime import platforms
 from proofbar.service.runtime.home import SERVICE_SETTINGS
 
 _WANTED_ZH = {
@@ -42,6 +43,12 @@ class Settings(BaseSettings):
     public_url: str | None = None
     remote_evidence: bool = False
     trusted_proxies: str = "127.0.0.1,::1"
+    in_container: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_platforms(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return platforms.defaults() | given
 
     @field_validator("port", "host", "remote_evidence", mode="before")
     @classmethod
@@ -69,6 +76,25 @@ class Settings(BaseSettings):
             return value and clean_url(value)._replace(query="").geturl().rstrip("/")
         except Refusal:
             raise ValueError("it should be an address such as https://bar.example.com") from None
+
+    @cached_property
+    def platform(self) -> platforms.Platform | None:
+        return platforms.current()
+
+    @property
+    def awaits_owner_key(self) -> bool:
+        """On a platform, a key made by the server could reach its owner only through a log."""
+        return self.platform is not None and not self.owner_key
+
+    @cached_property
+    def loses_data(self) -> bool:
+        """Whether the next deploy would erase the store, or the secret that opens it."""
+        if not (self.platform or self.in_container):
+            return False
+        if not self.store_url.startswith("sqlite:"):
+            return not (self.secret or platforms.is_on_a_volume(self.home))
+        needed = [Path(self.store_url.removeprefix("sqlite:///")), *([] if self.secret else [self.home])]
+        return not all(map(platforms.is_on_a_volume, needed))
 
     @cached_property
     def local_url(self) -> str:

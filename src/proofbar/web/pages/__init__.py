@@ -7,6 +7,7 @@ from proofbar.web.pages import (
     chat,
     history,
     link,
+    manifest,
     person,
     pictures,
     settings,
@@ -16,6 +17,19 @@ from proofbar.web.pages import (
 
 ROUTES = [
     route
-    for part in (access, setup, bar, link, agent, history, spreadsheet, pictures, chat, person, settings)
+    for part in (
+        access,
+        setup,
+        bar,
+        link,
+        agent,
+        history,
+        spreadsheet,
+        pictures,
+        chat,
+        person,
+        settings,
+        manifest,
+    )
     for route in part.ROUTES
 ]

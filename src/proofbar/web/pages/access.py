@@ -7,7 +7,6 @@ from starlette.responses import JSONResponse, Response
 
 from proofbar.service.access import oauth, owner, sessions
 from proofbar.service.forms import Form
-from proofbar.web import assets
 from proofbar.web.visit import Visit, route
 
 
@@ -68,22 +67,6 @@ def consent(visit: Visit) -> Response:
     return JSONResponse({"next": oauth.approve(visit.ctx, form.request, agent_id)})
 
 
-def manifest(visit: Visit) -> Response:
-    """Lets a phone keep the bar on its home screen."""
-    icon = {"src": visit.path(f"/static/{assets.VERSION}/icon.png"), "sizes": "192x192", "type": "image/png"}
-    colours = {"background_color": "#100c0a", "theme_color": "#100c0a"}
-    return JSONResponse(
-        {
-            "name": "Proofbar",
-            "start_url": visit.path("/"),
-            "display": "minimal-ui",
-            "icons": [icon],
-            **colours,
-        },
-        media_type="application/manifest+json",
-    )
-
-
 ROUTES = [
     route("GET", "/signin", sign_in_page, "anyone"),
     route("POST", "/signin", sign_in, "anyone", once=False),
@@ -91,5 +74,4 @@ ROUTES = [
     route("POST", "/signout", sign_out, "owner"),
     route("GET", "/consent", consent_page, "owner"),
     route("POST", "/consent", consent, "owner"),
-    route("GET", "/static/manifest.json", manifest, "anyone"),
 ]
