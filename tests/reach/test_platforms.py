@@ -98,6 +98,24 @@ def test_until_the_key_is_set_nobody_signs_in_not_even_with_an_earlier_one(monke
 
 
 @pytest.mark.usefixtures("on_render")
+def test_strangers_who_share_her_last_hop_never_lock_her_out(home):
+    with Bar(home, host="127.0.0.1", owner_key="sixteen-characters") as bar:
+        anyone, hers = bar.client(), bar.client("sixteen-characters")
+        for client in (anyone, hers):
+            client.headers["X-Forwarded-For"] = "2600::1"
+        link = ok(hers.post("/api/links", json={"drinkId": "whisky"}))["url"]
+        for _ in range(31):
+            guesses = [
+                anyone.post("/signin", json={"key": "a wrong guess"}),
+                anyone.post("/api/public/look", json={"link": link[:-4] + "AAAA"}),
+            ]
+        assert [refusal(guess) for guess in guesses] == [(429, "rate_limited")] * 2
+        assert anyone.post("/signin", json={"key": "sixteen-characters"}).is_success
+        assert anyone.post("/api/public/look", json={"link": link}).is_success
+        assert hers.get("/api/agents").is_success
+
+
+@pytest.mark.usefixtures("on_render")
 def test_no_link_or_key_is_printed_even_if_the_log_is_a_terminal(home):
     with AtTerminal(home, host="127.0.0.1") as server:
         server.wait_for("Sign in with the value of PROOF_OWNER_KEY")

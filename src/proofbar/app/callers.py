@@ -20,9 +20,9 @@ OVERHEARD = JSONResponse(
         "error": {
             "code": "forbidden",
             "message": "Proofbar takes no keys or chats over plain HTTP from the internet. "
-            "Use its https:// address. To get one, see docs/setup.md. / "
+            "Use its HTTPS address. To get one, see docs/setup.md. / "
             "Proofbar 不接受来自公网的明文 HTTP，以免密钥和聊天被人看到。"
-            "请改用 https:// 地址。还没有的话，见 docs/setup.zh.md。",
+            "请改用 HTTPS 地址。还没有的话，见 docs/setup.zh.md。",
         }
     },
     403,
