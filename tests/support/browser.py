@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import time
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -13,6 +14,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
+DOUBLE_TAP_SECONDS = 0.55
 _LOCALES = {"en": "en-GB", "zh": "zh-CN"}
 _OFFLINE = [
     "--disable-background-networking",
@@ -43,6 +45,7 @@ class Patron:
         self.context = browser.new_context(**options)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
+        self._last_tap = (0, ""), 0
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request))
@@ -70,9 +73,13 @@ class Patron:
 
     def tap(self, control):
         """A tap that is meant, so never the second half of a double tap."""
-        control.wait_for()
-        self.page.evaluate("dispatchEvent(new Event('input'))")
+        control.scroll_into_view_if_needed()
+        box, (then, when) = control.bounding_box(), self._last_tap
+        spot = (box["y"] + box["height"] / 2, control.text_content())
+        if abs(spot[0] - then[0]) < 50 or spot[1] == then[1]:
+            self.page.wait_for_timeout(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()) * 1000)
         control.click()
+        self._last_tap = spot, time.monotonic()
 
     def unfold(self, english):
         self.page.locator("summary").get_by_text(self.reads(english), exact=True).click()

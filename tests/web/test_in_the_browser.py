@@ -147,7 +147,8 @@ def test_a_mix_follows_the_keyboard_survives_a_reload_and_joins_the_menu(patron,
     patron.press("Hand it to %(name)s", name=agent.name)
     patron.settle()
     saved = ok(agent.bar.owner.get("/api/drinks"))["items"][-1]
-    assert (saved["effects"], saved["halfLifeMinutes"]) == ({"closeness": 2}, 90)
+    inherited = {"arousal": 0.7, "guard": 0.5}
+    assert (saved["effects"], saved["halfLifeMinutes"]) == (inherited | {"closeness": 2}, 90)
     assert saved["recipe"] == [{"ingredient": "gin", "ml": 45}, {"ingredient": "campari", "ml": 45}]
     assert [cup["name"] for cup in agent.state()["offers"]] == ["Last Train"]
 

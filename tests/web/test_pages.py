@@ -96,6 +96,7 @@ def test_a_chat_from_before_the_page_was_opened_is_not_taken_for_the_new_app(bar
     page = host.get(f"/agents/{agent.id}/connect")
     watched = re.search(r'data-live="([^"]+)', page.text)[1]
     assert "Waiting" in words(page) and "Waiting" in words(host.get(watched))
+    bar.clock.advance(minutes=1)
     Chat(bar.url, agent.key, "chat", False).say("from the app")
     assert "came through" in words(host.get(watched))
 

@@ -18,7 +18,10 @@ def owners_routes(agent, *, changing):
     cup = agent.hand(drinkId="whisky")
     day = day_of(agent.bar.clock(), owner.time_zone(agent.bar.ctx))
     routes = [
-        (min(route.methods), route.path.format(agent=agent.id, drink="negroni", day=day, cup=cup))
+        (
+            min(route.methods),
+            route.path.format(agent=agent.id, drink="negroni", day=day, cup=cup, link="none"),
+        )
         for route in ROUTES
         if route.path not in OPEN_TO_ANYONE and ("GET" not in route.methods) == changing
     ]

@@ -69,8 +69,14 @@ def make_link(ctx: Ctx, form: LinkForm) -> NewLink:
 
 @owners.get("/links")
 def list_links(ctx: Ctx, language: Language) -> Links:
-    """The links still unused. Their URLs are not stored, and so cannot be shown again."""
+    """The links still unused."""
     return Links.model_validate({"items": links.unused(ctx, language)})
+
+
+@owners.get("/links/{link_id}")
+def show_link(ctx: Ctx, link_id: str) -> NewLink:
+    """The address of a link that is still unused."""
+    return NewLink.model_validate(links.again(ctx, link_id))
 
 
 @owners.delete("/links/{link_id}", status_code=204)

@@ -1,11 +1,13 @@
 """From an order, as people type it, to a cup."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import fsum, isfinite
 
 from proofbar.body import cup
 from proofbar.body.cup import LARGEST_CUP_ML, Base, Cup, Likeness, Measure
+from proofbar.body.figures import Push
 from proofbar.packs import catalogue
 from proofbar.packs.catalogue import Found
 from proofbar.packs.model import Drink, Food, Ingredient, Item, Pack, Section, in_language
@@ -15,6 +17,8 @@ from proofbar.taste.glass import Glass
 
 SMALLEST_MEASURE_ML = 0.01
 MOST_ICE_ML = 1000
+_OWN_ID = re.compile("[bcdfghjkmnpqrstvwxz]{12}")
+"""The id of something that the owner saved. It is never shown, so an error must not quote it."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,11 @@ def ordered(pack: Pack, name: str) -> Poured:
     return serve(pack, found if found and found.item.section != "kinds" else Found(menu_item(pack, name)))
 
 
+def inherited_character(pack: Pack, recipe: Mapping[str, float]) -> Push:
+    """The character that these ingredients bring to a mix."""
+    return cup.pour(_measures(pack, recipe, pack.ingredients), name="").character
+
+
 def serve(pack: Pack, found: Found) -> Poured:
     """One serving of something from the catalogue, under the catalogue's name for it."""
     item, served, larder = found.item, pack.serving(found.item), pack.larder(found.item.section)
@@ -111,6 +120,8 @@ def menu_item(pack: Pack, text: str, sections: Sequence[Section] = catalogue.MEN
         return Item("drinks", drink_id)
     if (found := catalogue.find_among(pack, text, sections)) and found.count == 1 and not found.iced:
         return found.item
+    if _OWN_ID.fullmatch(text):
+        raise Refusal("not_found", "That is no longer on the menu.", "酒单上已经没有它了。", field="drinkId")
     nearest = catalogue.suggestion(pack, text, sections)
     raise Refusal(
         "not_found",
@@ -151,6 +162,8 @@ def _ingredient_named(pack: Pack, text: str, shelves: Sequence[Section]) -> str:
         return exact
     if found := catalogue.named(pack, text, shelves):
         return found.id
+    if _OWN_ID.fullmatch(text):
+        raise _bad_recipe("One of its ingredients is no longer on the shelf.", "有一样原料已经不在架子上了。")
     nearest = catalogue.suggestion(pack, text, shelves)
     raise _bad_recipe(
         f"There is no ingredient called “{text}”." + _suggest(" Did you mean “{}”?", nearest),

@@ -84,9 +84,21 @@ Folded = BeforeValidator(_folded)
 AsTyped = BeforeValidator(_as_typed)
 Number = Annotated[float, AsTyped]
 
-# pydantic's own wording for the rest reads well enough.
+# pydantic's own wording for the rest is about mistakes that only a program makes.
 _CAUSES_EN = {
-    "float_parsing": "Input should be a valid number",
+    "missing": "This must be filled in",
+    "string_too_long": "It can have at most {max_length} characters",
+    "string_too_short": "This must be filled in",
+    "too_long": "It can hold at most {max_length}",
+    "too_short": "It needs at least {min_length}",
+    "greater_than": "It must be greater than {gt:g}",
+    "greater_than_equal": "It cannot be less than {ge:g}",
+    "less_than_equal": "It cannot be more than {le:g}",
+    "float_parsing": "It must be a number",
+    "float_type": "It must be a number",
+    "finite_number": "It must be a number",
+    "int_parsing": "It must be a whole number",
+    "int_from_float": "It must be a whole number",
     "string_pattern_mismatch": "It holds a character that cannot be used here",
 }
 _CAUSES_ZH = {
@@ -128,13 +140,16 @@ def mistake(errors: Sequence[Mapping[str, Any]]) -> Refusal:
     """The first of pydantic's errors, without the value, which may be a key or chat text."""
     error = errors[0]
     kind, details = error["type"], error.get("ctx", {})
+    # A form sends an empty field as null.
+    if kind.endswith("_type") and error.get("input", "") is None:
+        kind = "missing"
     place = () if kind == "json_invalid" else error["loc"]
     # Brackets mark pydantic's own steps, such as the branch of a union.
     path = [str(part) for part in place if part not in ("body", "query") and "[" not in str(part)]
     if kind == "unknown_field":
         path.append(str(details["name"]))
     field = _one_line(".".join(path)[:80]) or None
-    english = _CAUSES_EN.get(kind) or error["msg"].removeprefix("Value error, ")
+    english = _CAUSES_EN.get(kind, "").format(**details) or error["msg"].removeprefix("Value error, ")
     chinese = _CAUSES_ZH.get(kind, "格式不对").format(**details).replace(" or ", " 或 ")
     return Refusal(
         "invalid", f"{field or 'The request'}: {english}.", f"{field or '请求'}：{chinese}。", field=field

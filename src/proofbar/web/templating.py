@@ -1,5 +1,6 @@
 """The template environment for each language."""
 
+import json
 from functools import cache, partial
 
 import segno
@@ -40,6 +41,8 @@ def templates(language: str) -> Environment:
     )
     environment.filters.update(
         qr_code=qr_code,
+        # Jinja's own `tojson` is for scripts, and spells 用户 as \u7528\u6237.
+        json=partial(json.dumps, ensure_ascii=False),
         local=partial(in_language, language=language),
         figure=partial(format_decimal, format="#,##0.#", locale=language),
         compact=partial(format_compact_decimal, fraction_digits=1, locale=language),

@@ -3,11 +3,24 @@
 import math
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
-from babel.dates import format_skeleton, format_timedelta
+from babel.core import get_global
+from babel.dates import format_skeleton, format_timedelta, get_timezone_location
 
 from proofbar.web.language import catalogue
+
+
+def _city(zone: str, language: str) -> str:
+    return get_timezone_location(zone, locale=language, return_city=True) if "/" in zone else zone
+
+
+@cache
+def _cities(language: str) -> dict[str, str]:
+    """One name for each place, without the database's aliases and bare offsets."""
+    places = {zone for zone, country in get_global("zone_territories").items() if country != "001"}
+    return {zone: _city(zone, language) for zone in places & available_timezones()} | {"UTC": "UTC"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,16 @@ class Times:
             return _("%(hours)d h") % {"hours": round(hours + minutes / 60)}
         wording = _("%(hours)d h %(minutes)d min") if hours else _("%(minutes)d min")
         return wording % {"hours": hours, "minutes": minutes}
+
+    def zones(self) -> dict[str, str]:
+        """Time zones to pick from, west to east, each called by its offset and its city."""
+        cities = _cities(self.language) | {str(self.zone): _city(str(self.zone), self.language)}
+        there = {
+            name: self.now.astimezone(self.zone if name == str(self.zone) else ZoneInfo(name))
+            for name in cities
+        }
+        in_order = sorted(cities, key=lambda name: (there[name].utcoffset(), cities[name]))
+        return {name: f"{cities[name]} (UTC{there[name].isoformat()[-6:]})" for name in in_order}
 
     def ago(self, moment: datetime) -> str:
         _ = catalogue(self.language).gettext

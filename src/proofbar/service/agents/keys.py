@@ -60,7 +60,7 @@ def unknown_key() -> Refusal:
         "unauthorized",
         "That is not a companion's key for this Proofbar. Get one on Proofbar's page, under Settings > "
         "Connect an app, or run: proofbar agent key --keep",
-        "Proofbar 不认识这个伙伴密钥。请到 Proofbar 网页的“设置 > 连接应用”里生成一个，"
+        "Proofbar 不认识这个伙伴密钥。请到 Proofbar 网页的“设置 > 接入应用”里生成一个，"
         "或运行：proofbar agent key --keep",
     )
 

@@ -17,10 +17,10 @@ from proofbar.store.tables import agents, preferences, turns
 from proofbar.store.tables.agents import Agent
 
 
-def add(ctx: Context, form: AgentForm) -> tuple[Agent, str]:
+def add(ctx: Context, form: AgentForm, agent_id: str | None = None) -> tuple[Agent, str]:
     if form.name is None:
         raise Refusal("invalid", "A companion needs a name.", "请给伙伴起个名字。", field="name")
-    agent = changed(ctx, Agent(new_id(), form.name, ctx.now()), form)
+    agent = changed(ctx, Agent(agent_id or new_id(), form.name, ctx.now()), form)
     with ctx.store.write() as tx:
         _check_name_is_free(tx, agent)
         agents.add(tx, agent)

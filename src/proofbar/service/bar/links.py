@@ -1,11 +1,11 @@
 """One-time links. A link names a cup, and whoever first drinks or declines it has it."""
 
 import re
-import secrets
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief
@@ -34,6 +34,8 @@ from proofbar.store.tables.links import Link
 from proofbar.taste.look import Look
 from proofbar.taste.taster import Taster
 from proofbar.views.owner import effect_line
+
+Action = Literal["look", "drink", "decline"]
 
 DEFAULT_MINUTES = 30
 MOST_MINUTES = 7 * 24 * 60
@@ -73,22 +75,51 @@ class Tasted:
     effect: str
 
 
+@dataclass(frozen=True)
+class Visited:
+    """`action` is what this visitor has done with the cup, now or earlier."""
+
+    cup: Waiting
+    action: Action
+    tasted: Tasted | None
+
+
 def make(
     ctx: Context, order: Order, minutes: float = DEFAULT_MINUTES, pack_of: Agent | None = None
 ) -> NewLink:
-    poured, token = pouring.pour(menu.pack_of(ctx, pack_of), order), secrets.token_hex(16)
-    made = NewLink(new_id(), url_for(ctx, token), ctx.now() + timedelta(minutes=minutes))
-    add(ctx, made.id, token, poured, pack_of.pack if pack_of else DEFAULT, made.expires_at)
+    link_id, poured = new_id(), pouring.pour(menu.pack_of(ctx, pack_of), order)
+    made = NewLink(link_id, url_of(ctx, link_id), ctx.now() + timedelta(minutes=minutes))
+    add(ctx, link_id, poured, pack_of.pack if pack_of else DEFAULT, made.expires_at)
     return made
 
 
-def add(ctx: Context, link_id: str, token: str, poured: Poured, pack: str, expires_at: datetime) -> None:
+def add(ctx: Context, link_id: str, poured: Poured, pack: str, expires_at: datetime) -> None:
+    digest = ctx.vault.digest("link", _token_of(ctx, link_id))
     with ctx.store.write() as tx:
-        links.add(tx, ctx.vault.digest("link", token), Link(link_id, pack, expires_at, None, poured))
+        links.add(tx, digest, Link(link_id, pack, expires_at, None, poured))
 
 
-def url_for(ctx: Context, token: str) -> str:
-    return f"{ctx.settings.url}/drink#{token}"
+def url_of(ctx: Context, link_id: str) -> str:
+    return f"{ctx.settings.url}/drink#{_token_of(ctx, link_id)}"
+
+
+def again(ctx: Context, link_id: str) -> NewLink:
+    """The address of a link that is still waiting. Version 0.1 drew its tokens at random, and kept none."""
+    try:
+        link = _find(ctx, _token_of(ctx, link_id))
+    except Refusal:
+        raise Refusal(
+            "not_found",
+            "This link cannot be shown again. Take it back and make a new one.",
+            "这条链接没法再显示了。可以把它收回，再做一条新的。",
+        ) from None
+    _check_unused(ctx, link)
+    return NewLink(link.id, url_of(ctx, link.id), link.expires_at)
+
+
+def _token_of(ctx: Context, link_id: str) -> str:
+    """Made from the id, so that it is never stored, and can be shown before the cup is, or again later."""
+    return ctx.vault.digest("link token", link_id)[:16].hex()
 
 
 def unused(ctx: Context, language: str) -> list[Waiting]:
@@ -145,15 +176,34 @@ def check_guess(ctx: Context, pasted: str, address: str) -> None:
         raise
 
 
+def visit(ctx: Context, pasted: str, action: Action, visitor: str, language: str) -> Visited:
+    """`visitor` is a secret of the caller's own. Whoever used the link up is shown the result again."""
+    link = _find(ctx, pasted)
+    mark = f"{_VISITOR} {ctx.vault.digest('visitor', visitor or new_id())[:16].hex()}"
+    claims: dict[str | None, Action] = {f"{mark} drink": "drink", f"{mark} decline": "decline"}
+    if link.claimed_by in claims:
+        action = claims[link.claimed_by]
+    elif action == "look":
+        _check_unused(ctx, link)
+    else:
+        _claim(ctx, link, f"{mark} {action}")
+    tasted = _tasted(ctx, link, language) if action == "drink" else None
+    return Visited(_waiting(ctx, link, language), action, tasted)
+
+
 def drink_anonymously(ctx: Context, pasted: str, language: str) -> Tasted:
     link = _find(ctx, pasted)
+    tasted = _tasted(ctx, link, language)
+    _claim(ctx, link, _VISITOR)
+    return tasted
+
+
+def _tasted(ctx: Context, link: Link, language: str) -> Tasted:
     pack, now = ctx.packs.get(link.pack), ctx.now()
     sober = Body(Constitution(pack.body, pack.compounds), at=now)
     after = apply(sober, actions.drink(sober, now, link.id, link.poured.cup, chance=ctx.chance()))
     effect = effect_line(state_at(after, now), pack.words_in(language).body)
-    tasted = Tasted(tasting.described(link.poured, pack, language, Taster()), effect)
-    _claim(ctx, link, _VISITOR)
-    return tasted
+    return Tasted(tasting.described(link.poured, pack, language, Taster()), effect)
 
 
 def decline_anonymously(ctx: Context, pasted: str) -> None:

@@ -32,7 +32,7 @@ class DrinkForm(Form):
     intro: Annotated[str, Field(max_length=200), OneLine] | None = None
     recipe: Recipe | None = None
     method: MethodField | None = None
-    effects: PushForm | None = None
+    effects: PushForm | None = Field(None, description="Left out, it has the character of its ingredients.")
     half_life_minutes: Annotated[float, Field(ge=10, le=180), AsTyped] | None = None
 
 
@@ -161,10 +161,13 @@ def _changed(pack: Pack, drink_id: str, drink: Drink, form: DrinkForm) -> Drink:
     if form.name is not None and form.name not in drink.name.values():
         _refuse_if_taken(pack, form.name, drink_id)
         values["name"] = {"en": form.name}
-    if form.intro is not None and form.intro not in drink.intro.values():
-        values["intro"] = {"en": form.intro}
+    if "intro" in form.model_fields_set and not (form.intro and form.intro in drink.intro.values()):
+        values["intro"] = {"en": form.intro or ""}
     if form.recipe is not None:
         values["recipe"] = pouring.measured(pack, lines_of(form.recipe))
+        # A character that nobody has shaped goes on following the recipe, as a mix's does.
+        if drink.effects == pouring.inherited_character(pack, drink.recipe):
+            values["effects"] = pouring.inherited_character(pack, values["recipe"])
     if form.effects is not None:
         values["effects"] = Push(**form.effects.model_dump())
     return replace(drink, **values)

@@ -17,7 +17,7 @@ from proofbar.packs import catalogue, pouring
 from proofbar.packs.catalogue import Found
 from proofbar.packs.model import Pack, in_language
 from proofbar.packs.names import endings_of, phrases_in, search_key
-from proofbar.service.bar import drinking, ledger, menu, treats
+from proofbar.service.bar import drinking, ledger, links, menu, treats
 from proofbar.service.bar.ledger import Book
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
@@ -63,7 +63,7 @@ class Menu:
 
     def link_to(self, pour: Choice) -> str:
         text = filled(self.pack.words_in(self.agent.language).table.for_you, name=pour.name)
-        return f"[{text}]({treats.url_of(self.ctx, pour.cup)})"
+        return f"[{text}]({links.url_of(self.ctx, pour.cup)})"
 
     def _in_reach(self, name: str, found: Found | None) -> Held | None:
         said = {search_key(phrase.name) for phrase in phrases_in(name)}

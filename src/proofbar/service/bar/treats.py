@@ -15,24 +15,15 @@ from proofbar.store.tables.ledger import Source, Story
 _KEEPS_FOR = timedelta(days=1)
 
 
-def url_of(ctx: Context, link_id: str) -> str:
-    return links.url_for(ctx, _token(ctx, link_id))
-
-
 def order(ctx: Context, agent: Agent, name: str) -> tuple[str, str]:
     """The cup's name, and its link."""
     poured, link_id = pouring.ordered(menu.todays(ctx, agent), name), new_id()
     with ledger.opened(ctx, agent) as book:
         pour(ctx, book, link_id, poured, "tool")
-    return poured.cup_in(agent.language).name, url_of(ctx, link_id)
+    return poured.cup_in(agent.language).name, links.url_of(ctx, link_id)
 
 
 def pour(ctx: Context, book: Book, link_id: str, poured: Poured, source: Source) -> int:
     poured = replace(poured, host=book.agent.id)
-    links.add(ctx, link_id, _token(ctx, link_id), poured, book.agent.pack, book.now + _KEEPS_FOR)
+    links.add(ctx, link_id, poured, book.agent.pack, book.now + _KEEPS_FOR)
     return book.remark("poured", source, link_id, Story(poured))
-
-
-def _token(ctx: Context, link_id: str) -> str:
-    """Made from the id, so that a reply can show the link while it streams, before the cup is stored."""
-    return ctx.vault.digest("poured link", link_id)[:16].hex()

@@ -5,6 +5,7 @@ from proofbar.web.pages import (
     agent,
     bar,
     chat,
+    connect,
     history,
     link,
     manifest,
@@ -20,6 +21,7 @@ ROUTES = [
     for part in (
         access,
         setup,
+        connect,
         bar,
         link,
         agent,

@@ -14,7 +14,7 @@ from proofbar.packs import pouring
 from proofbar.packs.model import Drink, in_language
 from proofbar.packs.pouring import Order
 from proofbar.service import agents
-from proofbar.service.bar import links, menu, offers, tasting, treats
+from proofbar.service.bar import links, menu, offers, tasting
 from proofbar.service.bar.forms import PourForm
 from proofbar.service.bar.menu import DrinkForm
 from proofbar.service.bar.tasting import Preview
@@ -65,7 +65,7 @@ def menu_page(visit: Visit) -> Response:
         shelves=shelves,
         wanted=wanted,
         links=links.unused(visit.ctx, visit.language),
-        treat_url=partial(treats.url_of, visit.ctx),
+        treat_url=partial(links.url_of, visit.ctx),
     )
 
 
@@ -120,22 +120,27 @@ def edit_page(visit: Visit) -> Response:
 
 def _counter(visit: Visit, order: Order, drink_id: str | None = None) -> Response:
     recipe = pouring.measured(visit.pack, order.recipe)
-    drink = visit.pack.drinks[drink_id] if drink_id else Drink({}, recipe)
+    inherited = pouring.inherited_character(visit.pack, recipe)
+    drink = visit.pack.drinks[drink_id] if drink_id else Drink({}, recipe, effects=inherited)
     return visit.render(
         "mix.html",
         cup=_preview(visit, order),
         recipe=recipe,
-        lines=[{"ingredient": name, "ml": ml} for name, ml in recipe.items()],
+        lines=[{"ingredient": name, "ml": f"{ml:g}"} for name, ml in recipe.items()],
         method=order.method,
         drink_id=drink_id,
         drink=drink_id and drink,
         character=asdict(drink.effects),
+        inherited=asdict(inherited),
+        inherits=drink.effects == inherited,
         half_life=drink.half_life_minutes,
     )
 
 
 def taste(visit: Visit) -> Response:
-    return visit.render("parts/preview.html", cup=_preview(visit, visit.form(PourForm).order()))
+    order = visit.form(PourForm).order()
+    inherited = pouring.pour(visit.pack, order).cup.character
+    return visit.render("parts/mixed.html", cup=_preview(visit, order), inherited=asdict(inherited))
 
 
 def serve(visit: Visit) -> Response:
@@ -146,6 +151,11 @@ def serve(visit: Visit) -> Response:
     agent = agents.get(ctx, form.agent_id or "")
     offers.hand(ctx, agent, form.order())
     return visit.render("parts/served.html", link=None, agent=agent)
+
+
+def show_link(visit: Visit) -> Response:
+    link = links.again(visit.ctx, visit.request.path_params["link"])
+    return visit.render("parts/served.html", link=visit.as_reached(link.url), expires_at=link.expires_at)
 
 
 def save(visit: Visit) -> Response:
@@ -167,6 +177,7 @@ ROUTES = [
     route("GET", "/mix", mix_page),
     route("POST", "/mix", taste, once=False),
     route("POST", "/serve", serve),
+    route("POST", "/links/{link}", show_link, once=False),
     route("POST", "/drinks", save),
     route("GET", "/drinks/{drink}", drink_page),
     route("PATCH", "/drinks/{drink}", change),

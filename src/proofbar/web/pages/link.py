@@ -1,7 +1,5 @@
 """The page behind a link. Its token is in the fragment, so the cup is fetched by script."""
 
-from typing import Literal
-
 from pydantic import Field
 from starlette.responses import Response
 
@@ -13,7 +11,8 @@ from proofbar.web.visit import Visit, route
 
 class Answer(Form):
     link: str = Field(max_length=20_000, repr=False)
-    action: Literal["look", "drink", "decline"]
+    action: links.Action
+    visitor: str = Field("", max_length=100, repr=False)
 
 
 def link_page(visit: Visit) -> Response:
@@ -24,15 +23,12 @@ def answer(visit: Visit) -> Response:
     ctx, form = visit.ctx, visit.form(Answer)
     try:
         links.check_guess(ctx, form.link, visit.address)
-        cup = links.look(ctx, form.link, visit.language)
-        tasted = links.drink_anonymously(ctx, form.link, visit.language) if form.action == "drink" else None
-        if form.action == "decline":
-            links.decline_anonymously(ctx, form.link)
+        visited = links.visit(ctx, form.link, form.action, form.visitor, visit.language)
     except Refusal as refusal:
         if refusal.code not in ("link_used", "link_expired", "not_found"):
             raise
         return visit.render("parts/no_cup.html", code=refusal.code, message=refusal.message(visit.language))
-    return visit.render("parts/cup.html", cup=cup, action=form.action, tasted=tasted)
+    return visit.render("parts/cup.html", **vars(visited))
 
 
 ROUTES = [route("GET", "/drink", link_page, "anyone"), route("POST", "/drink", answer, "anyone", once=False)]

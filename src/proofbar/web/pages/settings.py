@@ -4,7 +4,8 @@ from starlette.responses import Response
 
 from proofbar.body.figures import LIFELIKE_PACE
 from proofbar.service import agents
-from proofbar.service.access import oauth, owner
+from proofbar.service.access import oauth, owner, sessions
+from proofbar.service.agents import keys
 from proofbar.service.voice import receiver, undelivered
 from proofbar.web.visit import Visit, route
 
@@ -27,7 +28,17 @@ def settings_page(visit: Visit) -> Response:
         recovery_paces=sorted(_RECOVERY_PACES | {agent.tuning.recovery_pace}),
         outbox=undelivered.waiting(ctx, agent.id, visit.language),
         grants=oauth.grants_of(ctx, agent.id),
+        keys=keys.keys_of(ctx, agent),
+        **_of_the_bar(visit),
     )
+
+
+def bar_settings_page(visit: Visit) -> Response:
+    return visit.render("bar_settings.html", **_of_the_bar(visit))
+
+
+def _of_the_bar(visit: Visit) -> dict[str, object]:
+    return {"devices": sessions.devices(visit.ctx, visit.session), "zones": visit.times.zones()}
 
 
 def rotate_key(visit: Visit) -> Response:
@@ -45,6 +56,7 @@ def sign_in_link(visit: Visit) -> Response:
 
 
 ROUTES = [
+    route("GET", "/settings", bar_settings_page),
     route("GET", "/agents/{agent}/settings", settings_page),
     route("POST", "/agents/{agent}/key", rotate_key),
     route("POST", "/agents/{agent}/signing-secret", signing_secret),

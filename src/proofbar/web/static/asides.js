@@ -25,9 +25,9 @@ export function partsOf(reply, voice) {
     .filter((part) => part.text);
 }
 
-/** Text as nodes, with *actions* in italics. */
+/** Text as nodes, with *actions* in italics. The stars in 2*3*4 stay. */
 export function styled(text) {
-  return text.split(/\*{1,2}([^*\s][^*\n]*)\*{1,2}/).map((piece, index) => {
+  return text.split(/(?<![\w*])\*{1,2}([^*\s](?:[^*\n]*[^*\s])?)\*{1,2}(?![\w*])/).map((piece, index) => {
     return index % 2 ? Object.assign(document.createElement("em"), { textContent: piece }) : piece;
   });
 }

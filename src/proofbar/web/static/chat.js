@@ -1,13 +1,14 @@
 // Try it. The chat is kept in this browser and nowhere else.
 
 import { partsOf, styled } from "./asides.js";
+import { setValue } from "./drafts.js";
 import { attempt, confirmed } from "./forms.js";
 import { reply } from "./gateway.js";
-import { refresh } from "./merge.js";
+import { merge, mergeChildren, refresh } from "./merge.js";
 import { keepModel, model, suggestModels } from "./models.js";
-import { Problem, call, page } from "./server.js";
+import { Problem, call, change, page } from "./server.js";
+import * as transcript from "./transcript.js";
 
-const STORED = `proofbar.chat.${page.agent}`;
 const LOOK_AGAIN_MS = 30_000;
 
 const form = document.querySelector("#composer");
@@ -16,17 +17,18 @@ const log = document.querySelector("#chat");
 const options = document.querySelector("#options");
 const persona = document.querySelector("#persona");
 const again = document.querySelector("#again");
-const stop = document.querySelector("#stop");
 const problem = form.querySelector(".problem");
 const remedy = document.querySelector("#remedy");
 const words = log.dataset;
 
-const newChat = () => ({ id: crypto.getRandomValues(new Uint32Array(2)).join("-"), turns: [] });
-let chat = JSON.parse(localStorage.getItem(STORED)) ?? newChat();
-let stopping = new AbortController();
+/** The reply that this tab is waiting for, and the way to stop it. */
+let coming = null;
+/** The ids of the turns that the model cannot see. */
+let unseen = new Set();
+let isLeaving = false;
 
-const spoken = () => chat.turns.filter((turn) => turn.role !== "cup");
-const messages = () => spoken().map(({ role, content }) => ({ role, content }));
+const spoken = () => transcript.turns().filter((turn) => turn.role !== "cup");
+const asMessages = (turns) => turns.map(({ role, content }) => ({ role, content }));
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -36,23 +38,27 @@ function element(tag, className, ...children) {
 
 function drawPart({ aside, text }) {
   if (!aside) return element("p", "said", ...styled(text));
-  const fold = element("details", "aside", element("summary", "", words.asideLabel), element("p", "", text));
-  return Object.assign(fold, { open: true });
+  const body = element("p", "", text);
+  if (words.voice === "quote") return element("div", "aside", body);
+  return element("details", "aside", element("summary", "", words.asideLabel), body);
 }
 
-function drawTurn(turn) {
-  const parts = turn.role === "assistant" ? partsOf(turn.content, words.voice) : [{ text: turn.content }];
-  return element("li", `turn ${turn.role}`, ...parts.map(drawPart));
+function drawTurn({ id, role, content }) {
+  const isReply = role === "assistant";
+  const parts = isReply ? partsOf(content, words.voice).map(drawPart) : [element("p", "said", content)];
+  if (isReply && unseen.has(id)) parts.push(element("p", "lost", words.unseen));
+  const item = element("li", `turn ${role}${unseen.has(id) ? " unseen" : ""}`, ...parts);
+  return Object.assign(item, { id });
 }
 
 function draw() {
-  log.replaceChildren(...chat.turns.map(drawTurn));
-  again.hidden = chat.turns.at(-1)?.role !== "assistant";
-}
-
-function save() {
-  chat.persona = persona.value;
-  localStorage.setItem(STORED, JSON.stringify(chat));
+  const kept = transcript.turns().filter((turn) => turn.id !== coming?.turn.id);
+  const turns = coming ? [...kept, coming.turn].sort((a, b) => (a.id < b.id ? -1 : 1)) : kept;
+  mergeChildren(log, element("ol", "", ...turns.map(drawTurn)));
+  const last = turns.at(-1)?.role;
+  again.hidden = Boolean(coming) || !last || last === "cup";
+  again.textContent = last === "user" ? again.dataset.unanswered : again.dataset.answered;
+  form.toggleAttribute("data-listening", Boolean(coming));
 }
 
 function scrollToEnd() {
@@ -62,93 +68,85 @@ function scrollToEnd() {
 async function dimUnseen() {
   const asked = spoken();
   if (!asked.length) return;
-  const body = { messages: messages(), conversationId: chat.id };
-  const { hidden } = await call("POST", `/api/agents/${page.agent}/unseen`, body);
-  const unseen = new Set(hidden.map((index) => asked[index]));
-  chat.turns.forEach((turn, index) => {
-    const item = log.children[index];
-    item?.classList.toggle("unseen", unseen.has(turn));
-    item?.querySelector(".lost")?.remove();
-    if (unseen.has(turn) && turn.role === "assistant") item?.append(element("p", "lost", words.unseen));
-  });
+  const body = { messages: asMessages(asked), conversationId: transcript.conversationId() };
+  const { hidden } = await call("POST", `/api/agents/${page.agent}/unseen`, body, { background: true });
+  unseen = new Set(hidden.map((index) => asked[index].id));
+  draw();
 }
 
-const catchUp = () => Promise.all([dimUnseen(), refresh(document.querySelector("#mood"))]);
+/** What was just done has happened whether or not this works, so its failure is not shown as that one's. */
+const catchUp = () => Promise.allSettled([dimUnseen(), refresh(document.querySelector("#mood"))]);
 
 function blameProvider(error) {
-  remedy.hidden = error.code === "offline";
+  remedy.hidden = ["offline", "unauthorized"].includes(error.code);
   throw error;
 }
 
-/** Streams a reply onto the end of the chat. If nothing of it arrives, the chat is as it was. */
-async function listen() {
+function checkModel() {
+  keepModel();
+  if (model.value) return;
+  options.open = true;
+  model.focus();
+  throw new Problem({ message: words.noModel });
+}
+
+/** Streams a reply in after `message`. An earlier reply to it stays until the first word of this one. */
+async function answer(message) {
+  const [turn, stopping] = [transcript.replyTo(message), new AbortController()];
   const asked = {
     style: words.style,
     model: model.value,
     system: persona.value.trim(),
-    messages: messages(),
+    messages: asMessages(spoken().filter(({ id }) => id <= message.id)),
+    conversation: message.conversation,
+    brokeOff: words.brokeOff,
   };
-  const turn = { role: "assistant", content: "" };
-  log.append(drawTurn(turn));
-  scrollToEnd();
-  stopping = new AbortController();
+  coming = { turn, stopping };
   remedy.hidden = true;
+  draw();
+  scrollToEnd();
   try {
-    for await (const text of reply({ ...asked, conversation: chat.id, signal: stopping.signal })) {
+    for await (const text of reply({ ...asked, signal: stopping.signal })) {
       turn.content += text;
+      if (turn.content.trim()) transcript.keep(turn);
       const following = innerHeight + scrollY > document.documentElement.scrollHeight - 80;
-      log.lastChild.replaceWith(drawTurn(turn));
+      merge(document.getElementById(turn.id), drawTurn(turn));
       if (following) scrollToEnd();
     }
-    document.querySelector("#heard").textContent = log.lastChild.innerText;
+    document.querySelector("#heard").textContent = document.getElementById(turn.id).innerText;
     if (!turn.content.trim()) throw new Problem({ message: words.silent });
   } catch (error) {
     if (error.name !== "AbortError") blameProvider(error);
   } finally {
-    if (turn.content.trim()) chat.turns.push(turn);
-  }
-}
-
-/** Makes `turns` the chat and asks for a reply; `undo` runs if none comes. */
-async function converse(turns, undo) {
-  keepModel();
-  if (!model.value) {
-    options.open = true;
-    model.focus();
-    undo?.();
-    throw new Problem({ message: words.noModel });
-  }
-  const before = chat.turns;
-  chat.turns = turns;
-  if (turns.length < before.length) log.lastChild.remove();
-  else log.append(drawTurn(turns.at(-1)));
-  try {
-    await listen();
-  } finally {
-    if (chat.turns.at(-1).role !== "assistant") {
-      chat.turns = before;
-      undo?.();
-    }
-    save();
+    coming = null;
     draw();
     await catchUp();
     scrollToEnd();
   }
 }
 
-function send() {
-  const content = draft.value.trim();
-  draft.value = "";
-  return converse([...chat.turns, { role: "user", content }], () => (draft.value ||= content));
+/** The message is kept before it leaves. If no reply comes, it goes back into the box. */
+async function send() {
+  checkModel();
+  const message = transcript.add("user", draft.value.trim());
+  setValue(draft, "");
+  try {
+    await answer(message);
+  } finally {
+    const isAnswered = spoken().some(({ id }) => id === transcript.replyTo(message).id);
+    if (!isAnswered && !isLeaving) {
+      setValue(draft, [message.content, draft.value].filter(Boolean).join("\n"));
+      transcript.drop(message);
+      draw();
+    }
+  }
 }
 
 async function hand(button) {
-  await call("POST", `/api/agents/${page.agent}/offers`, { drinkId: button.value });
-  chat.turns.push({ role: "cup", content: button.dataset.handed });
-  log.append(drawTurn(chat.turns.at(-1)));
-  again.hidden = true;
-  save();
-  draft.value ||= words.offer;
+  await change("POST", `/api/agents/${page.agent}/offers`, { drinkId: button.value });
+  transcript.add("cup", button.dataset.handed);
+  draw();
+  if (!draft.value) setValue(draft, words.offer);
   await catchUp();
   scrollToEnd();
 }
@@ -167,15 +165,27 @@ document.querySelector("#tray").addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button) attempt(form, () => hand(button));
 });
-again.addEventListener("click", () => attempt(form, () => converse(chat.turns.slice(0, -1))));
-stop.addEventListener("click", () => stopping.abort());
-persona.addEventListener("change", save);
+again.addEventListener("click", () =>
+  attempt(form, () => {
+    checkModel();
+    return answer(spoken().findLast((turn) => turn.role === "user"));
+  }),
+);
+document.querySelector("#stop").addEventListener("click", () => coming?.stopping.abort());
+persona.addEventListener("input", () => transcript.keepPersona(persona.value, words.name));
 document.querySelector("#clear").addEventListener("click", async () => {
-  if (form.ariaBusy === "true" || !(await confirmed(words.clear))) return;
-  chat = newChat();
-  save();
+  if (!(await confirmed(words.clear))) return;
+  coming?.stopping.abort();
+  transcript.startAfresh();
   draw();
 });
+addEventListener("storage", () => {
+  persona.value = transcript.persona(words.persona, words.name);
+  requestAnimationFrame(draw);
+});
+// Leaving cuts the request off, which must not take the message out of the chat.
+addEventListener("beforeunload", () => (isLeaving = true));
+addEventListener("pagehide", () => (isLeaving = true));
 
 async function lookAgain() {
   if (document.hidden || form.ariaBusy === "true") return;
@@ -188,9 +198,9 @@ function showProblem(error) {
   problem.textContent = error.message;
 }
 
-persona.value = chat.persona ?? persona.value;
+persona.value = transcript.persona(words.persona, words.name);
 draw();
-if (chat.turns.length) scrollToEnd();
+if (log.children.length) scrollToEnd();
 lookAgain().catch(showProblem);
 setInterval(() => lookAgain().catch(showProblem), LOOK_AGAIN_MS);
 suggestModels()

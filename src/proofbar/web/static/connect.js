@@ -6,11 +6,12 @@ import { call, change, page } from "./server.js";
 
 const form = document.querySelector("#apps");
 const place = form.querySelector("[data-answer]");
-let key = "";
+// Each app gets a key of its own, so that it can be revoked alone.
+const keys = {};
 
 async function showChosen() {
   const app = form.querySelector(":checked");
-  const steps = await call("POST", `/agents/${page.agent}/connect`, { app: app.value, key });
+  const steps = await call("POST", `/agents/${page.agent}/connect`, { app: app.value, key: keys[app.value] ?? "" });
   // Arrow keys can move through the apps faster than the server answers.
   if (!app.checked) return showChosen();
   show(place, steps);
@@ -27,7 +28,8 @@ place.addEventListener("click", ({ target }) => {
   const step = target.closest("[data-make-key]")?.closest("[tabindex]");
   if (!step) return;
   attempt(form, async () => {
-    key ||= (await change("POST", `/api/agents/${page.agent}/keys`)).key;
+    const { value, labels } = form.querySelector(":checked");
+    keys[value] ??= (await change("POST", `/api/agents/${page.agent}/keys`, { name: labels[0].textContent })).key;
     await showChosen();
     step.focus();
   });

@@ -59,6 +59,7 @@ export function report(form, text, { pending = false } = {}) {
   const line = lineOf(form, "outcome");
   line.textContent = text;
   line.classList.toggle("pending", pending);
+  return line;
 }
 
 /** Runs `work` once at a time, says so if it is slow, and shows its Problem beside the field at fault. */
@@ -80,16 +81,22 @@ export async function attempt(form, work) {
   }
 }
 
-export function complain(form, { message, field: name }) {
+/** A message may open with the field's name in the API, which means nothing to the owner. */
+export function causeOf({ message, field }) {
+  return field && /^[:：]/.test(message.replace(field, "")) ? message.slice(field.length + 1).trim() : message;
+}
+
+function complain(form, error) {
+  const name = error.field;
   const isAtFault = (field) => field.name && `${name}.`.startsWith(`${field.name.replace(/\[\]$/, "")}.`);
   const field = [...form.elements].find(isAtFault);
   const beside = field?.closest(".field")?.querySelector(".problem");
   const line = beside ?? lineOf(form, "problem");
-  // A message may open with the field's name in the API. The owner knows the field by its label.
-  const cause = /^[:：]/.test(message.slice(name?.length)) ? message.slice(name.length + 1).trim() : null;
-  const label = !beside && cause && field?.labels?.[0]?.textContent.trim();
-  const deepInJson = field?.name !== name && field?.dataset.json;
-  line.textContent = deepInJson || (label ? `${label}: ${cause}` : (cause ?? message));
+  const cause = causeOf(error);
+  const label = !beside && cause !== error.message && field?.labels?.[0]?.textContent.trim();
+  // Of a field that a script fills in, or a place deep in some JSON, the field has its own words.
+  const inOwnWords = cause !== error.message && (field?.name !== name || field.type === "hidden") && field?.dataset.json;
+  line.textContent = inOwnWords || (label ? `${label}: ${cause}` : cause);
   unfoldTo(line);
   line.scrollIntoView({ block: "nearest" });
   field?.setAttribute("aria-invalid", "true");

@@ -1,6 +1,6 @@
 // The real gateway, reached as any chat app reaches it: with an agent's key and no cookie.
 
-import { Problem, call, offline, page, problemIn, reach } from "./server.js";
+import { Problem, call, lostConnection, page, reach } from "./server.js";
 
 const STYLES = {
   openai: {
@@ -9,19 +9,19 @@ const STYLES = {
       messages: system ? [{ role: "system", content: system }, ...messages] : messages,
       stream_options: { include_usage: true },
     }),
-    textOf: (event) => event.choices?.[0]?.delta?.content,
+    textOf: ({ choices }) => (choices?.[0]?.delta ?? choices?.[0]?.message)?.content,
   },
   anthropic: {
     path: "/messages",
     headers: { "anthropic-version": "2023-06-01" },
     body: (system, messages) => ({ system: system || undefined, messages, max_tokens: 4096 }),
-    textOf: (event) => event.delta?.text,
+    textOf: (event) => event.delta?.text ?? event.content?.map((block) => block.text ?? "").join(""),
   },
 };
 
 let pass = null;
 
-/** The key is short-lived, and is also dropped when the agent's keys are replaced. */
+/** The key is short-lived, and also ends with the session or when the agent's keys are replaced. */
 async function send(path, options) {
   const kept = pass;
   pass ??= (await call("POST", `/api/agents/${page.agent}/pass`)).key;
@@ -33,7 +33,7 @@ async function send(path, options) {
 }
 
 /** Yields the reply's text as it arrives. */
-export async function* reply({ style: name, model, system, messages, conversation, signal }) {
+export async function* reply({ style: name, model, system, messages, conversation, brokeOff, signal }) {
   const style = STYLES[name];
   const response = await send(`/v1${style.path}`, {
     signal,
@@ -44,22 +44,41 @@ export async function* reply({ style: name, model, system, messages, conversatio
       "X-Proof-Conversation-Id": conversation,
     },
   });
-  if (!response.ok) throw await problemIn(response);
-  for await (const event of eventsIn(response)) {
-    if (event.error) throw new Problem({ message: event.error.message ?? page.failed });
-    yield style.textOf(event) ?? "";
+  if (!response.ok || !response.headers.get("content-type")?.includes("event-stream")) {
+    // Some relays answer in one piece, and some call an error a success.
+    const answer = await response.json().catch(() => ({}));
+    const text = response.ok && style.textOf(answer);
+    if (text) return yield text;
+    throw new Problem({ message: reasonIn(answer) || `${page.failed} (HTTP ${response.status})` });
+  }
+  try {
+    for await (const event of eventsIn(response)) {
+      // Proofbar's own error would only say the same again.
+      const said = event.error?.message?.startsWith("Proofbar: ") ? "" : reasonIn(event.error);
+      if (event.error) throw new Problem({ message: `${brokeOff} ${said}`.trim() });
+      yield style.textOf(event) ?? "";
+    }
+  } catch (error) {
+    if (error.code !== "offline") throw error;
+    // The gateway cuts the connection when the provider does. If Proofbar still answers, that was it.
+    await reach("/healthz");
+    throw new Problem({ message: brokeOff });
   }
 }
 
+/** What an error says, wherever the provider put the words. */
+function reasonIn(error) {
+  if (typeof error !== "object" || !error) return String(error ?? "");
+  return reasonIn(error[0] ?? error.error?.message ?? error.message ?? error.msg ?? error.error ?? error.detail);
+}
+
 async function* eventsIn(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   let rest = "";
   for (;;) {
-    const { value, done } = await reader.read().catch((error) => {
-      throw error.name === "AbortError" ? error : offline();
-    });
+    const { value, done } = await reader.read().catch(lostConnection);
     if (done) return;
-    const lines = (rest + value).split("\n");
+    const lines = (rest + decoder.decode(value, { stream: true })).split("\n");
     rest = lines.pop();
     for (const line of lines) {
       if (/^data: ?\{/.test(line)) yield JSON.parse(line.slice("data:".length));

@@ -3,20 +3,20 @@
 import { attempt, confirmed } from "./forms.js";
 import { show } from "./merge.js";
 import { call } from "./server.js";
+import { inTab, randomId } from "./storage.js";
 
 const form = document.querySelector("#cup");
 const place = form.querySelector("[data-answer]");
 
+// By this the server knows whose the cup was, after a reload or a lost answer.
+const visitor = inTab.get("visitor") ?? randomId();
+inTab.set("visitor", visitor);
+
 async function answer(action) {
-  // The server cannot tell one visitor from the next, so this tab remembers that it was first.
-  const stored = `proofbar.link.${location.hash}`;
-  const asked = { action, link: location.hash };
-  const cup = sessionStorage.getItem(stored) ?? (await call("POST", "/drink", asked));
-  show(place, cup);
+  show(place, await call("POST", "/drink", { action, link: location.hash, visitor }));
   const address = place.querySelector(".paste pre");
   if (address) address.textContent = location.href;
   if (action === "look") return;
-  sessionStorage.setItem(stored, cup);
   place.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

@@ -9,13 +9,13 @@ export function show(element, html) {
   mergeChildren(element, template.content);
 }
 
-function mergeChildren(parent, fresh) {
+export function mergeChildren(parent, fresh) {
   const [olds, news] = [[...parent.childNodes], [...fresh.childNodes]];
   news.forEach((node, index) => (olds[index] ? merge(olds[index], node) : parent.append(node)));
   olds.slice(news.length).forEach((node) => node.remove());
 }
 
-function merge(old, fresh) {
+export function merge(old, fresh) {
   // A form that is still the same form keeps what was typed into it and what it was told.
   if (old.isEqualNode(fresh) || isSameForm(old, fresh)) return;
   if (!old.tagName || old.tagName !== fresh.tagName || old.tagName === "FORM") return old.replaceWith(fresh);

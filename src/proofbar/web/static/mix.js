@@ -1,10 +1,13 @@
 // The mixing counter. The server tastes every change; nothing about a drink is worked out here.
 
-import { moveTo } from "./drafts.js";
+import { keepDraft, moveTo } from "./drafts.js";
+import { causeOf, submit } from "./forms.js";
 import { show } from "./merge.js";
 import { Problem, call } from "./server.js";
 
 const form = document.querySelector("#recipe");
+const keeping = document.querySelector("#keep");
+const preview = document.querySelector("#preview");
 const measures = document.querySelector("#measures");
 const shelf = document.querySelector("#shelf");
 const search = shelf.querySelector("input");
@@ -18,29 +21,49 @@ const recipe = () =>
 let tasting = false;
 let changed = false;
 let settled = false;
+/** Whether the character's sliders were moved by hand. */
+let shaped = false;
+
+/** The forms below the counter send what is on it. The one that saves also holds its draft. */
+function fillForms(pour) {
+  for (const [name, value] of Object.entries({ recipe: JSON.stringify(pour.recipe), method: pour.method })) {
+    for (const field of document.querySelectorAll(`[type=hidden][name=${name}]`)) field.value = value;
+    keepDraft(keeping.elements[name]);
+  }
+}
+
+/** Until it is shaped by hand, a mix has the character that its ingredients bring. */
+function followCharacter() {
+  if (shaped || !("inherits" in keeping.dataset)) return;
+  for (const [axis, push] of Object.entries(JSON.parse(preview.querySelector("[data-character]").dataset.character))) {
+    const slider = keeping.elements[`effects.${axis}`];
+    slider.value = push;
+    slider.nextElementSibling.value = slider.value;
+  }
+}
 
 async function taste() {
   const pour = { recipe: recipe(), method: form.elements.method.value };
-  for (const field of document.querySelectorAll("[name=recipe]")) field.value = JSON.stringify(pour.recipe);
-  for (const field of document.querySelectorAll("[type=hidden][name=method]")) field.value = pour.method;
+  fillForms(pour);
   changed = tasting;
   if (tasting) return;
   tasting = true;
   try {
-    show(document.querySelector("#preview"), await call("POST", "/mix", pour));
+    show(preview, await call("POST", "/mix", pour, { background: true }));
+    followCharacter();
     problem.textContent = "";
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const unreadable = error.field?.endsWith(".ml") && document.querySelector("[name=recipe]").dataset.json;
-    problem.textContent = pour.recipe.length ? unreadable || error.message : form.dataset.empty;
+    problem.textContent = pour.recipe.length ? unreadable || causeOf(error) : form.dataset.empty;
   } finally {
     tasting = false;
   }
   if (changed) await taste();
-  else if (settled && !problem.textContent) keepInAddress(pour);
+  else if (settled && !problem.textContent && !("edits" in keeping.dataset)) keepInAddress(pour);
 }
 
-/** Phones drop a page that is left in the background. The address brings the recipe back. */
+/** So that a mix which is not on the menu can be bookmarked. */
 function keepInAddress({ recipe, method }) {
   const lines = recipe.map(({ ingredient, ml }) => ["with", `${ingredient}:${ml}`]);
   moveTo(`?${new URLSearchParams([...lines, ["method", method]])}`);
@@ -53,7 +76,7 @@ function tasteAndKeep() {
   taste();
 }
 
-function add({ id, name, ml, colour, ice }) {
+function measureOf({ id, name, ml, colour, ice }) {
   let measure = [...measures.children].find((each) => each.dataset.id === id);
   if (!measure) {
     measure = document.querySelector(ice ? "#ice" : "#measure").content.firstElementChild.cloneNode(true);
@@ -64,9 +87,23 @@ function add({ id, name, ml, colour, ice }) {
     for (const field of measure.querySelectorAll("input")) field.value = ml;
     measures.append(measure);
   }
+  return measure;
+}
+
+function add(bottle) {
+  const measure = measureOf(bottle);
   shelf.close();
   measure.querySelector("[type=range]")?.focus();
   tasteAndKeep();
+}
+
+function restoreRecipe(lines) {
+  const bottles = [...shelf.querySelectorAll("[data-id]")].map((bottle) => bottle.dataset);
+  measures.replaceChildren();
+  for (const { ingredient, ml } of lines) {
+    const bottle = bottles.find(({ id }) => id === ingredient);
+    if (bottle) measureOf({ ...bottle, ml });
+  }
 }
 
 function narrowShelf() {
@@ -84,6 +121,18 @@ form.addEventListener("input", ({ target }) => {
     if (field !== target) field.value = parseFloat(target.value.normalize("NFKC")) || field.value;
   }
   taste();
+});
+keeping.addEventListener("input", ({ target }) => {
+  shaped ||= target.name.startsWith("effects.");
+  // These two are hidden, so only a draft that comes back changes them.
+  if (target.name === "recipe") restoreRecipe(JSON.parse(target.value));
+  if (target.name === "method") form.elements.method.value = target.value;
+  if (target.type === "hidden") setTimeout(taste);
+});
+keeping.addEventListener("submit", (event) => {
+  event.preventDefault();
+  // The sliders show a character only roughly. Left alone, it is the server's to work out.
+  submit(keeping, event.submitter, shaped ? {} : { effects: undefined });
 });
 form.addEventListener("change", tasteAndKeep);
 form.addEventListener("submit", (event) => event.preventDefault());

@@ -1,16 +1,17 @@
 // The model for the test and for Try it. Each app names its own, so the server keeps none.
 
 import { call, page } from "./server.js";
+import { inBrowser } from "./storage.js";
 
 // From a longer list the first might be the dearest, or no chat model at all.
 const FEW = 4;
-const STORED = `proofbar.model.${page.agent}`;
+const STORED = `model.${page.agent}`;
 
 export const model = document.querySelector("#model");
 
 export function keepModel() {
   model.value = model.value.trim();
-  localStorage.setItem(STORED, model.value);
+  inBrowser.set(STORED, model.value);
 }
 
 export async function suggestModels() {
@@ -20,5 +21,5 @@ export async function suggestModels() {
   keepModel();
 }
 
-model.value = localStorage.getItem(STORED) ?? "";
+model.value = inBrowser.get(STORED) ?? "";
 model.addEventListener("change", keepModel);

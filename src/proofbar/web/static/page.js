@@ -1,6 +1,6 @@
 // What every page does: forms, copying, live parts, the language switch and the chosen companion.
 
-import { keepDraft, moveTo, restoreDrafts } from "./drafts.js";
+import { holdDrafts, keepDraft, moveTo, restoreDrafts } from "./drafts.js";
 import { report, resume, submit, unfoldTo } from "./forms.js";
 import { refresh } from "./merge.js";
 import { Problem, call, page } from "./server.js";
@@ -63,8 +63,15 @@ function prepare(form) {
   // The browser's own restoring changes what a field shows and tells no script.
   form.setAttribute("autocomplete", "off");
   const restored = restoreDrafts(form);
-  restored.forEach(unfoldTo);
-  if (restored.length && edits(form)) report(form, page.unsaved, { pending: true });
+  restored.filter((field) => field.type !== "hidden").forEach(unfoldTo);
+  if (!restored.length || !edits(form)) return;
+  const discard = Object.assign(document.createElement("button"), { type: "button", className: "bare" });
+  discard.append(page.discard);
+  discard.addEventListener("click", () => {
+    holdDrafts(form)();
+    location.reload();
+  });
+  report(form, page.unsaved, { pending: true }).append(discard);
 }
 
 document.addEventListener("submit", (event) => {

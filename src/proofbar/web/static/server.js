@@ -16,21 +16,17 @@ export class Problem extends Error {
   }
 }
 
-export const offline = () => new Problem({ message: page.offline, code: "offline" });
-
 /** For `catch` on anything that waits for the network. */
 export function lostConnection(error) {
-  throw error.name === "AbortError" ? error : offline();
+  throw error.name === "AbortError" ? error : new Problem({ message: page.offline, code: "offline" });
 }
 
 export const reach = (path, options) => fetch(page.base + path, options).catch(lostConnection);
 
 /** A proxy in front of Proofbar answers its own errors in HTML. */
-export async function problemIn(response) {
+async function problemIn(response) {
   const { error } = await response.json().catch(() => ({}));
-  return new Problem(
-    error?.message ? error : { message: `${page.failed} (HTTP ${response.status})`, code: "proxy" },
-  );
+  return new Problem(error?.message ? error : { message: `${page.failed} (HTTP ${response.status})` });
 }
 
 async function request(method, path, body, headers) {

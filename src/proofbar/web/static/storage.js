@@ -9,7 +9,15 @@ export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-
 
 function shelf(storage) {
   return {
-    get: (name) => JSON.parse(storage.getItem(PREFIX + name)),
+    get(name) {
+      const text = storage.getItem(PREFIX + name);
+      try {
+        return JSON.parse(text);
+      } catch {
+        // Version 0.1 stored a model's name as it was.
+        return text;
+      }
+    },
     set(name, value) {
       // Work that is still under way must not write back what was just erased.
       if (erased === null || !name.includes(erased)) storage.setItem(PREFIX + name, JSON.stringify(value));

@@ -8,10 +8,10 @@ let last = null;
 function isSecondTap(event, button) {
   // The browser's own count also knows of a first tap on the page before.
   if (button && event.detail > 1) return true;
-  if (!last || event.timeStamp - last.event.timeStamp > DOUBLE_TAP_MS) return false;
+  if (!last || event.timeStamp - last.at > DOUBLE_TAP_MS) return false;
   if (button === last.button) return true;
   // The first tap may have put something else under the finger: Stop, a question, the next row.
-  const distance = Math.hypot(event.clientX - last.event.clientX, event.clientY - last.event.clientY);
+  const distance = Math.hypot(event.clientX - last.x, event.clientY - last.y);
   const isSameView = scrollY === last.scrollY || button?.form === last.button.form;
   return event.detail > 0 && distance < FINGER_PX && isSameView;
 }
@@ -22,7 +22,7 @@ function dropSecondTap(event) {
   if (isSecondTap(event, button)) {
     event.preventDefault();
     event.stopImmediatePropagation();
-  } else last = button && { event, button, scrollY };
+  } else last = button && { button, at: event.timeStamp, x: event.clientX, y: event.clientY, scrollY };
 }
 
 /** Enter in a field presses a form's first button. Where the buttons are answers to choose from, it must not. */
@@ -36,4 +36,4 @@ function keepEnterFromChoosing(event) {
 
 addEventListener("click", dropSecondTap, { capture: true });
 addEventListener("keydown", keepEnterFromChoosing);
-addEventListener("input", () => (last = null));
+addEventListener("input", ({ isTrusted }) => isTrusted && (last = null));
