@@ -82,3 +82,34 @@ def test_the_readable_bar_holds_each_cup_and_its_id(bar):
     ].splitlines()
     assert all(part in first for part in ("Negroni", held))
     assert all(part in second for part in ("Whisky", "Goodnight", handed))
+
+
+def call(agent, name, **arguments):
+    asked = LIST | {"method": "tools/call", "params": {"name": name, "arguments": arguments}}
+    return ok(agent.http.post("/mcp", json=asked))["result"]["structuredContent"]
+
+
+def test_a_host_that_reads_only_the_data_learns_the_cups_name_and_note(bar):
+    agent = bar.add_agent()
+    link = bar.link(drinkId="whisky", name="Nightcap", note="Sleep well")
+    assert {"name": "Nightcap", "note": "Sleep well"}.items() <= call(
+        agent, "proof_drink_link", link=link
+    ).items()
+
+
+@pytest.mark.parametrize("mouths", [0, 0.0, "0"])
+def test_no_mouthfuls_counts_as_not_said(bar, mouths):
+    assert call(bar.add_agent(), "proof_drink", drinkId="whisky", mouths=mouths)["partial"] is False
+
+
+def test_a_page_on_any_site_may_call_with_a_key(bar):
+    page = {"Origin": "https://chat.example", "Host": "my-pc.example"}
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    allowed = bar.client().options("/mcp", headers=page | asking)
+    assert allowed.is_success and allowed.headers["access-control-allow-headers"] == "authorization"
+    answers = [http.post("/mcp", json=LIST, headers=page) for http in (bar.add_agent().http, bar.client("x"))]
+    assert [(each.status_code, each.headers["access-control-allow-origin"]) for each in answers] == [
+        (200, "*"),
+        (401, "*"),
+    ]
+    assert "access-control-allow-credentials" not in allowed.headers

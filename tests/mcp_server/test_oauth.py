@@ -173,3 +173,17 @@ def test_unapproved_registrations_are_bounded_and_never_push_out_an_approved_one
         bar.clock.advance(seconds=1)
         apps.append(App(bar))
     assert [app.ask().status_code for app in apps] == [302, 400, 302, 302]
+
+
+@pytest.mark.parametrize("base", ["/oauth", ""])
+def test_a_client_connects_with_a_scope_it_never_registered_and_also_at_the_root(bar, base):
+    http, agent = bar.client(), bar.add_agent()
+    registration = {"redirect_uris": [CALLBACK], "token_endpoint_auth_method": "none"}
+    client = {"client_id": ok(http.post(f"{base}/register", json=registration))["client_id"]}
+    asked = client | {"response_type": "code", "code_challenge": CHALLENGE, "scope": "claudeai mcp"}
+    sealed = query_of(http.get(f"{base}/authorize", params=asked).headers["location"])["request"]
+    code = query_of(oauth.approve(bar.ctx, sealed, agent.id))["code"]
+    form = client | {"grant_type": "authorization_code", "code": code, "code_verifier": VERIFIER}
+    again = {"refresh_token": ok(http.post(f"{base}/token", data=form))["refresh_token"], "scope": "mcp"}
+    tokens = ok(http.post(f"{base}/token", data=client | again | {"grant_type": "refresh_token"}))
+    assert bar.client(tokens["access_token"]).post("/mcp", json=DRINK).is_success

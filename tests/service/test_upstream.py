@@ -1,4 +1,5 @@
 import json
+import urllib.request
 
 import pytest
 from yarl import URL
@@ -40,6 +41,11 @@ def test_a_refused_key_is_named_but_never_shown(ctx, agent, provider):
     [
         (Raw(b"<html>", "text/html"), "a web page"),
         (Raw(b'{"error": {"message": "No balance"}}'), "No balance"),
+        (Raw(b'[{"error": {"code": 429, "message": "No quota"}}]', status=429), "429: No quota$"),
+        (Raw(b'{"code": 20012, "message": "No model", "data": null}', status=400), "400: No model$"),
+        (Raw(b'{"error": "Bad Request", "message": "No model"}', status=400), "400: No model$"),
+        (Raw(b'{"error": "Not loaded"}', status=500), "500: Not loaded$"),
+        (Raw(b'{"detail": [{"msg": "Too long"}]}', status=422), "422: Too long$"),
         (Raw(b"{}", die_at=1), "broke off"),
         (Raw(status=301, headers={"location": "/new"}), "redirects to /new"),
     ],
@@ -73,3 +79,12 @@ def test_no_proxy_is_honoured_and_local_models_need_none(url, proxy):
 def test_a_socks_proxy_is_refused_with_advice():
     with pytest.raises(Refusal, match="HTTP port"):
         proxy_for(URL("https://api.far.example"), {"https": "socks5://127.0.0.1:1080"})
+
+
+def test_a_desktops_system_proxy_is_used(ctx, provider, monkeypatch):
+    # On Windows and macOS this reads the system's settings when no variable is set.
+    monkeypatch.setattr(urllib.request, "getproxies", lambda: {"http": provider.origin})
+    provider.key = None
+    agent = agents.add(ctx, AgentForm(name="Mo", upstream={"url": "http://models.example/v1"}))[0]
+    assert list_models(ctx, agent) == ["mock-model"]
+    assert provider.last.path == "http://models.example/v1/models"

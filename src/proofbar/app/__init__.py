@@ -27,7 +27,8 @@ _API = "proofbar.api:create_api"
 _MCP = "proofbar.mcp_server:McpDoor"
 _WEB = "proofbar.web:create_web"
 # By the first segment of the path. The web app takes the rest.
-_DOORS = {"api": _API, "mcp": _MCP, "oauth": _MCP, ".well-known": _MCP}
+_OAUTH = ("oauth", ".well-known", "authorize", "register", "token", "revoke")
+_DOORS = {"api": _API, "mcp": _MCP} | dict.fromkeys(_OAUTH, _MCP)
 
 
 class App:

@@ -50,7 +50,7 @@ class Guard:
 
         try:
             # DNS rebinding borrows a browser's cookies, never a key, and needs a domain name.
-            if not key_in(headers):
+            if not key_in(headers) and scope["method"] != "OPTIONS":
                 self._settings.check_host(headers.get("host", ""))
             async with contextlib.AsyncExitStack() as held:
                 pending.append(await self._read_body(headers, receive, held))

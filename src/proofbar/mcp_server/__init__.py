@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
@@ -23,7 +24,16 @@ class McpDoor:
     def __init__(self, ctx: Context) -> None:
         endpoint = _Endpoint(ctx)
         self.lifespan = endpoint.manager.run
-        routes = [Route("/mcp", endpoint), Route("/mcp/", endpoint), *oauth_routes(ctx)]
+        # Any page may call, since only a key opens it and never a cookie.
+        for_any_page = CORSMiddleware(
+            endpoint,
+            allow_origins=["*"],
+            allow_methods=["*"],
+            allow_headers=["*"],
+            allow_private_network=True,
+            expose_headers=["WWW-Authenticate", "Mcp-Protocol-Version"],
+        )
+        routes = [Route("/mcp", for_any_page), Route("/mcp/", for_any_page), *oauth_routes(ctx)]
         self._router = Router(routes, redirect_slashes=False)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -65,7 +75,7 @@ class _Endpoint:
         return agent
 
     def _check_origin(self, headers: Headers) -> None:
-        """CORS stops other sites' pages, except one that rebinds its own name to this server."""
+        """A page that rebinds its own name to this server is refused."""
         host = headers.get("host", "")
         if urlsplit(headers.get("origin", "")).netloc == host:
             self._ctx.settings.check_host(host)

@@ -53,17 +53,32 @@ def oauth_routes(ctx: Context) -> list[Route]:
         ("/.well-known/oauth-authorization-server{rest:path}", "GET", server),
         # The only place a client looks that lies under the issuer, and so under a proxy's sub-path.
         ("/oauth/.well-known/openid-configuration", "GET", server),
-        ("/oauth/register", "POST", RegistrationHandler(provider, registration).handle),
-        ("/oauth/token", "POST", TokenHandler(provider, authenticator).handle),
-        ("/oauth/revoke", "POST", RevocationHandler(provider, authenticator).handle),
     ]
+    authorize = []
+    # claude.ai has been seen to ignore the metadata, and to look for these at the root.
+    for base in ("/oauth", ""):
+        authorize.append(
+            Route(f"{base}/authorize", AuthorizationHandler(provider).handle, methods=["GET", "POST"])
+        )
+        table += [
+            (f"{base}/register", "POST", RegistrationHandler(provider, registration).handle),
+            (f"{base}/token", "POST", TokenHandler(provider, authenticator).handle),
+            (f"{base}/revoke", "POST", RevocationHandler(provider, authenticator).handle),
+        ]
     return [
-        Route("/oauth/authorize", AuthorizationHandler(provider).handle, methods=["GET", "POST"]),
+        *authorize,
         *(
             Route(path, cors_middleware(handle, [method, "OPTIONS"]), methods=[method, "OPTIONS"])
             for path, method, handle in table
         ),
     ]
+
+
+class _AnyScope(Client):
+    """A grant opens one companion's tools whatever its scope, so a client may ask for any."""
+
+    def validate_scope(self, requested_scope: str | None) -> list[str] | None:
+        return (requested_scope or "").split() or None
 
 
 class _Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken, AccessToken]):
@@ -72,7 +87,7 @@ class _Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken
 
     async def get_client(self, client_id: str) -> Client | None:
         registration = await to_thread(oauth.registration_of, self._ctx, client_id)
-        return Client.model_validate_json(registration) if registration else None
+        return _AnyScope.model_validate_json(registration) if registration else None
 
     async def register_client(self, client_info: Client) -> None:
         for uri in client_info.redirect_uris or ():

@@ -173,4 +173,6 @@ def _drunk(call: Call, result: DrinkResult) -> Answer:
         lines.insert(
             0, words.tools.put_down.format(name=name, minutes=down.minutes_left, offer_id=down.offer_id)
         )
-    return Answer(result.model_dump(), "\n".join(filter(None, lines)))
+    # Claude Code gives the model the data alone.
+    data = result.model_dump() | {"name": inert(cup.name), "note": inert(cup.note)}
+    return Answer(data, "\n".join(filter(None, lines)))

@@ -39,13 +39,17 @@ OfferId = Annotated[str, Field(max_length=40), Folded]
 Mouths = Annotated[int, Field(ge=1), AsTyped]
 
 
+def _is_blank(name: str, value: Any) -> bool:
+    return value in (None, "") or (name == "mouths" and value in (0, "0"))
+
+
 class Arguments(Form):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: Any) -> Any:
-        """Models fill in optional arguments with null or ""."""
+        """Models fill in optional arguments with null, "" or, for a count of mouthfuls, 0."""
         return (
-            {name: value for name, value in given.items() if value not in (None, "")}
+            {name: value for name, value in given.items() if not _is_blank(name, value)}
             if isinstance(given, dict)
             else given
         )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 import urllib.request
 from collections.abc import AsyncIterable, Iterable
 from functools import lru_cache
@@ -22,6 +23,7 @@ from proofbar.wire.registry import PROTOCOLS, protocol_at
 CONNECT_SECONDS = 20
 TRIAL_SECONDS = 30
 MOST_ANSWER_BYTES = 64 << 20
+_PROXY_SECONDS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
 _NO_ROUTE = (404, 405)
 
@@ -31,7 +33,7 @@ class Line:
 
     def __init__(self) -> None:
         # aiohttp's own reading of these costs two thread hops a request, and brings in .netrc.
-        self._proxies = urllib.request.getproxies_environment()
+        self._proxies, self._proxies_at = urllib.request.getproxies(), time.monotonic()
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             timeout=aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS),
@@ -51,6 +53,9 @@ class Line:
         self, method: str, url: URL, headers: Iterable[tuple[str, str]], body: bytes | AsyncIterable[bytes]
     ) -> aiohttp.ClientResponse:
         """The start of the answer, which the caller must release."""
+        # A desktop's system proxy is switched on and off while Proofbar runs.
+        if time.monotonic() - self._proxies_at > _PROXY_SECONDS:
+            self._proxies, self._proxies_at = urllib.request.getproxies(), time.monotonic()
         proxy = proxy_for(url, self._proxies)
         return await self._session.request(
             method, url, headers=list(headers), data=body or None, proxy=proxy, allow_redirects=False

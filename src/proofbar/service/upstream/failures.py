@@ -12,8 +12,8 @@ from proofbar.refusal import Refusal
 _CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], ...] = (
     (
         (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError),
-        "The proxy in HTTPS_PROXY or HTTP_PROXY did not connect to {host}. Check that the proxy is running.",
-        "HTTPS_PROXY 或 HTTP_PROXY 里的代理没能连上 {host}，请确认代理正在运行。",
+        "The system proxy, or the one in HTTPS_PROXY, did not connect to {host}. Check that it is running.",
+        "系统代理（或 HTTPS_PROXY 里的代理）没能连上 {host}，请确认代理正在运行。",
     ),
     (
         aiohttp.ClientConnectorCertificateError,
