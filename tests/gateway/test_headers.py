@@ -50,7 +50,9 @@ def test_the_stored_key_replaces_the_agents(server, agent, provider, protocol, h
     assert post(agent, protocol).status_code == 200
     seen = provider.last.headers
     assert agent.key not in str(seen)
-    assert seen["x-api-key" if protocol == "messages" else "authorization"].endswith(provider.key)
+    assert seen[
+        {"messages": "x-api-key", "gemini": "x-goog-api-key"}.get(protocol, "authorization")
+    ].endswith(provider.key)
 
 
 def test_with_a_gateway_key_the_clients_own_credentials_go_upstream(server, agent, provider, protocol):

@@ -9,8 +9,9 @@ import pytest
 
 from proofbar.wire.sse import EventSplitter
 from proofbar.wire.tags import TagFilter
-from tests.support.provider import PATHS, Call, Reply, Usage
+from tests.support.provider import Call, Reply, Usage
 from tests.support.provider.chat import Chat
+from tests.support.relaying import open_stream
 from tests.support.tags import DETAILS, random_reply, show
 
 ASIDE = "<inner_voice>手真凉 <3</inner_voice>\n\n"
@@ -28,10 +29,13 @@ def beside_the_text(answer):
 
     def without(fields):
         shown = fields.get("type") in ("text", "output_text") or isinstance(fields.get("content"), str)
+        shown |= fields.keys() == {"text"}
         dropped = {"id"} | ({"text", "content"} if shown else set())
         return {name: value for name, value in fields.items() if name not in dropped}
 
-    usage = answer.parsed.usage.model_dump(exclude_none=True)
+    usage = (getattr(answer.parsed, "usage", None) or answer.parsed.usage_metadata).model_dump(
+        exclude_none=True
+    )
     return json.loads(json.dumps(answer.messages), object_hook=without), answer.calls, usage
 
 
@@ -53,7 +57,9 @@ def test_a_stream_cut_at_every_byte_assembles_into_the_unstreamed_message(bar, p
         whole.turns = streamed.turns = [[whole.human(f"Hello {number}")]]
         at_once, assembled = whole.send(), streamed.send()
         # The provider signs thinking over what it was sent, notes included.
-        direct.turns = [provider.last.json["input" if protocol == "responses" else "messages"]]
+        direct.turns = [
+            provider.last.json[{"responses": "input", "gemini": "contents"}.get(protocol, "messages")]
+        ]
         assert assembled.text == show(text, WITH_NO_CUP)[0], text
         assert at_once.text == TagFilter(WITH_NO_CUP).whole(text), text
         assert beside_the_text(assembled) == beside_the_text(at_once) == beside_the_text(direct.send())
@@ -62,12 +68,9 @@ def test_a_stream_cut_at_every_byte_assembles_into_the_unstreamed_message(bar, p
 def test_text_outside_a_tag_reaches_the_client_before_the_next_chunk_is_sent(bar, provider, protocol):
     agent = bar.add_agent(upstream=provider.upstream, voice="quote")
     go_on = threading.Event()
-    first_events = {"chat": 2, "messages": 4, "responses": 5}[protocol]
+    first_events = {"chat": 2, "messages": 4, "responses": 5, "gemini": 1}[protocol]
     provider.script(Reply(["Come in.<inner_v", "oice>Oh."], hold=go_on, hold_at=first_events))
-    history = {"input" if protocol == "responses" else "messages": [{"role": "user", "content": "Hi"}]}
-    request = {"model": "m", "max_tokens": 9, "stream": True, **history}
-    headers = {"anthropic-version": "2023-06-01"}
-    with agent.http.stream("POST", PATHS[protocol], json=request, headers=headers) as response:
+    with open_stream(agent, protocol) as response:
         assert response.status_code == 200
         chunks, early = response.iter_bytes(), b""
         while b'"Come in."' not in early:

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.bar import Bar
 from tests.support.provider import Provider, Raw
-from tests.support.provider.chat import Chat
+from tests.support.provider.chat import Chat, listed
 from tests.support.relaying import chat_body, own_error, post
 
 
@@ -19,7 +19,8 @@ def as_typed(server, agent, path, body=b""):
 
 
 def test_models_are_listed(server, agent, protocol):
-    assert [model.id for model in Chat(server.url, agent.key, protocol).sdk.models.list()] == ["mock-model"]
+    chat = Chat(server.url, agent.key, protocol)
+    assert listed(chat) == ["mock-model"]
 
 
 def test_the_rest_of_v1_is_a_plain_relay(agent, provider):
@@ -51,12 +52,37 @@ def test_counting_and_compacting_see_the_edited_history_and_record_nothing(serve
 
 @pytest.mark.parametrize(
     "path",
-    ["/v1/chat/completions/", "/v1//chat/completions", "/v1/v1/Chat/Completions", "/v1/chat%2Fcompletions"],
+    [
+        "/v1/chat/completions/",
+        "/v1//chat/completions",
+        "/v1/v1/Chat/Completions",
+        "/v1/chat%2Fcompletions",
+        "/chat/completions",
+        "/v1/chat/completions/chat/completions",
+        "/v1/messages/v1/chat/completions",
+        "/v1beta/openai/chat/completions",
+        "/mcp/chat/completions",
+        "/api/v1/chat/completions",
+    ],
 )
 def test_every_spelling_of_a_chats_path_is_that_chat(server, agent, provider, path):
     agent.drink(vodka=90)
     assert as_typed(server, agent, path, chat_body()) == 200
     assert provider.last.path == "/v1/chat/completions" and "[Proof state]" in provider.last.said
+
+
+@pytest.mark.parametrize("base", ["/v1", "/v1beta", "/v1/chat/completions", "/v1/messages", "/v1/responses"])
+def test_an_sdk_works_with_a_base_that_has_too_much(server, agent, provider, protocol, base):
+    agent.drink(vodka=90)
+    chat = Chat(server.url + base, agent.key, protocol)
+    assert chat.say("Hi").text == provider.default and "[Proof state]" in provider.last.said
+    assert listed(chat) == ["mock-model"]
+
+
+def test_a_base_without_its_version_works_and_one_used_as_the_endpoint_says_what_to_type(agent, provider):
+    assert agent.http.get("/models").json()["data"][0]["id"] == "mock-model"
+    assert agent.http.post("/responses", content=chat_body("responses")).is_success
+    assert "end it in /v1/chat/completions" in own_error(agent.http.post("/v1", content=chat_body()))[1]
 
 
 @pytest.mark.parametrize("path", ["/v1/../admin", "/v1/%2e%2e/admin", "/v1/a/..%2f..%2fadmin"])

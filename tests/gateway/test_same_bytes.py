@@ -18,17 +18,22 @@ def test_bodies_are_byte_identical_to_a_direct_call_when_cut_at_every_byte(
 ):
     exchanges = []
     for origin, key, cut in ((provider.origin, provider.key, None), (server.url, agent.key, 1)):
-        provider.script(replace(FULL, usage=USAGE, cut=cut), Reply("A negroni.", usage=USAGE))
+        # Google's SDK cannot read a comment in a stream.
+        full = replace(FULL, usage=USAGE, cut=cut, noise=protocol != "gemini")
+        provider.script(full, Reply("A negroni.", usage=USAGE))
         chat = Chat(origin, key, protocol, streamed, system="Be kind.")
         chat.turns.append([chat.human("这是什么？", image="aGk=")])
         first = chat.send()
         seen = [chat.wire.sent, provider.last.body, chat.wire.received]
-        chat.turns[0] += first.messages + chat.results([("call_1", "red")])
+        chat.turns[0] += first.messages + chat.results(
+            [("look" if protocol == "gemini" else "call_1", "red")]
+        )
         assert chat.send().text == "A negroni."
         exchanges.append([*seen, chat.wire.sent, provider.last.body, chat.wire.received])
     assert exchanges[0] == exchanges[1]
 
 
+@pytest.mark.parametrize("protocol", ["chat", "responses", "messages"])
 def test_unknown_fields_big_integers_and_key_order_survive_an_edit(agent, provider, protocol):
     odd = '"zeta":{"z":1.10,"a":[123456789012345678901234567890,1e400],"extra_content":{"b":null}}'
     name = "input" if protocol == "responses" else "messages"
@@ -51,7 +56,7 @@ def test_odd_text_passes_both_ways(agent, provider, protocol, streamed, drunk):
         agent.drink(vodka=90)
         agent.set(voice="details")
     provider.script(Reply(text, cut=5))
-    response = post(agent, protocol, body=chat_body(protocol, streamed, text))
+    response = post(agent, protocol, streamed, chat_body(protocol, streamed, text))
     assert provider.last.said.startswith(text)
     assert ("[Proof state]" in provider.last.said) == drunk
     assert response.content == provider.last.answer
@@ -62,9 +67,10 @@ def test_odd_text_passes_both_ways(agent, provider, protocol, streamed, drunk):
 def test_streams_keep_comments_pings_unknown_events_and_late_usage(agent, provider, protocol, crlf, voice):
     agent.set(voice=voice)
     provider.script(Reply("Hello there", noise=True, crlf=crlf, cut=3))
-    response = post(agent, protocol, body=chat_body(protocol, True, stream_options={"include_usage": True}))
+    usage = {} if protocol == "gemini" else {"stream_options": {"include_usage": True}}
+    response = post(agent, protocol, True, chat_body(protocol, True, **usage))
     assert response.content == provider.last.answer
-    assert b": still thinking" in response.content and b"_tokens" in response.content
+    assert b": still thinking" in response.content and b"token" in response.content.lower()
 
 
 def test_an_answer_is_read_by_what_it_holds_when_its_label_is_wrong(agent, provider):

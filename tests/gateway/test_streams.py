@@ -25,7 +25,9 @@ def raw_request(server, agent, body):
 def test_streams_are_relayed_as_they_arrive(agent, provider, protocol):
     hold = threading.Event()
     provider.script(
-        Reply(["first", "second"], hold=hold, hold_at={"chat": 2, "messages": 4}.get(protocol, 5))
+        Reply(
+            ["first", "second"], hold=hold, hold_at={"chat": 2, "messages": 4, "gemini": 1}.get(protocol, 5)
+        )
     )
     with open_stream(agent, protocol) as response:
         chunks, arrived = response.iter_bytes(), b""

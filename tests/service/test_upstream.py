@@ -7,7 +7,8 @@ from yarl import URL
 from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.agents.forms import AgentForm
-from proofbar.service.upstream.calls import list_models, proxy_for, try_chat
+from proofbar.service.upstream.calls import proxy_for, try_chat
+from proofbar.service.upstream.models import list_models
 from proofbar.wire.registry import PROTOCOLS
 from tests.support.provider import Raw
 
@@ -26,7 +27,7 @@ def test_models_are_listed_without_a_chat(ctx, agent, provider):
 
 def test_a_trial_chat_is_one_that_a_strict_provider_accepts(ctx, agent, provider, protocol):
     try_chat(ctx, agent, " mock-model ", PROTOCOLS[protocol])
-    assert (provider.last.protocol, provider.last.json["model"]) == (protocol, "mock-model")
+    assert (provider.last.protocol, provider.last.model) == (protocol, "mock-model")
 
 
 def test_a_refused_key_is_named_but_never_shown(ctx, agent, provider):

@@ -10,6 +10,8 @@ from tests.support.provider import PATHS
 
 
 def chat_body(protocol="chat", streamed=False, text="Hello", **fields):
+    if protocol == "gemini":
+        return json.dumps({"contents": [{"role": "user", "parts": [{"text": text}]}]} | fields).encode()
     history = {"input" if protocol == "responses" else "messages": [{"role": "user", "content": text}]}
     return json.dumps({"model": "m", "max_tokens": 9, "stream": streamed} | history | fields).encode()
 
@@ -18,7 +20,9 @@ def _request(protocol, streamed, body, headers):
     version = {"anthropic-version": "2023-06-01"} if protocol == "messages" else {}
     return {
         "method": "POST",
-        "url": PATHS[protocol],
+        "url": PATHS[protocol].replace(
+            ":generateContent", ":streamGenerateContent?alt=sse" if streamed else ":generateContent"
+        ),
         "content": chat_body(protocol, streamed) if body is None else body,
         "headers": {"content-type": "application/json"} | version | (headers or {}),
     }
@@ -46,7 +50,9 @@ def own_error(response, protocol="chat"):
     """The status and message of an error that is the gateway's, in the protocol's shape."""
     body = response.json()
     assert body.get("type") == ("error" if protocol == "messages" else None)
-    assert body["error"]["type"] and body["error"]["message"].startswith("Proofbar: ")
+    assert body["error"]["status" if protocol == "gemini" else "type"] and body["error"][
+        "message"
+    ].startswith("Proofbar: ")
     return response.status_code, body["error"]["message"]
 
 

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from proofbar.refusal import Refusal
+from proofbar.wire.gemini.calls import call_id
 from proofbar.wire.registry import PROTOCOLS
 from proofbar.wire.replies import ReplyStream, ToolCall, Usage, read_whole, reader
 from proofbar.wire.sse import EventSplitter, frame
@@ -81,8 +82,28 @@ def responses_events(deltas):
     return [event | {"sequence_number": number} for number, event in enumerate(events)]
 
 
-EVENTS = {"chat": chat_events, "messages": messages_events, "responses": responses_events}
+def gemini_events(deltas):
+    def event(*parts, **more):
+        candidate = {"content": {"role": "model", "parts": list(parts)}, **more}
+        return {"candidates": [candidate], "responseId": "r1"}
+
+    call = {"functionCall": {"name": "look", "args": {"a": "<proof_decline/>"}}, "thoughtSignature": "sig"}
+    usage = {"promptTokenCount": 100, "candidatesTokenCount": 3, "thoughtsTokenCount": 2}
+    return [
+        event({"text": "<proof_decline/>", "thought": True}),
+        *(event({"text": delta}) for delta in deltas),
+        event(call, finishReason="STOP") | {"usageMetadata": usage | {"cachedContentTokenCount": 80}},
+    ]
+
+
+EVENTS = {
+    "gemini": gemini_events,
+    "chat": chat_events,
+    "messages": messages_events,
+    "responses": responses_events,
+}
 ERRORS = {
+    "gemini": {"error": {"code": 503, "message": "overloaded"}},
     "chat": {"error": {"message": "overloaded"}},
     "messages": {"type": "error", "error": {"message": "overloaded"}},
     "responses": {"type": "response.failed", "response": {"id": "r1", "output": []}},
@@ -107,7 +128,9 @@ def bytewise(chunks):
 def test_a_stream_ends_in_its_reply_and_only_reply_text_is_read_for_tags(protocol):
     _, reply = run(protocol, bytewise(framed(*EVENTS[protocol](["好<proof_d", "rink/>\ud83c", "\udf77"]))))
     assert (reply.outcome, reply.id, reply.text, reply.choice) == ("complete", "r1", "好🍷", Choice("drink"))
-    assert reply.tool_calls == (ToolCall("c1", "look", '{"a":"<proof_decline/>"}'),)
+    arguments = '{"a":"<proof_decline/>"}'
+    made = call_id("look", arguments.encode()) if protocol == "gemini" else "c1"
+    assert reply.tool_calls == (ToolCall(made, "look", arguments),)
     assert reply.usage == Usage(100, 5, 80)
 
 

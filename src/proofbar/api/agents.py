@@ -13,7 +13,7 @@ from proofbar.service import agents
 from proofbar.service.access import oauth
 from proofbar.service.agents.forms import AgentForm, AgentShown
 from proofbar.service.forms import OneLine, Shape
-from proofbar.service.upstream import calls
+from proofbar.service.upstream import models
 
 MOST_PER_PAGE = 1000
 
@@ -94,8 +94,8 @@ def remove_agent(ctx: Ctx, agent_id: str) -> None:
 
 @router.get("/agents/{agent_id}/models", responses={502: {"model": ErrorAnswer}, 504: {"model": ErrorAnswer}})
 def list_models(ctx: Ctx, agent_id: str) -> Models:
-    """Asks the companion's provider, which tests its address and key and costs no tokens."""
-    return Models(items=calls.list_models(ctx, agents.get(ctx, agent_id)))
+    """Asks the companion's providers, which tests their addresses and keys and costs no tokens."""
+    return Models(items=models.list_models(ctx, agents.get(ctx, agent_id)))
 
 
 @router.get("/agents/{agent_id}/grants")

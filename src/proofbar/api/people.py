@@ -145,7 +145,7 @@ def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
         agent_id=agent.id,
         agent_name=agent.name,
         blackout=agent.blackout,
-        has_upstream=agent.upstream is not None,
+        has_upstream=bool(agent.upstream or agent.routes),
         person=agent.person,
         source_key=agent.person and sensing.source_key(ctx, agent.person),
     )

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from proofbar.app.callers import OVERHEARD, Callers
 from proofbar.app.guard import Guard, route_of
+from proofbar.gateway.routes import is_for_gateway
 from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
 from proofbar.service import agents
@@ -50,7 +51,7 @@ class App:
         self._callers.identify(scope)
         if self._callers.is_overheard(scope):
             await OVERHEARD(scope, receive, send)
-        elif route.startswith(("/v1/", "/quiet/v1/")):
+        elif is_for_gateway(route):
             await (await self._door(_GATEWAY))(scope, receive, send)
         elif route == "/healthz":
             await (await asyncio.to_thread(self._health))(scope, receive, send)

@@ -19,6 +19,7 @@ _SETTINGS = (
     ("--upstream-url", "upstream.url", "The provider's base URL, such as https://api.openai.com/v1."),
     ("--upstream-key", "upstream.key", "The provider's key. Give - to type it unseen."),
     ("--extra-body", "upstream.extraBody", "A JSON object of fields to add to every chat request."),
+    ("--routes", "routes", 'Further providers, as JSON: [{"models": "claude-*", "url": …, "key": …}].'),
     ("--pack", "pack", "Its content pack."),
     ("--notes/--no-notes", "notes", "Whether the gateway adds notes."),
     ("--blackout", "blackout", "hard, soft or off."),
@@ -60,18 +61,18 @@ def _form(given: dict[str, Any]) -> dict[str, Any]:
             value = click.prompt(option.lstrip("-"), hide_input=True, err=True)
         elif path.lower().endswith("sensitivity"):
             value = dict(pairs([value]))
-        elif path.endswith("extraBody"):
-            value = _json(value)
+        elif path.endswith(("extraBody", "routes")):
+            value = _json(value, option)
         group, _, name = path.rpartition(".")
         (form.setdefault(group, {}) if group else form)[name] = value
     return {name: None if value == {"url": ""} else value for name, value in form.items()}
 
 
-def _json(text: str) -> Any:
+def _json(text: str, option: str) -> Any:
     try:
-        return json.loads(text or "{}")
+        return json.loads(text or "null")
     except ValueError as error:
-        raise click.BadParameter(f"not JSON: {error}", param_hint="--extra-body") from None
+        raise click.BadParameter(f"not JSON: {error}", param_hint=option) from None
 
 
 def _print_key(key: str) -> None:

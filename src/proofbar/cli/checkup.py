@@ -143,7 +143,7 @@ def _agent(owner: Client, agent: dict[str, Any]) -> Iterator[Finding]:
 
 
 def _upstream(owner: Client, path: str) -> Finding:
-    if owner.call("GET", path)["upstream"] is None:
+    if not any(map(owner.call("GET", path).get, ("upstream", "routes"))):
         return _finding(
             "upstream",
             "note",

@@ -12,11 +12,13 @@ import aiohttp
 from proofbar.gateway import caller as callers
 from proofbar.gateway.caller import Caller
 from proofbar.gateway.headers import RawHeaders, passed_back
+from proofbar.refusal import Refusal
 from proofbar.service.upstream import failures
 from proofbar.service.upstream.calls import MOST_ANSWER_BYTES
-from proofbar.wire.errors import without_key
+from proofbar.wire.errors import reason_in, without_key
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Reply, ReplyStream, read_whole
+from proofbar.wire.replies.shapes import decode_any
 from proofbar.wire.tags import Showing
 
 Record = Callable[[Reply], Awaitable[None]]
@@ -39,11 +41,16 @@ class Answer:
             self.headers = [(name, without_key(value, key)) for name, value in self.headers]
         self.takes_error_event = False
 
-    async def pass_error(self) -> None:
-        body = await self._read_rest(io.BytesIO())
-        if self._response.content_type == "text/html" and body.lstrip(_BLANK).startswith(b"<"):
-            raise failures.not_an_api(self._response.url, self._response.status)
-        await self._pass_whole(without_key(body, self._key))
+    async def pass_error(self, explain: Callable[[int, str], Refusal | None]) -> None:
+        """`explain` gets the status and the provider's words, and may have a better error."""
+        response, body = self._response, without_key(await self._read_rest(io.BytesIO()), self._key)
+        is_page = response.content_type == "text/html" and body.lstrip(_BLANK).startswith(b"<")
+        said = response.reason if is_page else reason_in(decode_any(body) or body.decode(errors="replace"))
+        if refusal := explain(response.status, said or ""):
+            raise refusal
+        if is_page:
+            raise failures.not_an_api(response.url, response.status)
+        await self._pass_whole(body)
 
     async def pass_plainly(self) -> None:
         response, headers = self._response, self.headers

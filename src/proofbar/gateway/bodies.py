@@ -24,7 +24,7 @@ _OPENERS: Mapping[str, Callable[[io.BytesIO], io.BufferedIOBase]] = {
 }
 
 
-async def read_body(caller: Caller, claim: Claim, admit: Callable[[], Awaitable[None]]) -> bytes:
+async def read_body(caller: Caller, claim: Claim, admit: Callable[[], Awaitable[object]]) -> bytes:
     """The decoded body. `admit` checks the key, before a stranger can take any of the budget."""
     encoding = caller.headers.get("content-encoding", "").strip().lower() or "identity"
     declared = int(caller.headers.get("content-length", 0))

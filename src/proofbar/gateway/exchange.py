@@ -27,18 +27,20 @@ from proofbar.gateway.budget import (
     crowded,
 )
 from proofbar.gateway.caller import Caller
-from proofbar.gateway.routes import Target, target_of
+from proofbar.gateway.routes import MODELS, Target, take_key_from_query, target_of
 from proofbar.refusal import Refusal
 from proofbar.service import turns
 from proofbar.service.agents import arrivals, keys
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
-from proofbar.service.upstream import calls, failures
+from proofbar.service.upstream import calls, failures, models, routing
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.keys import Holder
 from proofbar.wire.errors import Error
-from proofbar.wire.registry import protocol_of_client
+from proofbar.wire.registry import DEFAULT, protocol_at, protocol_of_client
 from proofbar.wire.replies import Reply
+from proofbar.wire.replies.shapes import encode
+from proofbar.wire.requests.envelopes import model_in, within
 
 log = logging.getLogger("proofbar.gateway")
 
@@ -59,6 +61,8 @@ class Shared:
 @dataclass(slots=True)
 class _Outgoing:
     url: URL
+    base: str
+    """The provider's address as it is stored."""
     headers: dict[str, str]
     body: bytes
     turn: turns.Prepared | None
@@ -69,6 +73,7 @@ class Exchange:
     def __init__(self, shared: Shared, caller: Caller) -> None:
         self._shared, self._ctx, self._caller = shared, shared.ctx, caller
         self._claim = Claim(shared.budget)
+        self._query = take_key_from_query(caller.scope, caller.headers)
         self._protocol = protocol_of_client(caller.headers)
         self._agent: Agent | None = None
         self._holder: Holder | None = None
@@ -100,14 +105,16 @@ class Exchange:
             await asyncio.wrap_future(self._shared.threads.submit(arrivals.note, self._ctx, holder, failure))
 
     async def _relay(self) -> None:
-        caller, target = self._caller, target_of(self._caller.scope)
-        self._protocol = target.protocol or self._protocol
+        caller, target = self._caller, target_of(self._caller.scope, self._caller.headers)
+        self._protocol = target.protocol
         if caller.headers.get("upgrade", "").lower() == "websocket":
             raise Refusal(
                 "upgrade_required",
                 "WebSockets are not relayed. Use HTTP.",
                 "网关不转发 WebSocket，请改用 HTTP。",
             )
+        if target.path == MODELS and caller.method == "GET" and await self._list_models():
+            return
         outgoing = await self._receive(target)
         async with await self._send(outgoing) as response:
             self._answer = answer = Answer(response, caller, outgoing.stored_key)
@@ -115,13 +122,23 @@ class Exchange:
             turn = outgoing.turn
             if not response.ok:
                 self._failure = failures.refused(response.url, response.status)
-                await answer.pass_error()
-            elif target.protocol and turn and turn.ticket:
+                await answer.pass_error(partial(_mismatch, target, outgoing))
+            elif turn and turn.ticket:
                 record = partial(self._record, response.url, partial(turns.finish, self._ctx, turn.ticket))
                 await answer.pass_reply(target.protocol, turn.tags, record)
             else:
                 await answer.pass_plainly()
-                self._replied = target.protocol is not None
+                self._replied = target.chat is not None
+
+    async def _list_models(self) -> bool:
+        """False where one provider's own list will do, so that it passes untouched."""
+        agent = await self._admit()
+        if not agent.routes:
+            return False
+        self._caller.stop_waiting()
+        listed = self._protocol.models.write(await models.joined_models(self._ctx, agent))
+        await self._caller.answer(200, [(b"content-type", b"application/json")], encode(listed))
+        return True
 
     async def _receive(self, target: Target) -> _Outgoing:
         body = await read_body(self._caller, self._claim, self._admit)
@@ -130,9 +147,10 @@ class Exchange:
         threads = self._shared.large_thread if len(body) > MOST_TEXT_BYTES else self._shared.threads
         return await asyncio.wrap_future(threads.submit(self._prepare, target, body))
 
-    async def _admit(self) -> None:
-        if self._agent is None:
-            await asyncio.wrap_future(self._shared.threads.submit(self._authenticate))
+    async def _admit(self) -> Agent:
+        if self._agent:
+            return self._agent
+        return await asyncio.wrap_future(self._shared.threads.submit(self._authenticate))
 
     def _authenticate(self) -> Agent:
         key = headers.agent_key(self._caller.headers)
@@ -145,19 +163,31 @@ class Exchange:
     def _prepare(self, target: Target, body: bytes) -> _Outgoing:
         # Read anew, since a large body may have taken minutes to arrive.
         agent, given = self._authenticate(), self._caller.headers
-        provider = calls.upstream_of(agent)
+        protocol, chat = target.protocol, target.chat
+        if chat:
+            check_values(body)
+        model = target.model or model_in(body)
+        chosen = routing.upstream_for(agent, model)
+        provider = routing.speaking(chosen, protocol, target.version)
         stored = calls.stored_key(self._ctx, provider)
-        sent = headers.passed_upstream(given) | headers.credentials(
-            given, stored, provider.url, self._protocol
-        )
-        url = calls.url_of(provider, target.path, target.query)
-        if target.protocol is None:
-            return _Outgoing(url, sent, body, None, stored)
-        check_values(body)
-        turn = turns.prepare(
-            self._ctx, agent, target.protocol, body, given, quiet=target.quiet, records=target.records
-        )
-        return _Outgoing(url, sent, turn.body, dataclasses.replace(turn, body=b""), stored)
+        # Apart from chats, a provider that has one protocol of its own wants that one's key headers.
+        native = protocol_at(provider.url)
+        key = headers.credentials(given, stored, provider, protocol if chat or native is DEFAULT else native)
+        url, sent = calls.url_of(provider, target.path, self._query), headers.passed_upstream(given) | key
+        outgoing = _Outgoing(url, chosen.url, sent, body, None, stored)
+
+        def edit(request: bytes) -> bytes:
+            served = dataclasses.replace(agent, upstream=provider) if agent.routes else agent
+            records = bool(chat and chat.records)
+            turn = turns.prepare(
+                self._ctx, served, protocol, request, given, quiet=target.quiet, records=records
+            )
+            outgoing.turn = dataclasses.replace(turn, body=b"")
+            return protocol.repair(turn.body, model, provider.url)
+
+        if chat:
+            outgoing.body = within(body, chat.envelope, edit)
+        return outgoing
 
     async def _send(self, outgoing: _Outgoing) -> aiohttp.ClientResponse:
         """The body is let go as it leaves: an answer may stream for minutes."""
@@ -223,3 +253,8 @@ class Exchange:
         return (
             refusal.message(language) if language != "*" else f"{refusal.message()} / {refusal.message('zh')}"
         )
+
+
+def _mismatch(target: Target, outgoing: _Outgoing, status: int, said: str) -> Refusal | None:
+    is_turn = target.chat and target.chat.records
+    return failures.mismatch(outgoing.url, outgoing.base, target.protocol, status, said) if is_turn else None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import is_exposed
 from proofbar.service.agents import key_in
+from proofbar.store.tables.agents import Route, Upstream
 from proofbar.wire.protocol import Protocol
 
 RawHeaders = list[tuple[bytes, bytes]]
@@ -39,7 +40,8 @@ CORS: RawHeaders = [(b"access-control-allow-origin", b"*"), (b"access-control-ex
 
 
 def agent_key(headers: Mapping[str, str]) -> str | None:
-    return headers.get(_GATEWAY_KEY, "").strip() or key_in(headers)
+    others = (headers[name].strip() for name in sorted(_CREDENTIALS - {"authorization"}) if name in headers)
+    return headers.get(_GATEWAY_KEY, "").strip() or key_in(headers) or next(others, None)
 
 
 def passed_upstream(headers: Mapping[str, str]) -> dict[str, str]:
@@ -51,27 +53,30 @@ def passed_upstream(headers: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _own_credentials(headers: Mapping[str, str]) -> dict[str, str]:
+    key, names = agent_key(headers) or "", _CREDENTIALS & headers.keys() if _GATEWAY_KEY in headers else ()
+    return {name: headers[name] for name in names if key not in headers[name]}
+
+
 def credentials(
-    headers: Mapping[str, str], stored: str | None, url: str, protocol: Protocol
+    headers: Mapping[str, str], stored: str | None, upstream: Upstream, protocol: Protocol
 ) -> dict[str, str]:
     """The client's own if it brought some beside the agent's key, else the stored one. Never the agent's."""
-    key = agent_key(headers) or ""
-    if stored == key:
+    if stored == agent_key(headers):
         raise Refusal(
             "bad_request",
             "The upstream's key is this companion's own, so requests would loop. Give the provider's key.",
             "上游密钥填成了这位伙伴自己的密钥，请求会绕回来。请填写模型服务商的密钥。",
         )
-    if _GATEWAY_KEY in headers:
-        own = {name: headers[name] for name in _CREDENTIALS & headers.keys() if key not in headers[name]}
-        if own and is_exposed(url):
+    # The client's own key is for the main provider, and must not reach another.
+    if not isinstance(upstream, Route) and (own := _own_credentials(headers)):
+        if is_exposed(upstream.url):
             raise Refusal(
                 "bad_request",
                 "The upstream is plain HTTP on the internet, where anyone could read your key. Use https://.",
                 "上游是公网上的明文 HTTP，密钥会被别人看到。请改用 https://。",
             )
-        if own:
-            return own
+        return own
     return protocol.key_headers(stored, headers) if stored else {}
 
 

@@ -1,12 +1,13 @@
 """URLs as people paste them, and which hosts are safe to reach without HTTPS."""
 
 import ipaddress
+import re
 import unicodedata
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
 from proofbar.refusal import Refusal
 
-_ENDPOINTS = ("/chat/completions", "/responses", "/messages", "/models")
+_ENDPOINT = re.compile(r"/(?:chat/completions|responses|messages|models(?:/[^:]+:\w+)?)$")
 _KEY_PARAMETERS = {"key", "apikey", "api_key", "api-key", "token", "access_token"}
 _LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".home.arpa", ".internal", ".ts.net")
 
@@ -69,23 +70,25 @@ def clean_url(pasted: str, field: str = "url") -> SplitResult:
     return parts._replace(scheme=scheme, netloc=parts.netloc.lower(), fragment="")
 
 
-def upstream_base(pasted: str) -> str:
+def upstream_base(pasted: str, field: str = "upstream.url") -> str:
     """The base that an endpoint's path follows, from a URL that may already end in one."""
-    parts = clean_url(pasted, "upstream.url")
+    parts = clean_url(pasted, field)
     # An address is stored and shown as it is, and a key never may be.
     if _KEY_PARAMETERS & parse_qs(parts.query.lower()).keys():
         raise Refusal(
             "invalid",
             "Take the key out of the address, and give it in its own field.",
             "请把网址里的密钥去掉，密钥单独填写。",
-            field="upstream.url",
+            field=field,
         )
     path = parts.path.rstrip("/")
-    for endpoint in _ENDPOINTS:
-        if path.endswith(endpoint):
-            return parts._replace(path=path.removesuffix(endpoint) or "/").geturl()
-    # Anthropic-style bases, and bare hosts, are published without their version.
-    if not path or path.endswith(("/anthropic", "/api")):
+    if endpoint := _ENDPOINT.search(path):
+        query = "" if parts.query == "alt=sse" else parts.query
+        return parts._replace(path=path[: endpoint.start()] or "/", query=query).geturl()
+    # Gemini's and Anthropic-style bases, and bare hosts, are published without their version.
+    if path.endswith("/gemini") or (not path and parts.hostname == "generativelanguage.googleapis.com"):
+        path += "/v1beta"
+    elif not path or path.endswith(("/anthropic", "/api")):
         path += "/v1"
     return parts._replace(path=path).geturl()
 

@@ -5,10 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from proofbar.wire.errors import ErrorFormat
+from proofbar.wire.models import ModelList, openai_list
 from proofbar.wire.replies import ReaderFactory
 from proofbar.wire.requests import RequestFormat
 
 GREETING = "Reply with the one word OK."
+_OPENAI_MODELS = ModelList(openai_list)
+
+
+def _as_it_is(body: bytes, _model: str, _url: str) -> bytes:
+    return body
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,8 @@ class Route:
     """Below the provider's base. `{model}` stands for the model's name."""
     records: bool = True
     """False where no reply is written, as when tokens are counted."""
+    envelope: str = ""
+    """A field in which the body may hold a whole request."""
 
     def model_in(self, path: str) -> str | None:
         """The model that `path` names, which may be "". None if it is not this route."""
@@ -32,6 +40,8 @@ class Protocol:
     """As stored, and as the API shows it."""
     label: str
     """What most apps call this type of provider."""
+    type_name: str
+    """In full, for errors."""
     routes: tuple[Route, ...]
     key_headers: Callable[[str, Mapping[str, str]], dict[str, str]]
     """The headers that take a provider's key upstream, given the key and the client's own headers."""
@@ -40,6 +50,13 @@ class Protocol:
     errors: ErrorFormat
     probe: Callable[[str], tuple[str, dict[str, object]]]
     """The path and body that ask a model for a one-word reply."""
+    models: ModelList = _OPENAI_MODELS
+    repair: Callable[[bytes, str, str], bytes] = _as_it_is
+    """Adds to a body what its provider insists on, given the model and the provider's address."""
+    version: str = "v1"
+    """The segment of the path that its routes follow."""
+    key_parameter: str = ""
+    """Where a client may put its key in the query, instead of in the `client_header`."""
     alias: str = ""
     """What the other apps call it."""
     client_header: str = ""

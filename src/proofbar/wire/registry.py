@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 
 from proofbar.wire.anthropic import ANTHROPIC
+from proofbar.wire.gemini import GEMINI
 from proofbar.wire.openai_chat import OPENAI_CHAT
 from proofbar.wire.openai_responses import OPENAI_RESPONSES
 from proofbar.wire.protocol import Protocol
 
-PROTOCOLS = {protocol.name: protocol for protocol in (OPENAI_CHAT, OPENAI_RESPONSES, ANTHROPIC)}
+PROTOCOLS = {protocol.name: protocol for protocol in (OPENAI_CHAT, OPENAI_RESPONSES, ANTHROPIC, GEMINI)}
+VERSIONS = {protocol.version for protocol in PROTOCOLS.values()}
 DEFAULT = OPENAI_CHAT
 """Nearly every app and provider speaks it."""
 
 
-def protocol_of_client(headers: Mapping[str, str]) -> Protocol:
-    """For a request whose path does not tell, such as the model list."""
-    return next((each for each in PROTOCOLS.values() if each.client_header in headers), DEFAULT)
+def protocol_of_client(headers: Mapping[str, str], version: str = "") -> Protocol:
+    """For a request whose route does not tell, such as the model list."""
+    by_header = (each for each in PROTOCOLS.values() if each.client_header in headers)
+    by_version = (each for each in PROTOCOLS.values() if each.version == version)
+    return next(chain(by_header, by_version), DEFAULT)
 
 
 def protocol_at(url: str) -> Protocol:

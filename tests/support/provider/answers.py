@@ -3,6 +3,7 @@
 import json
 
 from tests.support.provider.history import signature
+from tests.support.provider.rules import CALL_SIGNATURE
 from tests.support.provider.script import slices
 
 MODEL = "mock-model"
@@ -17,16 +18,24 @@ def encode(value):
 
 def error(protocol, status, message):
     kind = _ERROR_TYPES.get(status, "invalid_request_error")
+    if protocol == "gemini":
+        return {"error": {"code": status, "message": message, "status": "INVALID_ARGUMENT"}}
     if protocol == "messages":
         return {"type": "error", "error": {"type": kind, "message": message}}
     return {"error": {"message": message, "type": kind, "param": None, "code": None}}
 
 
-def models():
-    openai = {"id": MODEL, "object": "model", "created": _CREATED, "owned_by": "mock"}
-    anthropic = {"type": "model", "display_name": MODEL, "created_at": "2026-01-01T00:00:00Z"}
+def models(names, is_gemini):
+    if is_gemini:
+        methods = {"supportedGenerationMethods": ["generateContent"]}
+        return {"models": [{"name": f"models/{name}"} | methods for name in names]}
+    openai = {"object": "model", "created": _CREATED, "owned_by": "mock"}
+    anthropic = {"type": "model", "display_name": "A model", "created_at": "2026-01-01T00:00:00Z"}
     page = {"has_more": False, "first_id": MODEL, "last_id": MODEL}
-    return {"object": "list", "data": [openai | anthropic | {"lifecycle": "active"}]} | page
+    return {
+        "object": "list",
+        "data": [{"id": name, "lifecycle": "active"} | openai | anthropic for name in names],
+    } | page
 
 
 def _arguments(call):
@@ -105,6 +114,31 @@ def _messages(request, reply):
         events.append({"type": "content_block_stop", "index": index})
     events.append({"type": "message_delta", "delta": stop, "usage": {"output_tokens": reply.usage.output}})
     return whole, [*events, {"type": "message_stop"}]
+
+
+def _gemini(request, reply):
+    def answer(parts, **ending):
+        candidate = {"content": {"parts": parts, "role": "model"}, "index": 0} | ending
+        return {"candidates": [candidate], "usageMetadata": usage, "responseId": request.digest}
+
+    usage = {
+        "promptTokenCount": reply.usage.input,
+        "candidatesTokenCount": reply.usage.output,
+        "cachedContentTokenCount": reply.usage.cached,
+        "totalTokenCount": reply.usage.input + reply.usage.output,
+    }
+    calls = [{"functionCall": {"name": call.name, "args": call.arguments}} for call in reply.calls]
+    # Only the first of parallel calls is signed.
+    calls[:1] = [call | {"thoughtSignature": CALL_SIGNATURE} for call in calls[:1]]
+    thought = [{"text": reply.thinking, "thought": True}] if reply.thinking else []
+    text = [{"text": "".join(reply.deltas)}] if reply.deltas else []
+    finish = "MAX_TOKENS" if reply.truncated else "STOP"
+    chunks = [[part] for part in (*thought, *({"text": piece} for piece in reply.deltas))]
+    *first, last = chunks + ([calls] if calls else []) or [[{"text": ""}]]
+    return answer(thought + text + calls, finishReason=finish), [
+        *map(answer, first),
+        answer(last, finishReason=finish),
+    ]
 
 
 def _output_items(request, reply):
@@ -194,7 +228,9 @@ def _frame(event):
 
 def render(request, reply):
     """The finished answer, and the frames of the stream that builds it."""
-    shape = {"chat": _chat, "responses": _responses, "messages": _messages}[request.protocol]
+    shape = {"chat": _chat, "responses": _responses, "messages": _messages, "gemini": _gemini}[
+        request.protocol
+    ]
     whole, events = shape(request, reply)
     if reply.error_at is not None:
         events = events[: reply.error_at]
@@ -202,5 +238,6 @@ def render(request, reply):
     frames = [_frame(event) for event in events]
     if reply.noise:
         novel = {"choices": [], "novel": 1} if request.protocol == "chat" else {"type": "novel.event"}
+        novel = {"novel": 1} if request.protocol == "gemini" else novel
         frames[1:1] = [b": still thinking\n\n", _frame(events[0] | novel if "choices" in novel else novel)]
     return whole, [frame.replace(b"\n", b"\r\n") for frame in frames] if reply.crlf else frames

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import anthropic
 import httpx2
 import openai
+from google import genai
 from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from tests.support.provider.answers import MODEL
 from tests.support.provider.history import entries_of
 from tests.support.provider.script import Call
 
-SDK_ERRORS = (openai.APIError, anthropic.APIError, httpx2.TransportError)
+SDK_ERRORS = (openai.APIError, anthropic.APIError, genai.errors.APIError, httpx2.TransportError)
 # Loading the trusted certificates for every client would cost more than most tests do.
 _TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
@@ -63,7 +64,14 @@ class Chat:
         self.wire = _Tap(verify=_TLS, limits=httpx2.Limits(max_keepalive_connections=0))
         http = httpx2.Client(transport=self.wire, trust_env=False, timeout=60)
         shared = {"api_key": key, "http_client": http, "max_retries": 0, "default_headers": headers}
-        if protocol == "messages":
+        if protocol == "gemini":
+            settings = {"base_url": origin, "httpx_client": http, "headers": headers}
+            self.sdk = genai.Client(
+                api_key=key,
+                http_options=settings
+                | {"async_client_args": {"verify": _TLS, "ssl": _TLS}, "client_args": {"verify": _TLS}},
+            )
+        elif protocol == "messages":
             self.sdk = anthropic.Anthropic(base_url=origin, **shared)
         else:
             self.sdk = openai.OpenAI(base_url=f"{origin}/v1", **shared)
@@ -87,18 +95,25 @@ class Chat:
             self.turns[-1] += answer.messages
             if not answer.calls:
                 return answer
-            self.turns[-1] += self.results([(call.id, self.run_tool(call)) for call in answer.calls])
+            self.turns[-1] += self.results(
+                [
+                    (call.name if self.protocol == "gemini" else call.id, self.run_tool(call))
+                    for call in answer.calls
+                ]
+            )
 
     def send(self, **options):
         """One request with the history as it stands. Nothing is added to it."""
-        ask = {"chat": self._chat, "responses": self._responses, "messages": self._messages}[self.protocol]
-        parsed, messages = ask({"model": MODEL} | self.options | options)
-        entries = entries_of(self.protocol, {"messages": messages, "input": messages})
+        parsed, messages = getattr(self, f"_{self.protocol}")({"model": MODEL} | self.options | options)
+        entries = entries_of(self.protocol, {"messages": messages, "input": messages, "contents": messages})
         text = "".join(entry.value for entry in entries if entry.kind == "text")
         calls = [Call(*entry.value, entry.id) for entry in entries if entry.kind == "call"]
         return Answer(text, calls, messages, parsed)
 
     def human(self, text, image=None):
+        if self.protocol == "gemini":
+            picture = [{"inlineData": {"mimeType": "image/png", "data": image}}] if image else []
+            return {"role": "user", "parts": [{"text": text}, *picture]}
         if image is None:
             return {"role": "user", "content": text}
         url, source = f"data:image/png;base64,{image}", {"type": "base64", "media_type": "image/png"}
@@ -111,6 +126,11 @@ class Chat:
         return {"role": "user", "content": [words, picture]}
 
     def results(self, outputs):
+        if self.protocol == "gemini":
+            parts = [
+                {"functionResponse": {"name": name, "response": {"output": text}}} for name, text in outputs
+            ]
+            return [{"role": "user", "parts": parts}]
         if self.protocol == "chat":
             return [{"role": "tool", "tool_call_id": id, "content": text} for id, text in outputs]
         if self.protocol == "responses":
@@ -154,6 +174,28 @@ class Chat:
         blocks = [_plain(block, "parsed_output") for block in parsed.content]
         return parsed, [{"role": "assistant", "content": blocks}]
 
+    def _gemini(self, options):
+        extra = {"contents": self.messages} | options.get("extra_body", {})
+        config = {"system_instruction": self.system, "automatic_function_calling": {"disable": True}}
+        config["http_options"] = {"extra_body": extra, "headers": options.get("extra_headers")}
+        asked = {"model": options["model"], "contents": "replaced", "config": config}
+        models = self.sdk.models
+        chunks = (
+            list(models.generate_content_stream(**asked))
+            if self.streamed
+            else [models.generate_content(**asked)]
+        )
+        parts = []
+        for chunk in filter(lambda chunk: chunk.candidates, chunks):
+            for part in chunk.candidates[0].content.model_dump(mode="json", by_alias=True, exclude_none=True)[
+                "parts"
+            ]:
+                if parts and part.keys() == parts[-1].keys() and "text" in part:
+                    parts[-1]["text"] += part["text"]
+                else:
+                    parts.append(part)
+        return chunks[-1], [{"role": "model", "parts": [part for part in parts if part != {"text": ""}]}]
+
 
 def _with_history(options, name, history):
     return options | {name: [], "extra_body": {name: history} | options.get("extra_body", {})}
@@ -164,3 +206,9 @@ def _plain(model, *added_by_the_sdk):
         return {name: value for name, value in fields.items() if name not in added_by_the_sdk}
 
     return json.loads(model.model_dump_json(exclude_none=True, warnings=False), object_hook=without)
+
+
+def listed(chat):
+    return [
+        getattr(model, "id", None) or model.name.removeprefix("models/") for model in chat.sdk.models.list()
+    ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _TEXT_TYPES = ("text", "input_text", "output_text")
+_GEMINI_FIELDS = {"text", "thought", "thoughtSignature", "inlineData", "functionCall", "functionResponse"}
 _ROLES = {
     "chat": ("system", "developer", "user", "assistant", "tool"),
     "responses": ("system", "developer", "user", "assistant"),
@@ -93,7 +94,38 @@ def _item(item):
     return [Entry("assistant" if kind.endswith("_call") else "system", "other", item)]
 
 
+def _gemini(contents):
+    """Calls carry no ids, so they are numbered here, and results pair with them in order."""
+    entries, waiting, calls = [], [], 0
+    for content in contents:
+        role = {"user": "user", "model": "assistant"}[content.get("role", "user")]
+        if not content["parts"]:
+            entries.append(Entry(role, "empty"))
+        for part in content["parts"]:
+            if unknown := part.keys() - _GEMINI_FIELDS:
+                raise Malformed(f"unknown name {min(unknown)!r} in a part")
+            if call := part.get("functionCall"):
+                calls += 1
+                waiting.append((call["name"], f"call_{calls}"))
+                entries.append(Entry(role, "call", [call["name"], call.get("args", {})], waiting[-1][1]))
+            elif result := part.get("functionResponse"):
+                name, id = waiting.pop(0) if waiting else (None, None)
+                text = "".join(strings_in(result["response"]))
+                entries.append(Entry(role, "result", _blocks(text), id if name == result["name"] else None))
+            elif "text" not in part:
+                entries.append(Entry(role, "other", part))
+            elif part["text"] or role == "user":
+                kind, text = "thinking" if part.get("thought") else "text", part["text"]
+                # A streamed reply comes back in its chunks, which the model reads as one text.
+                if entries and (entries[-1].role, entries[-1].kind, role) == (role, kind, "assistant"):
+                    text = entries.pop().value + text
+                entries.append(Entry(role, kind, text))
+    return entries
+
+
 def entries_of(protocol, body):
+    if protocol == "gemini":
+        return _gemini(body.get("generateContentRequest", body)["contents"])
     if protocol != "responses":
         return [entry for message in body["messages"] for entry in _message(protocol, message)]
     items = body.get("input", [])
@@ -104,6 +136,7 @@ def entries_of(protocol, body):
 def preamble_of(body):
     """What a provider reads ahead of the history."""
     system = _blocks(body.get("system") or body.get("instructions"))
+    system = body.get("systemInstruction", {}).get("parts", system)
     return Entry("system", "other", [unmarked(body.get("tools")), system])
 
 

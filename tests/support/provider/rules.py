@@ -5,6 +5,12 @@ from itertools import pairwise
 from tests.support.provider.history import signature
 
 MOST_CACHE_MARKERS = 4
+SKIP_SIGNATURE = "skip_thought_signature_validator"
+CALL_SIGNATURE = "c2lnbmVk"
+_GEMINI_FIELDS = {
+    *("contents", "systemInstruction", "generationConfig", "tools", "toolConfig", "safetySettings"),
+    *("cachedContent", "generateContentRequest"),
+}
 
 
 def _spoken(request):
@@ -12,12 +18,14 @@ def _spoken(request):
 
 
 def required_fields(request):
-    if not isinstance(request.json.get("model"), str):
+    if not isinstance(request.model, str):
         yield "model is required"
     if request.path.endswith("/messages") and not isinstance(request.json.get("max_tokens"), int):
         yield "max_tokens is required"
     if request.protocol == "messages" and "anthropic-version" not in request.headers:
         yield "the anthropic-version header is required"
+    if request.protocol == "gemini" and (unknown := request.json.keys() - _GEMINI_FIELDS):
+        yield f"unknown name {min(unknown)!r}"
     if not request.entries:
         yield "at least one message is required"
 
@@ -73,6 +81,9 @@ def cache_markers(request):
 def signatures(request):
     for place, entry in enumerate(request.entries):
         signed = entry.kind == "thinking" and entry.id is not None
+        # DeepSeek signs nothing.
+        if request.model.startswith("deepseek"):
+            return
         if signed and entry.id != signature(request.entries[:place], entry.value):
             yield f"the signature of the thinking at {place} does not match the history before it"
 
@@ -81,6 +92,27 @@ def lone_thinking(request):
     for entry, following in pairwise([*request.entries, None]):
         if entry.kind == "thinking" and (following is None or following.role != "assistant"):
             yield "thinking was sent without the reply that followed it"
+
+
+def signed_calls(request):
+    """Gemini 3, in either protocol."""
+    if not request.model.startswith("gemini-3"):
+        return
+    for message in request.json.get("contents") or request.json.get("messages", ()):
+        native = [part.get("thoughtSignature") for part in message.get("parts", ()) if "functionCall" in part]
+        extras = [call.get("extra_content", {}) for call in message.get("tool_calls") or ()]
+        given = native or [extra.get("google", {}).get("thought_signature") for extra in extras]
+        if given and given[0] not in (CALL_SIGNATURE, SKIP_SIGNATURE):
+            yield "a function call is missing its thought_signature"
+
+
+def thinking_before_calls(request):
+    """DeepSeek, at its Anthropic address."""
+    if request.protocol == "messages" and request.model.startswith("deepseek"):
+        for message in request.json["messages"]:
+            kinds = [block["type"] for block in message["content"] if isinstance(block, dict)]
+            if "tool_use" in kinds and kinds[0] != "thinking":
+                yield "the thinking must be passed back"
 
 
 RULES = (
@@ -92,6 +124,8 @@ RULES = (
     cache_markers,
     signatures,
     lone_thinking,
+    signed_calls,
+    thinking_before_calls,
 )
 
 

@@ -24,7 +24,11 @@ _ENDPOINTS = {
     "/responses/compact": "responses",
     "/messages": "messages",
     "/messages/count_tokens": "messages",
+    ":generateContent": "gemini",
+    ":streamGenerateContent": "gemini",
+    ":countTokens": "gemini",
 }
+_NO_REPLY = ("/count_tokens", "/compact", ":countTokens")
 
 
 @dataclass(eq=False)
@@ -53,6 +57,14 @@ class Request:
     @cached_property
     def json(self):
         return json.loads(self.body)
+
+    @property
+    def is_gemini(self):
+        return self.protocol == "gemini" or "/v1beta/models" in self.path or "x-goog-api-key" in self.headers
+
+    @property
+    def model(self):
+        return self.path.partition("/models/")[2].partition(":")[0] or self.json.get("model")
 
     @cached_property
     def text(self):
@@ -95,6 +107,8 @@ class Provider:
         self.key = key
         """The one key that is accepted. None accepts any."""
         self.requests = []
+        self.models = [answers.MODEL]
+        self.speaks = set(_ENDPOINTS.values())
         self.waived = set()
         """Names from rules.py that are not enforced, such as "last_role" to allow a prefill."""
         self.default = "Hello from the mock."
@@ -146,7 +160,7 @@ class Provider:
             return request, Raw(answers.encode(answers.error(request.protocol, *refusal)), status=status)
         if self._script and isinstance(self._script[0], Raw):
             return request, self._script.popleft()
-        if not request.protocol or request.path.endswith(("/count_tokens", "/compact")):
+        if not request.protocol or request.path.endswith(_NO_REPLY):
             return request, self._other_answer(request)
         try:
             answer = self._script.popleft()
@@ -161,7 +175,12 @@ class Provider:
             request.headers["x-api-key"],
             request.headers.get("authorization", "").removeprefix("Bearer "),
         )
-        if self.key and self.key not in keys:
+        if request.protocol and request.protocol not in self.speaks:
+            return 404, f"Invalid URL (POST {request.path})"
+        if request.is_gemini:
+            if self.key and (request.headers["x-goog-api-key"] != self.key or any(keys)):
+                return 400, "API key not valid. Please pass a valid API key."
+        elif self.key and self.key not in keys:
             return 401, "Incorrect API key."
         if not request.protocol or request.method != "POST":
             return None
@@ -185,17 +204,19 @@ class Provider:
         )
         request.prefix_seen = seen / sum(map(len, request.forms))
         request.prefix_kept = request.share_kept_of(self._previous) if self._previous else 1
-        if not request.path.endswith(("/count_tokens", "/compact")):
+        if not request.path.endswith(_NO_REPLY):
             self._prefixes.update(chain)
             self._previous = request
 
     def _other_answer(self, request):
         if request.path.endswith("/count_tokens"):
             body = {"input_tokens": _usage(request, "").input}
+        elif request.path.endswith(":countTokens"):
+            body = {"totalTokens": _usage(request, "").input}
         elif request.path.endswith("/compact"):
             body = answers.compacted(request, _usage(request, ""))
         elif request.path.endswith("/models"):
-            body = answers.models()
+            body = answers.models(self.models, request.is_gemini)
         elif request.path.endswith("/embeddings"):
             vector = {"object": "embedding", "index": 0, "embedding": [0.25, 0.5]}
             body = {"object": "list", "model": answers.MODEL, "data": [vector]}
@@ -211,7 +232,10 @@ class Provider:
         if request.protocol == "responses":
             self._held[whole["id"]] = request.entries + entries_of("responses", {"input": whole["output"]})
         delivery = {name: getattr(reply, name) for name in Raw.__dataclass_fields__ if hasattr(reply, name)}
-        if request.json.get("stream"):
+        if request.path.endswith(":streamGenerateContent") and "alt=sse" not in request.query:
+            events = [frame.removeprefix(b"data: ").strip() for frame in frames]
+            return Raw(b"[%s]" % b",\r\n".join(events), **delivery)
+        if request.json.get("stream") or request.path.endswith(":streamGenerateContent"):
             return Raw(frames, "text/event-stream; charset=utf-8", **delivery)
         return Raw(answers.encode(whole), **delivery)
 

@@ -48,7 +48,7 @@ def find(name: str | None, earlier: Link | None) -> Agent:
         found["id"],
         found["name"],
         found["blackout"],
-        bool(found["upstream"]),
+        bool(found["upstream"] or found["routes"]),
         found["person"],
         url,
         kept,

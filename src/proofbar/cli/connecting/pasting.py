@@ -17,7 +17,7 @@ MASK = "pb_••••••••"
 def show(app: App, name: str | None, *, dry_run: bool, as_json: bool) -> None:
     owner = owner_client()
     agent, url = owner.agent(name), owner.call("GET", "/api/owner")["publicUrl"]
-    warnings = _warnings(app, url, has_upstream=bool(agent["upstream"]))
+    warnings = _warnings(app, url, has_upstream=bool(agent["upstream"] or agent["routes"]))
     key = MASK
     if app.route != "connector" and not dry_run:
         key = owner.call("POST", f"/api/agents/{agent['id']}/keys", {"name": app.name})["key"]

@@ -10,6 +10,8 @@ from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape, at_mos
 from proofbar.store.tables.agents import Blackout, Voice
 from proofbar.taste import figures as taste
 
+MOST_ROUTES = 20
+
 Name = Annotated[str, Field(max_length=40), OneLine]
 Url = Annotated[str, Field(max_length=2000)]
 Secret = Annotated[str, Field(max_length=8000)]
@@ -25,6 +27,12 @@ class UpstreamForm(Form):
     extra_body: dict[str, Any] | None = Field(None, description="Fields added to every chat request.")
 
 
+class RouteForm(UpstreamForm):
+    models: Annotated[str, Field(max_length=1000), OneLine] | None = Field(
+        None, description="Names, parted by commas. `*` stands for any text.", examples=["claude-*"]
+    )
+
+
 class WebhookForm(Form):
     url: Url | None = None
     token: Secret | None = None
@@ -37,6 +45,9 @@ class AgentForm(Form):
     language: Annotated[str, Field(max_length=20), Folded] | None = None
     pack: Annotated[str, Field(max_length=80), OneLine] | None = None
     upstream: UpstreamForm | None = None
+    routes: Annotated[list[RouteForm], at_most(MOST_ROUTES)] | None = Field(
+        None, description="Further providers, tried in order before `upstream`. The list is replaced whole."
+    )
     notes: bool | None = None
     blackout: Annotated[Blackout, Folded] | None = None
     voice: Annotated[Voice, Folded] | None = None
@@ -69,6 +80,10 @@ class UpstreamShown(Shape):
     extra_body: dict[str, Any]
 
 
+class RouteShown(UpstreamShown):
+    models: str
+
+
 class WebhookShown(Shape):
     url: str
     has_token: bool
@@ -81,6 +96,7 @@ class AgentShown(Shape):
     language: str
     pack: str
     upstream: UpstreamShown | None
+    routes: list[RouteShown]
     notes: bool
     blackout: Blackout
     voice: Voice

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,16 +15,21 @@ from proofbar.service.addresses import clean_url, is_exposed, upstream_base
 from proofbar.service.agents.forms import (
     AgentForm,
     AgentShown,
+    RouteForm,
     UpstreamForm,
-    UpstreamShown,
     WebhookForm,
     WebhookShown,
 )
 from proofbar.service.runtime.context import Context
-from proofbar.store.tables.agents import Agent, Upstream, Webhook
+from proofbar.service.upstream.routing import patterns_in
+from proofbar.store.tables.agents import Agent, Route, Upstream, Webhook
+from proofbar.wire.registry import PROTOCOLS
 
 MOST_EXTRA_BYTES = 64 << 10
 MOST_EXTRA_LEVELS = 32
+_CHAT_FIELDS = {"stream"} | {
+    name for each in PROTOCOLS.values() for name in (each.request.history_field, each.request.system_field)
+}
 _TUNING_FIELDS = {field.name for field in dataclasses.fields(Tuning)}
 
 
@@ -33,13 +39,17 @@ def shown(agent: Agent) -> AgentShown:
         vars(agent)
         | dataclasses.asdict(agent.tuning)
         | {
-            "upstream": upstream
-            and UpstreamShown(
-                url=upstream.url, has_key=bool(upstream.sealed_key), extra_body=upstream.extra_body
-            ),
+            "upstream": upstream and _without_key(upstream),
+            "routes": [_without_key(route) for route in agent.routes],
             "webhook": webhook and WebhookShown(url=webhook.url, has_token=bool(webhook.sealed_token)),
         }
     )
+
+
+def _without_key(upstream: Upstream) -> dict[str, Any]:
+    fields = dataclasses.asdict(upstream)
+    fields["has_key"] = bool(fields.pop("sealed_key"))
+    return fields
 
 
 def changed(ctx: Context, agent: Agent, form: AgentForm) -> Agent:
@@ -47,6 +57,8 @@ def changed(ctx: Context, agent: Agent, form: AgentForm) -> Agent:
     given: dict[str, Any] = {name: getattr(form, name) for name in form.model_fields_set}
     if form.upstream:
         given["upstream"] = _upstream(ctx, agent.upstream, form.upstream)
+    if form.routes is not None:
+        given["routes"] = _routes(ctx, agent.routes, form.routes)
     if form.webhook:
         given["webhook"] = _webhook(ctx, agent.webhook, form.webhook)
     if form.sensitivity:
@@ -87,28 +99,60 @@ def _address(pasted: str | None, old: Upstream | Webhook | None, field: str) -> 
     raise Refusal("invalid", f"{field}: give the address as well.", f"{field}：地址也要一起填。", field=field)
 
 
-def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm) -> Upstream:
-    address = _address(form.url, old, "upstream.url")
-    url = upstream_base(address) if form.url else address
+def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm, field: str = "upstream") -> Upstream:
+    address = _address(form.url, old, f"{field}.url")
+    url = upstream_base(address, f"{field}.url") if form.url else address
     kept = old.sealed_key if old and _same_host(old.url, url) else None
-    key = _sealed(ctx, url, form.key, "upstream.key") if "key" in form.model_fields_set else kept
+    key = _sealed(ctx, url, form.key, f"{field}.key") if "key" in form.model_fields_set else kept
     extra_body = form.extra_body if "extra_body" in form.model_fields_set or not old else old.extra_body
-    if taken := {"messages", "input", "system", "instructions", "stream"} & set(extra_body or ()):
+    if taken := _CHAT_FIELDS & set(extra_body or ()):
         name = min(taken)
         raise Refusal(
             "invalid",
             f"Extra fields cannot replace “{name}”, which belongs to the chat itself.",
             f"附加字段不能替换“{name}”，它属于对话本身。",
-            field="upstream.extraBody",
+            field=f"{field}.extraBody",
         )
     if not _is_storable(extra_body):
         raise Refusal(
             "invalid",
             "Extra fields are limited to 64 KiB and 32 levels, and cannot hold a broken character.",
             "附加字段最多 64 KiB、嵌套 32 层，也不能有残缺的字符。",
-            field="upstream.extraBody",
+            field=f"{field}.extraBody",
         )
     return Upstream(url, key, extra_body or {})
+
+
+def _routes(ctx: Context, old: tuple[Route, ...], forms: list[RouteForm]) -> tuple[Route, ...]:
+    """A route whose key is left out keeps that of the earlier route which it continues."""
+    named = []
+    for number, form in enumerate(forms):
+        field = f"routes.{number}"
+        if not (models := ", ".join(patterns_in(unicodedata.normalize("NFKC", form.models or "")))):
+            raise Refusal(
+                "invalid",
+                "Say which models go to this provider, such as claude-*.",
+                "请写明哪些模型走这家服务商，例如 claude-*。",
+                field=f"{field}.models",
+            )
+        named.append((models, upstream_base(_address(form.url, None, f"{field}.url"), f"{field}.url")))
+    unchanged = {(route.models, route.url): route for route in old}
+    edited = [route for route in old if (route.models, route.url) not in named]
+    routes = []
+    for number, (form, (models, url)) in enumerate(zip(forms, named, strict=True)):
+        same_host = [route for route in edited if _same_host(route.url, url)]
+        same = [unchanged[models, url]] if (models, url) in unchanged else []
+        earlier = same or [route for route in same_host if route.models == models] or same_host
+        if len(earlier) > 1 and "key" not in form.model_fields_set:
+            raise Refusal(
+                "invalid",
+                "Several keys were saved for this provider. Give this one's key again.",
+                "这家服务商存过不止一个密钥，请重新填写这一条的密钥。",
+                field=f"routes.{number}.key",
+            )
+        upstream = _upstream(ctx, earlier[0] if earlier else None, form, f"routes.{number}")
+        routes.append(Route(**vars(upstream), models=models))
+    return tuple(routes)
 
 
 def _is_storable(extra_body: Any) -> bool:
@@ -154,6 +198,6 @@ def _sealed(ctx: Context, url: str, pasted: str | None, field: str) -> str | Non
             "invalid",
             "That address is plain HTTP on the internet, where anyone could read the key. Use https://.",
             "这个地址是公网上的明文 HTTP，密钥会被别人看到。请改用 https://。",
-            field=field.partition(".")[0] + ".url",
+            field=field.rpartition(".")[0] + ".url",
         )
     return ctx.vault.seal(key)

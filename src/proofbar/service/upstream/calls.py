@@ -14,18 +14,18 @@ from yarl import URL
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import endpoint_url, is_private
 from proofbar.service.runtime.context import Context
-from proofbar.service.upstream import failures
-from proofbar.store.tables.agents import Agent, Upstream
+from proofbar.service.upstream import failures, routing
+from proofbar.store.tables.agents import Agent, Route, Upstream
 from proofbar.wire.errors import reason_in, without_key
 from proofbar.wire.protocol import Protocol
-from proofbar.wire.registry import PROTOCOLS, protocol_at
+from proofbar.wire.registry import protocol_at
 
 CONNECT_SECONDS = 20
 TRIAL_SECONDS = 30
 MOST_ANSWER_BYTES = 64 << 20
 _PROXY_SECONDS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
-_NO_ROUTE = (404, 405)
+NO_ROUTE = (404, 405)
 
 
 class Line:
@@ -88,16 +88,6 @@ def proxy_for(url: URL, proxies: dict[str, str]) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def upstream_of(agent: Agent) -> Upstream:
-    if agent.upstream is None:
-        raise Refusal(
-            "bad_request",
-            f"“{agent.name}” has no upstream yet. Add a provider's address and key on Proofbar's page.",
-            f"“{agent.name}”还没有设置上游。请到 Proofbar 的网页里填写模型服务商的地址和密钥。",
-        )
-    return agent.upstream
-
-
 def url_of(upstream: Upstream, path: str, query: str = "") -> URL:
     """`path` and `query` are already percent-encoded, and stay exactly as they are."""
     return _url(upstream.url, path, query)
@@ -118,33 +108,31 @@ def refuse_redirect(answer: aiohttp.ClientResponse) -> None:
         raise failures.redirected(answer.url, answer.headers.get("location", ""))
 
 
-def list_models(ctx: Context, agent: Agent) -> list[str]:
-    """Costs no tokens. Empty when the provider keeps no list."""
-    status, answer = asyncio.run(_ask(ctx, upstream_of(agent), "/models", None))
-    if status in _NO_ROUTE:
-        return []
-    _check_accepted(status, answer)
-    models = answer.get("data") if isinstance(answer, dict) else answer
-    listed = models if isinstance(models, list) else []
-    return sorted({str(model["id"]) for model in listed if isinstance(model, dict) and "id" in model})
-
-
 def try_chat(ctx: Context, agent: Agent, model: str, protocol: Protocol | None = None) -> None:
     """Ask for a one-word reply. It is no turn: nothing is added to it or recorded."""
-    upstream = upstream_of(agent)
-    path, body = (protocol or protocol_at(upstream.url)).probe(model.strip())
-    _check_accepted(*asyncio.run(_ask(ctx, upstream, path, body | upstream.extra_body)))
+    upstream = routing.upstream_for(agent, model)
+    protocol = protocol or protocol_at(upstream.url)
+    path, body = protocol.probe(model.strip())
+    asking = ask(ctx, routing.speaking(upstream, protocol), protocol, path, body | upstream.extra_body)
+    check_accepted(upstream, *asyncio.run(asking))
 
 
-async def _ask(ctx: Context, upstream: Upstream, path: str, body: object) -> tuple[int, Any]:
-    url, key = url_of(upstream, path), stored_key(ctx, upstream)
+async def ask(
+    ctx: Context,
+    upstream: Upstream,
+    protocol: Protocol,
+    path: str,
+    body: object,
+    seconds: float = TRIAL_SECONDS,
+) -> tuple[int, Any]:
+    """A request of Proofbar's own: the status, and the answer as JSON."""
+    url, key = url_of(upstream, path, "" if body else protocol.models.whole_query), stored_key(ctx, upstream)
     headers = {"content-type": "application/json", "user-agent": "proofbar"}
-    # A relay's address does not tell which protocol's headers it wants.
-    for protocol in PROTOCOLS.values() if key else ():
-        headers |= protocol.key_headers(key or "", {})
+    # As for an app that sends a bearer, which is all that some relays take.
+    headers |= protocol.key_headers(key, {"authorization": ""}) if key else {}
     line, content = Line(), bytearray()
     try:
-        async with asyncio.timeout(TRIAL_SECONDS):
+        async with asyncio.timeout(seconds):
             method, data = ("POST", json.dumps(body).encode()) if body else ("GET", b"")
             async with await line.send(method, url, headers.items(), data) as answer:
                 refuse_redirect(answer)
@@ -155,7 +143,7 @@ async def _ask(ctx: Context, upstream: Upstream, path: str, body: object) -> tup
     except aiohttp.ClientError as error:
         raise failures.broken(url, error) from None
     except TimeoutError:
-        raise failures.silent(url, TRIAL_SECONDS) from None
+        raise failures.silent(url, seconds) from None
     finally:
         await line.close()
     text = without_key(bytes(content), key)
@@ -167,20 +155,25 @@ async def _ask(ctx: Context, upstream: Upstream, path: str, body: object) -> tup
         return answer.status, {"error": text.decode(errors="replace")}
 
 
-def _check_accepted(status: int, answer: Any) -> None:
+def check_accepted(upstream: Upstream, status: int, answer: Any) -> None:
     error = answer.get("error") if isinstance(answer, dict) else None
     if status < 400 and not error:
         return
     said = reason_in(answer)[:300].encode(errors="replace").decode()
-    if status in (401, 403):
+    host, field = (
+        URL(upstream.url).host_port_subcomponent,
+        None if isinstance(upstream, Route) else "upstream.key",
+    )
+    # Google refuses a key with a 400.
+    if status in (401, 403) or (status == 400 and "API key" in said):
         raise Refusal(
             "upstream_failed",
-            f"The provider refused the key (HTTP {status}): {said}",
-            f"服务商不接受这个密钥（HTTP {status}）：{said}",
-            field="upstream.key",
+            f"{host} refused the key (HTTP {status}): {said}",
+            f"{host} 不接受这个密钥（HTTP {status}）：{said}",
+            field=field,
         )
     raise Refusal(
         "upstream_failed",
-        f"The provider answered HTTP {status}: {said}",
-        f"服务商返回了 HTTP {status}：{said}",
+        f"{host} answered HTTP {status}: {said}",
+        f"{host} 返回了 HTTP {status}：{said}",
     )

@@ -3,10 +3,15 @@
 Nothing here quotes an exception or a query string: either may hold a key.
 """
 
+import re
+from urllib.parse import unquote
+
 import aiohttp
 from yarl import URL
 
 from proofbar.refusal import Refusal
+from proofbar.wire.protocol import Protocol
+from proofbar.wire.registry import PROTOCOLS, protocol_at
 
 # The first row that fits is the cause.
 _CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], ...] = (
@@ -46,6 +51,7 @@ _CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], .
         "{host} 返回的不是 HTTP 响应，请检查上游的地址和端口。",
     ),
 )
+_NO_KEY = re.compile(r"missing|didn.t provide|not provided|no (auth|api.key|token)|未提供", re.IGNORECASE)
 _CUT_OFF = (
     "{host} broke off before its answer was complete. Try again.",
     "{host} 没回复完就断开了，请重试。",
@@ -127,3 +133,27 @@ def too_long(url: URL, most_bytes: int) -> Refusal:
 
 def _host(url: URL) -> str:
     return url.host_port_subcomponent or ""
+
+
+def mismatch(url: URL, base: str, protocol: Protocol, status: int, said: str) -> Refusal | None:
+    """For a chat that was refused because the provider does not speak the app's protocol."""
+    spoken = protocol_at(base)
+    no_route = status in (404, 405) and "model" not in said.replace(unquote(url.raw_path), "").lower()
+    # Some providers check the key first, and look for it where their own protocol puts it.
+    wrong_header = status == 401 and spoken.label != protocol.label and bool(_NO_KEY.search(said))
+    if not (no_route or wrong_header):
+        return None
+    if spoken is protocol:
+        others = sorted({each.type_name for each in PROTOCOLS.values()} - {protocol.type_name})
+        en = "Check its address in Proofbar, or pick another type in your app: " + ", ".join(others) + "."
+        zh = "请检查 Proofbar 里填的地址，或在应用里换一种类型：" + "、".join(others) + "。"
+    else:
+        en = f"In your app, pick the provider type {spoken.type_name}. Proofbar does not translate."
+        zh = f"请在应用里把供应商类型改成 {spoken.type_name}，Proofbar 不转换协议。"
+    refusal = Refusal(
+        "not_found",
+        f"{_host(url)} does not take {protocol.type_name} requests. {en} It said: {said[:200]}",
+        f"{_host(url)} 不接受 {protocol.type_name} 格式的请求。{zh}它的原话：{said[:200]}",
+    )
+    refusal.status = status
+    return refusal

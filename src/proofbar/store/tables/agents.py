@@ -39,6 +39,13 @@ class Upstream:
 
 
 @dataclass(frozen=True)
+class Route(Upstream):
+    """A further provider, for some models only."""
+
+    models: str = "*"
+
+
+@dataclass(frozen=True)
 class Webhook:
     url: str
     sealed_token: str | None = None
@@ -66,6 +73,7 @@ class Agent:
     tuning: Tuning = field(default_factory=Tuning)
     taste_sensitivity: dict[Taste, float] = field(default_factory=dict)
     open_bar: bool = False
+    routes: tuple[Route, ...] = ()
 
 
 agents = Table(

@@ -13,6 +13,7 @@ from proofbar.service.agents.forms import AgentForm
 from proofbar.service.forms import Form, fill
 from proofbar.service.runtime.vault import new_id
 from proofbar.service.upstream import calls
+from proofbar.service.upstream.models import list_models
 from proofbar.service.upstream.providers import PROVIDERS, provider_at
 from proofbar.store.tables.agents import Agent
 from proofbar.web.visit import Visit, route
@@ -82,7 +83,7 @@ def model_page(visit: Visit) -> Response:
 
 
 def models(visit: Visit) -> Response:
-    return JSONResponse({"models": calls.list_models(visit.ctx, visit.agent)})
+    return JSONResponse({"models": list_models(visit.ctx, visit.agent)})
 
 
 def hello(visit: Visit) -> Response:

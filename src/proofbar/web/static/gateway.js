@@ -34,7 +34,7 @@ async function send(path, options) {
 
 /** Yields the reply's text as it arrives. */
 export async function* reply({ style: name, model, system, messages, conversation, brokeOff, signal }) {
-  const style = STYLES[name];
+  const style = STYLES[name] ?? STYLES.openai;
   const response = await send(`/v1${style.path}`, {
     signal,
     body: JSON.stringify({ model, stream: true, ...style.body(system, messages) }),

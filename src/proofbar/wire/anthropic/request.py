@@ -1,5 +1,6 @@
 """Requests in Anthropic Messages."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import msgspec
@@ -7,9 +8,12 @@ from msgspec import Raw, Struct
 
 from proofbar.wire.requests import content
 from proofbar.wire.requests.content import Block, Content
-from proofbar.wire.requests.document import Fields, is_object, raw, read_fields, read_list, text_at
-from proofbar.wire.requests.model import Edit, Item, Placed, RequestFormat, Role
+from proofbar.wire.requests.document import Fields, is_list, is_object, raw, read_fields, read_list, text_at
+from proofbar.wire.requests.model import Edit, Item, Placed, Role
+from proofbar.wire.requests.repairs import with_messages
 
+_THINKS_FIRST = re.compile("deepseek|kimi|moonshot", re.IGNORECASE)
+_THINKING_OFF = re.compile(rb'"thinking"\s*:\s*\{\s*"type"\s*:\s*"disabled"')
 _ROLES: dict[str | None, Role] = {"system": "system", "user": "user"}
 
 
@@ -26,7 +30,7 @@ def _blocks(message: Raw, kind: str) -> list[Fields]:
     return [block for block in blocks if text_at(block, "type") == kind]
 
 
-class MessagesFormat(RequestFormat):
+class MessagesFormat(content.ContentFormat):
     history_field = "messages"
     system_field = "system"
     format_paths = (("output_config", "format", "type"), ("output_format", "type"))
@@ -79,3 +83,22 @@ class MessagesFormat(RequestFormat):
                 waiting.clear()
             ordered.append((at, message))
         return ordered + waiting
+
+
+def restore_thinking(body: bytes, model: str, url: str) -> bytes:
+    """DeepSeek and Kimi refuse a tool call with no thinking before it. An empty block is enough."""
+    if not _THINKS_FIRST.search(f"{url} {model}") or b'"tool_use"' not in body or _THINKING_OFF.search(body):
+        return body
+    return with_messages(body, "messages", _with_thinking)
+
+
+def _with_thinking(message: Raw) -> Raw:
+    fields = read_fields(message)
+    if (
+        not is_list(fields.get("content", Raw()))
+        or not _blocks(message, "tool_use")
+        or _blocks(message, "thinking")
+    ):
+        return message
+    thinking = {"type": "thinking", "thinking": "", "signature": ""}
+    return raw(fields | {"content": [thinking, *read_list(fields["content"])]})

@@ -2,7 +2,7 @@
 
 from proofbar.wire.errors import ErrorFormat, openai_shape
 from proofbar.wire.openai_chat.reply import ChatReader
-from proofbar.wire.openai_chat.request import ChatFormat
+from proofbar.wire.openai_chat.request import ChatFormat, restore_reasoning
 from proofbar.wire.protocol import GREETING, Protocol, Route, bearer
 
 
@@ -14,9 +14,11 @@ def _probe(model: str) -> tuple[str, dict[str, object]]:
 OPENAI_CHAT = Protocol(
     name="chat",
     label="OpenAI",
+    type_name="OpenAI (Chat Completions)",
     routes=(Route("/chat/completions"),),
     key_headers=bearer,
     request=ChatFormat(),
+    repair=restore_reasoning,
     reply=ChatReader,
     errors=ErrorFormat(openai_shape),
     probe=_probe,

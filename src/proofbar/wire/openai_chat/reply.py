@@ -1,67 +1,46 @@
 """Answers in OpenAI Chat Completions, and the fields that compatible providers add."""
 
-from collections import defaultdict
-from dataclasses import replace
-
-from proofbar.wire.replies.reader import Draft, ReplyReader
-from proofbar.wire.replies.reply import Reply, Usage
+from proofbar.wire.replies.candidates import CandidatesReader
+from proofbar.wire.replies.reader import Draft
+from proofbar.wire.replies.reply import Usage
 from proofbar.wire.replies.shapes import Json, count_at, object_at, objects_at, text_at
 from proofbar.wire.tags import Showing
 
 _CHUNK_HEADING = ("id", "object", "created", "model")
 
 
-class ChatReader(ReplyReader):
+class ChatReader(CandidatesReader):
+    finish_field = "finish_reason"
+
     def __init__(self, showing: Showing | None) -> None:
         super().__init__(showing)
-        self._drafts: dict[int, Draft] = defaultdict(lambda: Draft(showing))
-        self._finished: set[int] = set()
-        self._withheld: dict[int, object] = {}
-        """The finish reasons that wait for text which is still held back."""
         self._last_chunk: Json = {}
 
     def read_whole(self, body: Json) -> None:
         for place, choice in enumerate(objects_at(body, "choices")):
-            self._read_message(self._drafts[place], object_at(choice, "message"), last=True)
+            self._read_message(self.drafts[place], object_at(choice, "message"), last=True)
         self._read_heading(body)
-        self.close("complete" if self._drafts else "errored")
+        self.close("complete" if self.drafts else "errored")
 
     def read_event(self, event: Json) -> None:
         for choice in objects_at(event, "choices"):
             self._last_chunk = event
-            index, finish = count_at(choice, "index"), choice.get("finish_reason")
-            delta, passage = object_at(choice, "delta"), self._drafts[index].passages[0]
-            last = passage.ends_with(finish=bool(finish), has_text=bool(delta.get("content")))
-            self._read_message(self._drafts[index], delta, last=last or finish == "error")
+            index, delta = count_at(choice, "index"), object_at(choice, "delta")
+            last = self.is_last(index, choice, has_text=bool(delta.get("content")))
+            self._read_message(self.drafts[index], delta, last=last or choice.get("finish_reason") == "error")
             if delta:
                 choice["delta"] = delta
-            if finish:
-                self._finished.add(index)
-                self._withheld.pop(index, None)
-                if passage.pending:
-                    self._withheld[index], choice["finish_reason"], self.edited = finish, None, True
+            self.note_finish(index, choice)
         self._read_heading(event)
-        if self._withheld and event.get("usage") and not event.get("choices"):
+        if self.withheld and event.get("usage") and not event.get("choices"):
             self.release()
 
     def read_done(self) -> None:
         self.close("complete")
 
-    def release(self) -> None:
+    def closing_event(self, index: int, text: str, finish: object) -> Json:
         heading = {key: self._last_chunk[key] for key in _CHUNK_HEADING if key in self._last_chunk}
-        for index, draft in self._drafts.items():
-            rest, finish = draft.passages[0].end(), self._withheld.pop(index, None)
-            if rest or finish:
-                choice = {"index": index, "delta": {"content": rest}, "finish_reason": finish}
-                self.inserted.append({**heading, "choices": [choice]})
-
-    def reply(self) -> Reply:
-        # Several providers end the stream after the last finish_reason, with no [DONE].
-        all_finished = bool(self._finished) and len(self._finished) == len(self._drafts)
-        outcome = "complete" if self.outcome == "cut" and all_finished else self.outcome
-        replies = [draft.reply(outcome) for _, draft in sorted(self._drafts.items())]
-        first, *others = replies or [Reply(outcome)]
-        return replace(first, id=self.id, usage=self.usage, others=tuple(others))
+        return heading | {"choices": [{"index": index, "delta": {"content": text}, "finish_reason": finish}]}
 
     def _read_heading(self, body: Json) -> None:
         self.id = self.id or text_at(body, "id")

@@ -7,8 +7,18 @@ from msgspec import Raw, Struct
 
 from proofbar.wire.requests import content
 from proofbar.wire.requests.content import Content
-from proofbar.wire.requests.document import Fields, is_list, raw, read_fields, read_list, text_at, without
-from proofbar.wire.requests.model import Edit, Item, RequestFormat, Role
+from proofbar.wire.requests.document import (
+    Fields,
+    is_list,
+    is_text,
+    raw,
+    read_fields,
+    read_list,
+    text_at,
+    without,
+)
+from proofbar.wire.requests.model import Edit, Item, Role
+from proofbar.wire.requests.repairs import SKIP_SIGNATURE, needs_signatures, with_messages
 
 _ROLES: dict[str | None, Role] = {
     "system": "system",
@@ -53,7 +63,7 @@ def _unsealed(message: Mapping[str, Raw], *, has_calls: bool) -> Fields:
     return fields
 
 
-class ChatFormat(RequestFormat):
+class ChatFormat(content.ContentFormat):
     history_field = "messages"
     format_paths = (("response_format", "type"),)
 
@@ -84,10 +94,35 @@ class ChatFormat(RequestFormat):
         return raw(fields) if has_content or item.calls else None
 
     def tool_names(self, message: Raw) -> dict[str, str]:
-        listed = read_fields(message).get("tool_calls", _NOTHING)
-        calls = map(read_fields, read_list(listed) if is_list(listed) else ())
+        calls = map(read_fields, _calls_in(read_fields(message)))
         return {text_at(call, "id"): text_at(call, "function", "name") for call in calls}
 
     def tool_results(self, message: Raw) -> list[tuple[str, Raw]]:
         fields = read_fields(message)
         return [(text_at(fields, "tool_call_id"), fields.get("content", _NOTHING))]
+
+
+def restore_reasoning(body: bytes, model: str, url: str) -> bytes:
+    """Gemini 3 refuses a tool call with no signature, and DeepSeek one with no reasoning beside it."""
+    # Other hosts of DeepSeek's models refuse the field itself.
+    repair = _with_reasoning if "//api.deepseek.com/" in url else _signed if needs_signatures(model) else None
+    return with_messages(body, "messages", repair) if repair and b'"tool_calls"' in body else body
+
+
+def _calls_in(message: Fields) -> list[Raw]:
+    return read_list(message["tool_calls"]) if is_list(message.get("tool_calls", _NOTHING)) else []
+
+
+def _signed(message: Raw) -> Raw:
+    fields = read_fields(message)
+    calls = [read_fields(call) for call in _calls_in(fields)]
+    if not calls or any(_is_signed(call.get("extra_content", _NOTHING)) for call in calls):
+        return message
+    signature = {"extra_content": {"google": {"thought_signature": SKIP_SIGNATURE}}}
+    return raw(fields | {"tool_calls": [call | signature for call in calls]})
+
+
+def _with_reasoning(message: Raw) -> Raw:
+    fields = read_fields(message)
+    lacks = _calls_in(fields) and not is_text(fields.get("reasoning_content", _NOTHING))
+    return raw(fields | {"reasoning_content": ""}) if lacks else message

@@ -20,6 +20,7 @@ def _probe(model: str) -> tuple[str, dict[str, object]]:
 OPENAI_RESPONSES = Protocol(
     name="responses",
     label="OpenAI",
+    type_name="OpenAI (Responses)",
     routes=(
         Route("/responses"),
         Route("/responses/compact", records=False),

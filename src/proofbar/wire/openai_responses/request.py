@@ -8,7 +8,7 @@ from msgspec import Raw, Struct
 from proofbar.wire.requests import content
 from proofbar.wire.requests.content import Content
 from proofbar.wire.requests.document import is_text, raw, read_fields, text_at, without
-from proofbar.wire.requests.model import Edit, Item, Request, RequestFormat, Role
+from proofbar.wire.requests.model import Edit, Item, Request, Role
 
 _ROLES: dict[str | None, Role] = {
     "system": "system",
@@ -54,7 +54,7 @@ def _has_held_items(history: Raw, items: Sequence[Item]) -> bool:
     return any(kind.type in (*_COMPACTED, "item_reference") or not (kind.type or kind.role) for kind in kinds)
 
 
-class ResponsesFormat(RequestFormat):
+class ResponsesFormat(content.ContentFormat):
     history_field = "input"
     system_field = "instructions"
     text_type = "input_text"

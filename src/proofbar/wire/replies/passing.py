@@ -2,20 +2,27 @@
 
 from proofbar.wire.replies.reader import ReaderFactory
 from proofbar.wire.replies.reply import Reply
-from proofbar.wire.replies.shapes import decode, encode
+from proofbar.wire.replies.shapes import decode, decode_any, encode
 from proofbar.wire.sse import Event, EventSplitter, frame
 from proofbar.wire.tags import Showing
 
 
 def read_whole(new_reader: ReaderFactory, body: bytes, showing: Showing | None = None) -> tuple[bytes, Reply]:
     """The body for the client, and the reply in it."""
-    answer = decode(body)
-    if answer is None:
+    answer, reader = decode_any(body), new_reader(showing)
+    if isinstance(answer, dict):
+        reader.streamed = False
+        reader.read_whole(answer)
+    elif isinstance(answer, list):
+        # Gemini's stream is one array, unless events were asked for.
+        for event in answer:
+            if isinstance(event, dict):
+                reader.read_event(event)
+        reader.release()
+        answer += reader.inserted
+    else:
         return body, Reply("errored")
-    reader = new_reader(showing)
-    reader.streamed = False
-    reader.read_whole(answer)
-    return encode(answer) if reader.edited else body, reader.reply()
+    return encode(answer) if reader.edited or reader.inserted else body, reader.reply()
 
 
 class ReplyStream:

@@ -20,7 +20,6 @@ class Passage:
         self.tags = TagFilter(showing) if showing and showing.reads_tags else None
         self._echoes = EchoFilter(showing.notes, showing.silent) if showing and showing.notes else None
         self.shown: list[str] = []
-        self._finish_is_rare = False
 
     def feed(self, text: str) -> str:
         text = self._echoes.feed(text) if self._echoes else text
@@ -32,11 +31,6 @@ class Passage:
             text = kept.rstrip()
         self.shown.append(self.tags.whole(text) if self.tags else text)
         return self.shown[-1]
-
-    def ends_with(self, *, finish: bool, has_text: bool) -> bool:
-        """Whether a chunk is the last. Some relays mark every chunk as the finish."""
-        self._finish_is_rare |= has_text and not finish
-        return finish and self._finish_is_rare
 
     @property
     def pending(self) -> bool:

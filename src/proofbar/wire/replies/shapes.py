@@ -9,6 +9,11 @@ Json = dict[str, Any]
 
 
 def decode(data: bytes) -> Json | None:
+    value = decode_any(data)
+    return value if isinstance(value, dict) else None
+
+
+def decode_any(data: bytes) -> object:
     try:
         try:
             value = msgspec.json.decode(data)
@@ -17,7 +22,7 @@ def decode(data: bytes) -> Json | None:
             value = json.loads(data.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    return value
 
 
 def encode(value: object) -> bytes:

@@ -1,4 +1,4 @@
-"""The `content` of a message, which all three protocols give as a string or as a list of blocks."""
+"""The `content` of a message, which OpenAI and Anthropic give as a string or as a list of blocks."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from proofbar.wire.requests.document import Fields, is_list, is_text, raw, read_fields, read_list, read_text
-from proofbar.wire.requests.model import Edit, Item
+from proofbar.wire.requests.model import Edit, Item, RequestFormat
 
 Kind = Literal["text", "file", "call", "result", "sealed"]
 
@@ -38,6 +38,7 @@ class Block(Struct, gc=False):
 
 Content = str | list[Block | str] | None
 
+_read_content = msgspec.json.Decoder(Content).decode
 _read_blocks = msgspec.json.Decoder(list[Block | str]).decode
 
 
@@ -70,7 +71,11 @@ def fill(item: Item, content: Content) -> Item:
 
 def _sample(block: Block) -> bytes:
     payloads = (block.source, block.image_url, block.file, block.file_data, block.file_id, block.input_audio)
-    payload = memoryview(max(payloads, key=len))
+    return sample_of(max(payloads, key=len))
+
+
+def sample_of(file: Raw) -> bytes:
+    payload = memoryview(file)
     # The end of its longest string is the same in every protocol, as a data URL or as bare base64.
     longest = max(bytes(payload[-2 * _SAMPLE_BYTES :]).split(b'"'), key=len)
     return longest.rpartition(b",")[2][-_SAMPLE_BYTES:] or b"file"
@@ -118,15 +123,6 @@ def keep_blocks(message: Fields, wanted: Callable[[Kind], bool]) -> None:
     message["content"] = raw([block for block, parsed in pairs if wanted(kind_of(parsed))])
 
 
-def joined(first: Raw, second: Raw, text_type: str) -> Raw:
-    """Two messages of the human's as one, for models whose template insists on taking turns."""
-    later = read_fields(second)
-    contents = [read_fields(first).get("content", _NOTHING), later.get("content", _NOTHING)]
-    if all(map(is_text, contents)):
-        return raw(later | {"content": "\n\n".join(map(read_text, contents))})
-    return raw(later | {"content": [block for each in contents for block in _as_blocks(each, text_type)]})
-
-
 def _as_blocks(content: Raw, text_type: str) -> Sequence[Raw]:
     if is_list(content):
         return read_list(content)
@@ -136,3 +132,20 @@ def _as_blocks(content: Raw, text_type: str) -> Sequence[Raw]:
 
 def _text_block(text: str, text_type: str) -> Raw:
     return raw({"type": text_type, "text": text})
+
+
+class ContentFormat(RequestFormat):
+    """A protocol whose messages have such a `content`."""
+
+    text_type = "text"
+
+    def instructions(self, system: Raw) -> str:
+        return "\n".join(fill(Item(0, "system"), _read_content(system)).texts)
+
+    def joined(self, first: Raw, second: Raw) -> Raw:
+        later = read_fields(second)
+        contents = [read_fields(first).get("content", _NOTHING), later.get("content", _NOTHING)]
+        if all(map(is_text, contents)):
+            return raw(later | {"content": "\n\n".join(map(read_text, contents))})
+        blocks = [block for each in contents for block in _as_blocks(each, self.text_type)]
+        return raw(later | {"content": blocks})

@@ -72,7 +72,6 @@ class RequestFormat(ABC):
     history_field: str
     system_field = ""
     """Where the system prompt stands, if not among the messages."""
-    text_type = "text"
     format_paths: tuple[tuple[str, ...], ...]
     """Where a request asks for its answer in JSON."""
     may_hold_history = False
@@ -92,6 +91,18 @@ class RequestFormat(ABC):
     @abstractmethod
     def tool_results(self, message: Raw) -> list[tuple[str, Raw]]:
         """Each result in a message: the id of its call, and the JSON of what the tool gave."""
+
+    @abstractmethod
+    def instructions(self, system: Raw) -> str:
+        """The text of the `system_field`."""
+
+    @abstractmethod
+    def joined(self, first: Raw, second: Raw) -> Raw:
+        """Two messages of the human's as one, for models whose template insists on taking turns."""
+
+    def normalised(self, fields: dict[str, Raw]) -> dict[str, Raw]:
+        """The request's fields in one spelling, where the protocol allows several."""
+        return fields
 
     def as_list(self, history: Raw) -> Raw:
         """For a history that is no list. Whether that is a mistake is for the provider to say."""

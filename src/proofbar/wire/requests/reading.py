@@ -7,14 +7,11 @@ import msgspec
 from msgspec import Raw
 
 from proofbar.refusal import Refusal
-from proofbar.wire.requests.content import Content, fill
 from proofbar.wire.requests.document import Fields, is_list, mask, read_fields, read_list, text_at
-from proofbar.wire.requests.model import Item, Request, RequestFormat
+from proofbar.wire.requests.model import Request, RequestFormat
 from proofbar.wire.requests.stretches import Stretch
 
 MOST_MESSAGES = 50_000
-
-_read_content = msgspec.json.Decoder(Content).decode
 
 
 def read_request(form: RequestFormat, body: bytes, known: Iterable[Stretch] = ()) -> Request:
@@ -44,6 +41,7 @@ def _malformed(english: str, chinese: str) -> Refusal:
 def _read(
     form: RequestFormat, body: bytes, fields: Fields, known: Iterable[Stretch], *, masked: bool
 ) -> Request:
+    fields = form.normalised(fields)
     history = fields.get(form.history_field, Raw())
     if not is_list(history):
         history = form.as_list(history)
@@ -59,8 +57,8 @@ def _read(
         )
     request = Request(form, body, fields, messages, form.read(history), masked, stretch=stretch)
     if system := fields.get(form.system_field):
-        request.instructions = "\n".join(fill(Item(0, "system"), _read_content(system)).texts)
-    request.structured = any(text_at(fields, *path).startswith("json") for path in form.format_paths)
+        request.instructions = form.instructions(system)
+    request.structured = any("json" in text_at(fields, *path) for path in form.format_paths)
     request.stream = fields.get("stream") == Raw(b"true")
     form.read_held(request, history)
     return request

@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from msgspec import Raw
 
-from proofbar.wire.requests.content import joined
 from proofbar.wire.requests.document import is_text, read_fields, unmask, write
-from proofbar.wire.requests.model import Edit, Item, Placed, Request, Role
+from proofbar.wire.requests.model import Edit, Item, Placed, Request, RequestFormat, Role
 from proofbar.wire.requests.stretches import Stretch, extended
 
 # Each join copies the message so far, so an endless run of them would take quadratic time.
@@ -66,10 +65,10 @@ def _edited(request: Request, edits: Mapping[int, Edit]) -> Placed:
     if len(kept) == len(messages):
         return kept
     roles = {item.at: item.role for item in items}
-    return _joined_up(form.reordered(kept, roles), roles, form.text_type)
+    return _joined_up(form.reordered(kept, roles), roles, form)
 
 
-def _joined_up(kept: Placed, roles: Mapping[int, Role], text_type: str) -> Placed:
+def _joined_up(kept: Placed, roles: Mapping[int, Role], form: RequestFormat) -> Placed:
     """Two of the human's messages that only a cut brought together become one."""
     messages: Placed = []
     previous, joins = -1, 0
@@ -77,6 +76,6 @@ def _joined_up(kept: Placed, roles: Mapping[int, Role], text_type: str) -> Place
         meets = previous < at - 1 and roles[at] == roles.get(previous) == "user"
         joins = joins + 1 if meets else 0
         is_joined = 0 < joins <= _MOST_JOINS
-        messages.append((at, joined(messages.pop()[1], message, text_type) if is_joined else message))
+        messages.append((at, form.joined(messages.pop()[1], message) if is_joined else message))
         previous = at
     return messages
