@@ -50,8 +50,9 @@ def test_with_no_app_it_lists_them_all(bar):
 def test_each_chat_app_gets_the_address_and_a_further_key(bar, agent):
     shown = [pastes(bar, agent, app.id) for app in APPS.values() if app.route == "gateway"]
     keys = {each["Key"] for each in shown}
-    assert {each["Address"] for each in shown} == {f"{bar.url}/v1"}
-    assert len(keys) == len(shown) == 6
+    addresses = [each.get("Address") or each["Endpoint"].removesuffix("/messages") for each in shown]
+    assert set(addresses) == {f"{bar.url}/v1"}
+    assert len(keys) == len(shown) == 8
     assert all(works(bar, key) for key in (*keys, agent.key))
 
 

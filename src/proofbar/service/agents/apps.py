@@ -3,12 +3,12 @@
 import base64
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from proofbar.wire.protocol import Protocol
-from proofbar.wire.registry import DEFAULT
+from proofbar.wire.registry import DEFAULT, PROTOCOLS
 
 Route = Literal["gateway", "connector", "computer"]
 
@@ -36,7 +36,12 @@ class Target:
 
     @property
     def gateway(self) -> str:
-        return f"{self.url}/v1"
+        return f"{self.url}/{self.protocol.version}"
+
+    @property
+    def type_name(self) -> str:
+        """As the phone apps and SillyTavern call it."""
+        return self.protocol.alias or self.protocol.label
 
     @property
     def mcp(self) -> str:
@@ -69,6 +74,10 @@ class App:
     steps: Callable[[Target], tuple[Step, ...]]
 
 
+# Cherry Studio turns an apostrophe into a quote and drops round brackets before it parses a link.
+_SPOILT_BY_CHERRY = {ord(sign): f"\\u{ord(sign):04x}" for sign in "'()"}
+# Given any other type, Kelivo ignores the code's address, and would send the key to that provider's own host.
+_KELIVO_IMPORTS = ("openai", "claude")
 _CONFIGURATION = Text("Configuration", "配置")
 _PICK_MODEL = Step(Text("Pick one of its models and send a message.", "在它下面选一个模型，发一条消息试试。"))
 
@@ -78,7 +87,8 @@ def _json(value: Any) -> str:
 
 
 def _base64(value: Any) -> str:
-    return base64.b64encode(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()).decode()
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(text.translate(_SPOILT_BY_CHERRY).encode()).decode()
 
 
 def _address_and_key(target: Target) -> tuple[Paste, ...]:
@@ -86,7 +96,11 @@ def _address_and_key(target: Target) -> tuple[Paste, ...]:
 
 
 def _mcp_servers(target: Target, **server: Any) -> dict[str, Any]:
-    return {"mcpServers": {"proofbar": server | {"headers": {"Authorization": f"Bearer {target.key}"}}}}
+    return {"mcpServers": {"proofbar": server | _bearer(target)}}
+
+
+def _bearer(target: Target) -> dict[str, Any]:
+    return {"headers": {"Authorization": f"Bearer {target.key}"}}
 
 
 def _tools(en: str, zh: str, *pastes: Paste) -> Step:
@@ -94,8 +108,14 @@ def _tools(en: str, zh: str, *pastes: Paste) -> Step:
     return Step(says, pastes, optional=True)
 
 
-def _phone_app(target: Target, tools: Step) -> tuple[Step, ...]:
-    type_name = target.protocol.alias or target.protocol.label
+def _phone_app(target: Target, tools: Step, *, imports: bool = True) -> tuple[Step, ...]:
+    type_name = target.type_name
+    if not imports:
+        add = Text(
+            f"Add a provider of type {type_name} by hand. Do not import a code: it would send this key to {type_name}.",
+            f"手动添加一个 {type_name} 类型的供应商。不要用导入码，那样密钥会被发给 {type_name}。",
+        )
+        return Step(add, _address_and_key(target)), _PICK_MODEL, tools
     provider = {
         "type": type_name.lower(),
         "name": target.label,
@@ -125,7 +145,7 @@ def _kelivo(target: Target) -> tuple[Step, ...]:
         "就把这段加进 MCP 的 JSON 编辑器。编辑器里是整个列表，原有的内容别删。",
         Paste(_CONFIGURATION, _json(server)),
     )
-    return _phone_app(target, tools)
+    return _phone_app(target, tools, imports=target.type_name.lower() in _KELIVO_IMPORTS)
 
 
 def _cherry_studio(target: Target) -> tuple[Step, ...]:
@@ -171,20 +191,22 @@ def _sillytavern(target: Target) -> tuple[Step, ...]:
         "打开“API 连接”，选“聊天补全”，来源选“自定义（兼容 OpenAI）”，"
         "把这两项填进“自定义端点”和“自定义 API 密钥”。",
     )
-    claude = Text(
-        "In API Connections, choose Chat Completion and the source Claude. "
+    source = {"Google": "Google AI Studio"}.get(target.type_name, target.type_name)
+    by_proxy = Text(
+        f"In API Connections, choose Chat Completion and the source {source}. "
         "Under Reverse Proxy, paste these as Proxy Server URL and Proxy Password. "
         "Answer Yes when it asks about the proxy.",
-        "打开“API 连接”，选“聊天补全”，来源选 Claude。展开“反向代理”，"
+        f"打开“API 连接”，选“聊天补全”，来源选 {source}。展开“反向代理”，"
         "把这两项填进“代理服务器 URL”和“代理密码”。它问是否连接代理时，确认即可。",
     )
     connect = Text(
         "Press Connect, pick a model and send a message.", "点“连接”，选一个模型，发一条消息试试。"
     )
-    return Step(custom if target.protocol is DEFAULT else claude, _address_and_key(target)), Step(connect)
+    return Step(custom if target.protocol is DEFAULT else by_proxy, _address_and_key(target)), Step(connect)
 
 
 def _open_webui(target: Target) -> tuple[Step, ...]:
+    target = replace(target, protocol=DEFAULT)
     info = {"id": "proofbar", "name": "Proofbar", "description": target.label}
     server = {"type": "mcp", "url": target.mcp, "auth_type": "bearer", "key": target.key, "info": info}
     add = Text(
@@ -207,6 +229,41 @@ def _open_webui(target: Target) -> tuple[Step, ...]:
             Paste(_CONFIGURATION, _json(server)),
         ),
     )
+
+
+def _astrbot(target: Target) -> tuple[Step, ...]:
+    kind = target.protocol.label
+    add = Text(
+        f"In AstrBot's dashboard, add a model provider of type {kind}, with these as API Base URL and API Key.",
+        f"在 AstrBot 的管理面板里新增一个 {kind} 类型的模型提供商，把这两项填进 API Base URL 和 API Key。",
+    )
+    choose = Text(
+        "Add one of its models, make it the default chat model, and send a message.",
+        "在它下面添加一个模型，设为默认对话模型，发一条消息试试。",
+    )
+    server = {"transport": "streamable_http", "url": target.mcp} | _bearer(target)
+    tools = _tools(
+        "add an MCP server with this configuration.", "就用这段配置添加一个 MCP 服务器。", Paste(_CONFIGURATION, _json(server))
+    )
+    return Step(add, _address_and_key(target)), Step(choose), tools
+
+
+def _operit(target: Target) -> tuple[Step, ...]:
+    # On the phone itself, localhost may mean an IPv6 address that Proofbar does not listen on.
+    target = replace(target, url=target.url.replace("//localhost", "//127.0.0.1"))
+    kind, path = target.protocol.label, target.protocol.routes[0].path
+    endpoint = target.gateway + ("" if "{model}" in path else path)
+    add = Text(
+        f"In the model settings, choose the generic {kind} provider and paste these.",
+        f"在模型配置里，提供商选 {kind} 通用，填入这两项。",
+    )
+    tools = _tools(
+        "add a remote MCP server of type httpStream, with the same key as its bearer token.",
+        "就添加一个远程 MCP 服务，连接方式选 httpStream，用同一个密钥做 Bearer Token。",
+        Paste(Text("MCP address", "MCP 地址"), target.mcp),
+    )
+    pastes = Paste(Text("Endpoint", "API 端点"), endpoint), Paste(Text("Key", "密钥"), target.key)
+    return Step(add, pastes), _PICK_MODEL, tools
 
 
 def _claude_desktop(target: Target) -> tuple[Step, ...]:
@@ -268,7 +325,7 @@ def _host(host: str) -> Callable[[Target], tuple[Step, ...]]:
 def _any_app(target: Target) -> tuple[Step, ...]:
     style = target.protocol.label
     add = Text(
-        f"Add an {style}-compatible provider with these.", f"添加一个兼容 {style} 的服务商，填入这两项。"
+        f"Add a provider of type {style}, or one compatible with it, with these.", f"添加一个兼容 {style} 的服务商，填入这两项。"
     )
     tools = _tools(
         "add this MCP server (Streamable HTTP), with the same key as a bearer token.",
@@ -286,6 +343,8 @@ APPS = {
         App("sillytavern", "SillyTavern", "gateway", _sillytavern),
         App("cherry-studio", "Cherry Studio", "gateway", _cherry_studio),
         App("open-webui", "Open WebUI", "gateway", _open_webui),
+        App("astrbot", "AstrBot", "gateway", _astrbot),
+        App("operit", "Operit", "gateway", _operit),
         App("claude-ai", "claude.ai", "connector", _connector),
         App("chatgpt", "ChatGPT", "connector", _connector),
         App("claude-desktop", "Claude Desktop", "computer", _claude_desktop),

@@ -124,9 +124,10 @@ def _upstream(ctx: Context, old: Upstream | None, form: UpstreamForm, field: str
 
 
 def _routes(ctx: Context, old: tuple[Route, ...], forms: list[RouteForm]) -> tuple[Route, ...]:
-    """A route whose key is left out keeps that of the earlier route which it continues."""
+    """A blank row is no route. One whose key is left out keeps that of the route which it continues."""
+    filled = {number: form for number, form in enumerate(forms) if form.models or form.url or form.key}
     named = []
-    for number, form in enumerate(forms):
+    for number, form in filled.items():
         field = f"routes.{number}"
         if not (models := ", ".join(patterns_in(unicodedata.normalize("NFKC", form.models or "")))):
             raise Refusal(
@@ -139,7 +140,7 @@ def _routes(ctx: Context, old: tuple[Route, ...], forms: list[RouteForm]) -> tup
     unchanged = {(route.models, route.url): route for route in old}
     edited = [route for route in old if (route.models, route.url) not in named]
     routes = []
-    for number, (form, (models, url)) in enumerate(zip(forms, named, strict=True)):
+    for (number, form), (models, url) in zip(filled.items(), named, strict=True):
         same_host = [route for route in edited if _same_host(route.url, url)]
         same = [unchanged[models, url]] if (models, url) in unchanged else []
         earlier = same or [route for route in same_host if route.models == models] or same_host

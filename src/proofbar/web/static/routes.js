@@ -1,0 +1,21 @@
+// Removing and checking a companion's further providers.
+
+import { setValue } from "./drafts.js";
+import { attempt, confirmed, report, submit } from "./forms.js";
+import { call, page } from "./server.js";
+
+const form = document.querySelector("#routes");
+
+form?.addEventListener("click", async ({ target }) => {
+  const { remove, reached } = target.dataset;
+  if (remove && (await confirmed(remove))) {
+    // A row left blank is no route.
+    for (const field of target.closest("details").querySelectorAll("[name]")) setValue(field, "");
+    await submit(form);
+  } else if (reached) {
+    await attempt(form, async () => {
+      await call("GET", `/api/agents/${page.agent}/models`);
+      report(form, reached);
+    });
+  }
+});
