@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from proofbar.wire.protocol import Protocol
-from proofbar.wire.registry import DEFAULT, PROTOCOLS
+from proofbar.wire.registry import DEFAULT
 
 Route = Literal["gateway", "connector", "computer"]
 
@@ -112,7 +112,7 @@ def _phone_app(target: Target, tools: Step, *, imports: bool = True) -> tuple[St
     type_name = target.type_name
     if not imports:
         add = Text(
-            f"Add a provider of type {type_name} by hand. Do not import a code: it would send this key to {type_name}.",
+            f"Add a provider of type {type_name} by hand. An import code would send this key to {type_name}.",
             f"手动添加一个 {type_name} 类型的供应商。不要用导入码，那样密钥会被发给 {type_name}。",
         )
         return Step(add, _address_and_key(target)), _PICK_MODEL, tools
@@ -234,7 +234,7 @@ def _open_webui(target: Target) -> tuple[Step, ...]:
 def _astrbot(target: Target) -> tuple[Step, ...]:
     kind = target.protocol.label
     add = Text(
-        f"In AstrBot's dashboard, add a model provider of type {kind}, with these as API Base URL and API Key.",
+        f"In its dashboard, add a model provider of type {kind}, with these as API Base URL and API Key.",
         f"在 AstrBot 的管理面板里新增一个 {kind} 类型的模型提供商，把这两项填进 API Base URL 和 API Key。",
     )
     choose = Text(
@@ -243,7 +243,9 @@ def _astrbot(target: Target) -> tuple[Step, ...]:
     )
     server = {"transport": "streamable_http", "url": target.mcp} | _bearer(target)
     tools = _tools(
-        "add an MCP server with this configuration.", "就用这段配置添加一个 MCP 服务器。", Paste(_CONFIGURATION, _json(server))
+        "add an MCP server with this configuration.",
+        "就用这段配置添加一个 MCP 服务器。",
+        Paste(_CONFIGURATION, _json(server)),
     )
     return Step(add, _address_and_key(target)), Step(choose), tools
 
@@ -325,7 +327,8 @@ def _host(host: str) -> Callable[[Target], tuple[Step, ...]]:
 def _any_app(target: Target) -> tuple[Step, ...]:
     style = target.protocol.label
     add = Text(
-        f"Add a provider of type {style}, or one compatible with it, with these.", f"添加一个兼容 {style} 的服务商，填入这两项。"
+        f"Add a provider of type {style}, or one compatible with it, with these.",
+        f"添加一个兼容 {style} 的服务商，填入这两项。",
     )
     tools = _tools(
         "add this MCP server (Streamable HTTP), with the same key as a bearer token.",
