@@ -25,8 +25,17 @@ export function partsOf(reply, voice) {
     .filter((part) => part.text);
 }
 
-/** Text as nodes, with *actions* in italics. The stars in 2*3*4 stay. */
+/** Text as nodes. A cup poured for the reader is a link, and only ever to this bar. */
 export function styled(text) {
+  return text.split(/(\[[^[\]\n]+\]\([^\s()#]+#[0-9a-f]{32}\))/).flatMap((piece, index) => {
+    if (index % 2 === 0) return withActions(piece);
+    const href = `${document.body.dataset.base}/drink${piece.slice(piece.lastIndexOf("#"), -1)}`;
+    return Object.assign(document.createElement("a"), { href, textContent: piece.slice(1, piece.indexOf("]")) });
+  });
+}
+
+/** *Actions* go in italics. The stars in 2*3*4 stay. */
+function withActions(text) {
   return text.split(/(?<![\w*])\*{1,2}([^*\s](?:[^*\n]*[^*\s])?)\*{1,2}(?![\w*])/).map((piece, index) => {
     return index % 2 ? Object.assign(document.createElement("em"), { textContent: piece }) : piece;
   });
