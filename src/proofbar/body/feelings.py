@@ -64,10 +64,14 @@ def levels_of(body: Body, axes: dict[Axis, float]) -> dict[Axis, Level]:
 
 
 def wearing_off(body: Body, axes: dict[Axis, float], levels: dict[Axis, Level]) -> frozenset[Axis]:
-    """The axes that are faint after having been stronger, and are falling with no hangover to hold them."""
+    """The axes that are faint after having been stronger, and still falling.
+
+    Those that a hangover moves are left out from the night before until its end. It has its own words for
+    its tail, and on the first morning "your head is clearing" would be the wrong news.
+    """
     faded = {axis for axis, level in levels.items() if level.step == FAINT < level.crest}
     hangover = body.constitution.figures.hangover
-    if body.bout_peak > hangover.above or any(each.holds_hours for each in body.hangovers):
+    if body.bout_peak > hangover.above or body.hangovers:
         faded -= {"precision", *(axis for axis in SOFT_AXES if hangover.push.on(axis))}
     if not faded:
         return frozenset()
