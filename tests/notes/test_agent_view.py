@@ -15,7 +15,7 @@ from proofbar.marker import MARKERS
 from proofbar.notes.body import AgentView, change, event_facts, refusal
 from proofbar.notes.leaks import leak_in
 from proofbar.notes.quoting import quote
-from proofbar.notes.rule import News, note_for
+from proofbar.notes.rule import INSTRUCTION_EDITION, News, note_for
 from proofbar.packs import builtin_pack
 from proofbar.views.owner import effect_line
 from tests.support.evening import WHISKY, Evening, after, cup, play, steps
@@ -130,7 +130,7 @@ def test_the_fullest_note_keeps_every_fact_and_stays_short(language):
     evening.drink(cup(22), Belief(1, description="晕 dizzy " * 25))
     view = evening.view(language)
     text = "\n".join(view.lines)
-    assert all(wanted in text for wanted in (*(fact.text for fact in view.states), view.sensations[0]))
+    assert all(wanted in text for wanted in (fact.text for fact in view.states))
     assert len(text) <= {"en": 300, "zh": 90}[language]
 
 
@@ -218,7 +218,9 @@ def test_a_note_starts_with_the_marker_that_the_gateway_knows_and_is_empty_when_
     evening, wording = Evening(), words(language)
     assert note_for(News(evening.state, wording), Told()) is None
     evening.drink(cup(2))
-    first, later = (note_for(News(evening.state, wording), Told(instruction=i)).text for i in (False, True))
+    first, later = (
+        note_for(News(evening.state, wording), Told(instruction=i)).text for i in (0, INSTRUCTION_EDITION)
+    )
     assert later.startswith(MARKERS[LANGUAGES.index(language)])
     assert first.replace(f"{wording.instruction}{wording.space}{wording.care}\n", "", 1) == later != first
 

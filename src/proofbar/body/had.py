@@ -10,7 +10,7 @@ from proofbar.body.model import Body, Had
 
 _MOST_KEPT = 12
 _LEAST_MINUTES = 30.0
-_NOTICED_PUSH = 0.25
+_NOTICED_PUSH = 0.15
 _NOTICED_SHARE = 0.5
 """Of the amount at which a compound is first felt. A cup with less than this is not named for it."""
 

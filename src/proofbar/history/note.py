@@ -12,7 +12,8 @@ class Told(Struct, frozen=True, array_like=True, gc=False):
     at: datetime | None = None
     body: str = ""
     person: str = ""
-    instruction: bool = False
+    instruction: bool | int = False
+    """Which edition of the standing instruction was given, if any. Version 0.1 wrote True for the first."""
     voice: str | None = None
     cups: tuple[str, ...] | None = None
     recalled: tuple[str, ...] = ()

@@ -24,7 +24,7 @@ from proofbar.views.wording import in_turn
 
 MOST_HINTS = 4
 _HINTS_IN_A_NOTE = 3
-_NOTE_TOKENS = 74
+_NOTE_TOKENS = 72
 _SENSATION_TOKENS = 16
 _FAINT_HANGOVER = 0.2
 _HEAVY_HANGOVER = 1.2
@@ -197,7 +197,7 @@ def _hangover(state: State) -> StateWording:
 def _lines(
     state: State, facts: list[str], physical: list[str], felt: list[str], words: BodyWords
 ) -> tuple[str, ...]:
-    """The facts, the cause and the sensation always. Names and feelings give way to keep the note short."""
+    """Every fact, and the cause. To keep the note short, names give way, then feelings, then the sensation."""
     if state.stage and not _is_felt(state) and not state.alcohol:
         facts = [words.states["recovered"], *facts]
     room = _NOTE_TOKENS - sum(map(estimate_tokens, (*facts, *physical)))
@@ -208,6 +208,7 @@ def _lines(
             if sum(map(estimate_tokens, (cause, *felt[:2]))) <= room:
                 break
     room -= estimate_tokens(cause)
+    physical = physical if room >= 0 or "collapse" not in state.states else []
     fitting = sum(spent <= room for spent in accumulate(map(estimate_tokens, felt)))
     lines = ([cause, *physical], facts, felt[:fitting])
     return tuple(words.space.join(filter(None, line)) for line in lines if any(line))

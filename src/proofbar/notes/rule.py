@@ -17,6 +17,8 @@ from proofbar.notes.words.body import BodyWords
 
 FADING_PAUSE = timedelta(minutes=10)
 """Time alone brings at most one note in this long."""
+INSTRUCTION_EDITION = 2
+"""Raised when the standing instruction gains something that chats under way must hear too."""
 _MOST_REMEMBERED = 16
 
 
@@ -63,19 +65,10 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
     new_body = body_change != "none" and not (body_change == "fading" and just_told)
     events = {key: text for key, text in news.events.items() if key not in told.events}
     happened = list(dict.fromkeys(filter(None, events.values())))
-    instruct = bool(body_key or happened) and (restate or not told.instruction)
+    instruct = bool(body_key or happened) and (restate or told.instruction < INSTRUCTION_EDITION)
     recalled = {key: text for key, text in news.recalled.items() if key not in told.recalled}
-    if not (
-        new_body
-        or instruct
-        or happened
-        or new_person
-        or new_voice
-        or new_cups
-        or recalled
-        or new_bar
-        or new_outcome
-    ):
+    is_news = (new_body, instruct, happened, recalled, new_person, new_voice, new_cups, new_bar, new_outcome)
+    if not any(is_news):
         return None
     body = [
         *[words.space.join((words.instruction, words.care))] * instruct,
@@ -93,7 +86,7 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
         at=state.at,
         body=body_key,
         person=news.person.key,
-        instruction=instruct,
+        instruction=INSTRUCTION_EDITION * instruct,
         voice=news.voice.key if new_voice else None,
         cups=news.cups if new_cups else None,
         recalled=tuple(recalled),
@@ -111,7 +104,7 @@ def fold(tolds: Iterable[Told]) -> Told:
     for told in tolds:
         so_far = replace(
             told,
-            instruction=so_far.instruction or told.instruction,
+            instruction=max(so_far.instruction, told.instruction),
             voice=so_far.voice if told.voice is None else told.voice,
             open_bar=so_far.open_bar if told.open_bar is None else told.open_bar,
             cups=so_far.cups if told.cups is None else told.cups,

@@ -16,7 +16,7 @@ from proofbar.cli.simulation.steps import DAY, Step, on_line
 from proofbar.history.note import Told
 from proofbar.notes import events
 from proofbar.notes.body import AgentView, Fact, agent_view, event_facts, refusal
-from proofbar.notes.rule import News, fold, note_for
+from proofbar.notes.rule import INSTRUCTION_EDITION, News, fold, note_for
 from proofbar.packs.model import Pack, Words
 from proofbar.packs.pouring import Poured
 from proofbar.refusal import Refusal
@@ -52,7 +52,7 @@ def play(
     """Goes on until all has worn off, or to the minute `until`, as if the agent were asked every minute."""
     waiting = list(reversed(steps))
     glasses: dict[str, Poured] = {}
-    told = Told(instruction=True)
+    told = Told(instruction=INSTRUCTION_EDITION)
     end = steps[-1].minute + LONGEST_AFTERMATH_DAYS * DAY
     for minute in range(steps[0].minute, min(end, end if until is None else until) + 1):
         while waiting and waiting[-1].minute == minute:
