@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2s
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import ceil
 from typing import Literal
 
@@ -25,6 +25,8 @@ from proofbar.views.wording import in_turn
 MOST_HINTS = 4
 _HINTS_IN_A_NOTE = 3
 _NOTE_TOKENS = 72
+_OVERRUN_TOKENS = 6
+"""How far past that a note may go to keep its physical sensation."""
 _SENSATION_TOKENS = 16
 _FAINT_HANGOVER = 0.2
 _HEAVY_HANGOVER = 1.2
@@ -64,7 +66,7 @@ class CupView:
 
 @dataclass(frozen=True)
 class AgentView:
-    """`lines` is the view as a note puts it. `key` stands for its meaning: compare keys with `change`."""
+    """`lines` are the view as a note puts it. `key` stands for them, events aside: see `change`."""
 
     hints: tuple[str, ...]
     states: tuple[Fact, ...]
@@ -81,13 +83,16 @@ def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> Ag
     """`events` stand among the facts, and take their share of the room."""
     hints = {axis: _hint(axis, state, words) for axis in _strongest(state, MOST_HINTS)}
     states = tuple(Fact(kind, words.states[wording]) for kind, wording in _conditions(state))
-    facts = [*events, *(fact.text for fact in states), *[words.states["cannot_drink"]] * state.cannot_drink]
+    facts = [fact.text for fact in states] + [words.states["cannot_drink"]] * state.cannot_drink
     physical = _physical_sensation(state, words)
     expected = [
         filled(words.sensation, sensation=quote(clipped(text, _SENSATION_TOKENS), words))
         for text in state.sensations
     ]
     felt = [hints[axis] for axis in _strongest(state, _HINTS_IN_A_NOTE)]
+    felt[2:2] = expected[-1:]
+    standing = _sentences(state, facts, physical, felt, words)
+    lines = _sentences(state, [*events, *facts], physical, felt, words) if events else standing
     in_hand = (state.cup_in_hand,) if state.cup_in_hand else ()
     places = (
         (in_hand, words.cups.in_hand),
@@ -101,25 +106,10 @@ def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> Ag
         cup_in_hand=cup_view(state.cup_in_hand, state) if state.cup_in_hand else None,
         cups_on_bar=tuple(cup_view(held, state) for held in state.cups_on_bar),
         offers=tuple(cup_view(held, state) for held in state.offers),
-        lines=_lines(state, facts, physical, [*felt[:2], *expected[-1:], *felt[2:]], words),
+        lines=tuple(map(words.space.join, lines)),
         cup_lines=tuple(cup_line(line, cup_view(h, state), words) for cups, line in places for h in cups),
-        key=view_key(state),
+        key=f"{digest(sorted(chain(*standing)))}.{state.cause:x}" if standing else "",
     )
-
-
-def view_key(state: State) -> str:
-    # Dead drunk, a note has room for a feeling or two at most, and a change in them is no news.
-    shown = 0 if "collapse" in state.states else _HINTS_IN_A_NOTE
-    levels = ((axis, state.levels[axis]) for axis in _strongest(state, shown))
-    meaning = (
-        sorted((axis, level.positive, level.step) for axis, level in levels),
-        list(_conditions(state)),
-        state.cannot_drink,
-        state.sensations[-1:],
-        list(state.sources_felt.items())[:1],
-        _had(state),
-    )
-    return f"{digest(meaning)}.{state.cause:x}" if any(meaning) else ""
 
 
 def change(previous_key: str, key: str) -> Change:
@@ -175,10 +165,6 @@ def _is_felt(state: State) -> bool:
     return bool(state.levels or state.sources_felt or state.states or state.sensations)
 
 
-def _had(state: State) -> had.Tally | None:
-    return had.tally(state) if _is_felt(state) else None
-
-
 def _conditions(state: State) -> Iterator[tuple[str, StateWording]]:
     for name in state.states:
         yield name, _hangover(state) if name == "hangover" else name
@@ -194,24 +180,23 @@ def _hangover(state: State) -> StateWording:
     return "hangover" if state.felt_hangover < _HEAVY_HANGOVER else "hangover_heavy"
 
 
-def _lines(
+def _sentences(
     state: State, facts: list[str], physical: list[str], felt: list[str], words: BodyWords
-) -> tuple[str, ...]:
-    """Every fact, and the cause. To keep the note short, names give way, then feelings, then the sensation."""
+) -> list[list[str]]:
+    """By line. To keep the note short, names give way first, then feelings, then the sensation."""
     if state.stage and not _is_felt(state) and not state.alcohol:
         facts = [words.states["recovered"], *facts]
     room = _NOTE_TOKENS - sum(map(estimate_tokens, (*facts, *physical)))
-    cause = ""
-    if tally := _had(state):
-        for names in range(had.MOST_NAMES, 0, -1):
-            cause = had.sentence(tally, words, names)
-            if sum(map(estimate_tokens, (cause, *felt[:2]))) <= room:
+    cause = []
+    if _is_felt(state) and (tally := had.tally(state)):
+        for names in range(min(had.MOST_NAMES, len(tally.items)), 0, -1):
+            cause = [had.sentence(tally, words, names)]
+            if sum(map(estimate_tokens, (*cause, *felt[:2]))) <= room:
                 break
-    room -= estimate_tokens(cause)
-    physical = physical if room >= 0 or "collapse" not in state.states else []
+    room -= sum(map(estimate_tokens, cause))
     fitting = sum(spent <= room for spent in accumulate(map(estimate_tokens, felt)))
-    lines = ([cause, *physical], facts, felt[:fitting])
-    return tuple(words.space.join(filter(None, line)) for line in lines if any(line))
+    lines = ([*cause, *physical * (room >= -_OVERRUN_TOKENS)], facts, felt[:fitting])
+    return [line for line in lines if line]
 
 
 def cup_line(line: str, cup: CupView, words: BodyWords) -> str:

@@ -52,7 +52,7 @@ def tally(state: State) -> Tally | None:
     )
 
 
-def sentence(had: Tally, words: BodyWords, most_names: int = MOST_NAMES) -> str:
+def sentence(had: Tally, words: BodyWords, most_names: int) -> str:
     """Where there is no room for every name, the largest amounts are named, and of those the newest."""
     named = sorted(had.items, key=lambda item: (not item[1], item[2]))[-most_names:]
     lists: dict[bool, list[str]] = {False: [], True: []}

@@ -1,7 +1,7 @@
 """When a turn gets a note, and what the note says.
 
 A turn gets a note when something differs from what the notes in its chat have told. Each part of a note has a
-key that changes only with its meaning, so a countdown or other wording is no difference.
+key that changes only with its meaning, so a countdown is no difference.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from proofbar.body.state import State
 from proofbar.history.note import Note, Told
-from proofbar.notes.body import agent_view, change, view_key
+from proofbar.notes.body import agent_view, change
 from proofbar.notes.words.body import BodyWords
 
 FADING_PAUSE = timedelta(minutes=10)
@@ -54,8 +54,11 @@ class News:
 
 def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) -> Note | None:
     """`restate` says again all that still stands, even where `told` has it."""
-    state, words, body_key = news.state, news.words, view_key(news.state)
-    body_change = change(told.body, body_key)
+    state, words = news.state, news.words
+    events = {key: text for key, text in news.events.items() if key not in told.events}
+    happened = list(dict.fromkeys(filter(None, events.values())))
+    view = agent_view(state, words, happened)
+    body_change = change(told.body, view.key)
     just_told = told.at is not None and timedelta(0) <= state.at - told.at < FADING_PAUSE
     new_voice = news.voice.key != (told.voice or "")
     new_bar = bool(news.open_bar.key) != bool(told.open_bar)
@@ -63,16 +66,14 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
     new_cups = news.cups != (told.cups or ()) or (restate and bool(news.cups))
     new_person = news.person.key != told.person or (restate and bool(news.person.key))
     new_body = body_change != "none" and not (body_change == "fading" and just_told)
-    events = {key: text for key, text in news.events.items() if key not in told.events}
-    happened = list(dict.fromkeys(filter(None, events.values())))
-    instruct = bool(body_key or happened) and (restate or told.instruction < INSTRUCTION_EDITION)
+    instruct = bool(view.lines) and (restate or told.instruction < INSTRUCTION_EDITION)
     recalled = {key: text for key, text in news.recalled.items() if key not in told.recalled}
     is_news = (new_body, instruct, happened, recalled, new_person, new_voice, new_cups, new_bar, new_outcome)
     if not any(is_news):
         return None
     body = [
         *[words.space.join((words.instruction, words.care))] * instruct,
-        *agent_view(state, words, happened).lines,
+        *view.lines,
         *[words.closing] * (body_change == "over"),
         *recalled.values(),
     ]
@@ -84,7 +85,7 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
     ]
     telling = Told(
         at=state.at,
-        body=body_key,
+        body=view.key,
         person=news.person.key,
         instruction=INSTRUCTION_EDITION * instruct,
         voice=news.voice.key if new_voice else None,
