@@ -100,8 +100,8 @@ def _languages(pack: Pack) -> Iterator[Mistake]:
     for language, words in pack.words.items():
         if not LANGUAGE_CODE.fullmatch(language):
             yield Mistake(("words", language), *NO_CODE)
-        sources, at = ["alcohol", *pack.compounds], ("words", language, "body", "sensations")
-        yield from _keys_among(at, words.body.sensations, sources, "compound", "活性成分")
+        sources, felt = ["alcohol", *pack.compounds], ("words", language, "body", "sensations")
+        yield from _keys_among(felt, words.body.sensations, sources, "compound", "活性成分")
         at = ("words", language, "taste")
         yield from _keys_among((*at, "notes"), words.taste.notes, pack.taste.notes, "note", "风味")
         yield from _complete((*at, "colours"), words.taste.colours, pack.taste.palette)
