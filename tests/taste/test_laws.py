@@ -9,6 +9,7 @@ import pytest
 from proofbar.body.belief import Belief
 from proofbar.notes.leaks import leak_in
 from proofbar.packs.pouring import likeness_of
+from proofbar.taste.cues import CUES
 from proofbar.taste.curves import curves_of
 from proofbar.taste.figures import TASTES
 from proofbar.taste.glass import Glass, layers_of
@@ -38,6 +39,7 @@ def notes_named(text, language):
     stems = {
         note: name[:-1] if len(name) > 2 and name[-1] in "香味" else name for note, name in names.items()
     }
+    stems = {note: stem.lower() for note, stem in stems.items()}
     text = text.lower()
     for note in sorted(stems, key=lambda note: -len(stems[note])):
         text, found = (
@@ -86,8 +88,9 @@ def test_no_wording_slips_in_a_note_of_its_own(language):
     words = PACK.words_in(language).taste
     for note, each in words.notes.items():
         assert set(notes_named(" ".join(each.vivid), language)) <= set(layers_of(note, PACK.taste))
-    for table in (words.feel, words.opening, words.middle, words.finish, words.nose, words.look):
-        assert not list(notes_named(" ".join(line for lines in table.values() for line in lines), language))
+    for table in (getattr(words, name) for name in CUES):
+        for cues, lines in table.items():
+            assert set(notes_named(" ".join(lines), language)) <= set(cues.split())
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -34,6 +34,11 @@ def tolerance_of(body: Body) -> float:
     return min(1.0, body.lifetime_drinks / body.constitution.figures.tolerance.full_at)
 
 
+def drunkenness_of(body: Body) -> float:
+    """From 0 when sober to 1 at collapse."""
+    return body.alcohol / body.constitution.figures.thresholds.collapse
+
+
 def hangover_of(body: Body) -> float:
     return max((each.strength * (1 - each.relief) for each in body.hangovers), default=0.0)
 

@@ -16,7 +16,8 @@ MOST_RELIEF = 0.5
 _ETHANOL_GRAMS_PER_ML = 0.789
 _GRAMS_PER_DRINK = 10
 
-Verb = Literal["drink", "sip", "eat", "bite", "nibble", "spoon", "slurp", "lick"]
+Verb = Literal["drink", "sip", "sup", "eat", "bite", "nibble", "spoon", "slurp", "lick"]
+FROM_A_CUP: tuple[Verb, ...] = ("drink", "sip")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Cup:
 
     @property
     def eaten(self) -> bool:
-        return self.verb not in ("drink", "sip")
+        return self.verb not in FROM_A_CUP
 
     @property
     def alcohol(self) -> float:

@@ -60,6 +60,10 @@ class Drank(_Event, frozen=True):
     put_down: str | None
 
     @property
+    def taken_before(self) -> int:
+        return self.cup.mouths - self.remaining - self.mouths
+
+    @property
     def share(self) -> float:
         return self.mouths / self.cup.mouths
 

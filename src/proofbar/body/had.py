@@ -20,13 +20,13 @@ def with_cup(body: Body, event: Drank) -> tuple[Had, ...]:
     hidden_by = next((window.id for window in body.blackouts if not window.closed_at), "")
     until = body.at + timedelta(minutes=max(_minutes_felt(body, event)))
     new = Had(
-        event.cup.name, event.cup.eaten, hidden_by, event.share, body.at, body.at, until, event.alcohol > 0
+        event.cup.name, event.cup.verb, hidden_by, event.share, body.at, body.at, until, event.alcohol > 0
     )
     others = []
     for old in body.had:
-        if (old.name, old.eaten, old.blackout_id, old.left_hangover) == (
+        if (old.name, old.verb, old.blackout_id, old.left_hangover) == (
             new.name,
-            new.eaten,
+            new.verb,
             hidden_by,
             False,
         ):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from proofbar.body.belief import Belief
-from proofbar.body.cup import Cup
+from proofbar.body.cup import Cup, Verb
 from proofbar.body.events import Happening
 from proofbar.body.figures import NO_PUSH, Axis, Constitution, Push
 
@@ -122,7 +122,7 @@ class Had:
     """Cups of one name that still act on the body, and the blackout that they were drunk in, if any."""
 
     name: str
-    eaten: bool
+    verb: Verb
     blackout_id: str
     cups: float
     first_at: datetime

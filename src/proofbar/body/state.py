@@ -11,6 +11,8 @@ from proofbar.body.model import Blackout, Body, Had, Held, Level, Mishap, Stage,
 from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import advance
 
+_FELT_RELIEF = 0.15
+
 Condition = Literal["collapse", "blackout", "hangover"]
 
 
@@ -45,6 +47,7 @@ class State:
     sources_felt: dict[str, int]
     wearing_off: frozenset[Axis]
     hangover_holds: bool
+    hangover_eased: bool
     remembered: tuple[Blackout, ...]
 
 
@@ -87,5 +90,6 @@ def state_at(body: Body, now: datetime) -> State:
         sources_felt=sources_felt(body),
         wearing_off=wearing_off(body, axes, levels),
         hangover_holds=any(each.holds_hours for each in body.hangovers),
+        hangover_eased=any(each.relief >= _FELT_RELIEF for each in body.hangovers),
         remembered=body.remembered,
     )

@@ -38,6 +38,8 @@ _SETTINGS = (
     ("--clearance-pace", "clearancePace", "How fast alcohol clears, as a multiple; or lifelike."),
     ("--recovery-pace", "recoveryPace", "How fast memory returns, as a multiple."),
     ("--tolerance/--no-tolerance", "tolerance", "Whether tolerance applies."),
+    ("--likes", "likes", "Drinks, dishes, ingredients or tastes that it loves, such as peat,negroni."),
+    ("--dislikes", "dislikes", "What it cannot stand, such as sweet. Give '' for nothing."),
     ("--capacity", "capacity", "How much alcohol it holds, from 0.5 to 2 times the usual."),
 )
 

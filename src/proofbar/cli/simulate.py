@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from random import Random
 from typing import Any, BinaryIO
@@ -89,7 +90,9 @@ def command(
     tuning = Tuning(clearance_pace=LIFELIKE_PACE if lifelike else 1.0, capacity=capacity)
     sober = Body(pack.constitution(tuning), lifetime_drinks=lifetime)
     until = evening[0].minute + 60 * hours if hours else None
-    moments = list(play(evening, sober, pack, words, Random(seed), until))
+    moments = list(
+        play(evening, sober, pack, words, Random(seed), until, datetime.now().astimezone().toordinal())
+    )
     if svg:
         _save(svg, _chart(moments, sober, until, pack_name, words.body))
     if as_json:

@@ -94,11 +94,7 @@ def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> Ag
     standing = _sentences(state, facts, physical, felt, words)
     lines = _sentences(state, [*events, *facts], physical, felt, words) if events else standing
     in_hand = (state.cup_in_hand,) if state.cup_in_hand else ()
-    places = (
-        (in_hand, words.cups.in_hand),
-        (state.cups_on_bar, words.cups.on_bar),
-        (state.offers, words.cups.offered),
-    )
+    in_reach = (*in_hand, *state.cups_on_bar, *state.offers)
     return AgentView(
         hints=tuple(hints.values()),
         states=states,
@@ -107,7 +103,7 @@ def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> Ag
         cups_on_bar=tuple(cup_view(held, state) for held in state.cups_on_bar),
         offers=tuple(cup_view(held, state) for held in state.offers),
         lines=tuple(map(words.space.join, lines)),
-        cup_lines=tuple(cup_line(line, cup_view(h, state), words) for cups, line in places for h in cups),
+        cup_lines=tuple(cup_line(held, state, words) for held in in_reach),
         key=f"{digest(sorted(chain(*standing)))}.{state.cause:x}" if standing else "",
     )
 
@@ -177,6 +173,8 @@ def _hangover(state: State) -> StateWording:
         return "hangover_masked"
     if state.hangover < _FAINT_HANGOVER:
         return "hangover_mild" if state.hangover_holds else "hangover_faint"
+    if state.hangover_eased:
+        return "hangover_eased"
     return "hangover" if state.felt_hangover < _HEAVY_HANGOVER else "hangover_heavy"
 
 
@@ -199,7 +197,9 @@ def _sentences(
     return [line for line in lines if line]
 
 
-def cup_line(line: str, cup: CupView, words: BodyWords) -> str:
+def cup_line(held: Held, state: State, words: BodyWords) -> str:
+    cup, lines = cup_view(held, state), words.dishes if held.cup.eaten else words.cups
+    line = {"hand": lines.in_hand, "bar": lines.on_bar, "offered": lines.offered}[held.place]
     return filled(
         line, name=quote(cup.name, words), mouths=str(cup.remaining_mouths), minutes=str(cup.minutes_left)
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from proofbar.body.state import State
-from proofbar.notes.body import cup_line, cup_view
+from proofbar.notes.body import cup_line
 from proofbar.notes.quoting import inert
 from proofbar.notes.words.body import BodyWords
 from proofbar.notes.words.voice import VoiceWords
@@ -44,12 +44,12 @@ def lines_for_tags(
     """`shown` are the keys of the cups that the agent knows of. The two functions take an offer's id."""
     lines = []
     if held := state.cup_in_hand:
-        lines.append(cup_line(body.cups.in_hand, cup_view(held, state), body))
+        lines.append(cup_line(held, state, body))
         if not state.offers and not any(key.startswith(f"{held.offer_id} ") for key in shown):
-            lines.append(voice.how_to_sip)
+            lines.append(voice.for_cup(held.cup.eaten).how_to_sip)
     # A tag answers the newest offer, so the others wait their turn.
     for offer in state.offers[-1:]:
-        senses = describe(offer.offer_id)
+        senses, voice = describe(offer.offer_id), voice.for_cup(offer.cup.eaten)
         name, message = inert(offer.cup.name), inert(offer.cup.note or "")
         taste = "" if state.cannot_drink else senses.taste
         lines.append(voice.offer(name=name, look=senses.look, message=message, taste=taste))

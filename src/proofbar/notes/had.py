@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from proofbar.body.cup import FROM_A_CUP, Verb
 from proofbar.body.model import Had
 from proofbar.body.state import State
 from proofbar.notes.quoting import clipped, filled, quote
@@ -20,9 +21,9 @@ _AS_GOOD_AS_FINISHED = 0.25
 
 @dataclass(frozen=True)
 class Tally:
-    """What the agent knows that it had, newest last: each name, whether it is food, and how many."""
+    """What the agent knows that it had, newest last: each name, how it was taken, and how many."""
 
-    items: tuple[tuple[str, bool, int], ...]
+    items: tuple[tuple[str, Verb, int], ...]
     forgot_some: bool
     age: int
     spread: bool
@@ -38,14 +39,14 @@ def tally(state: State) -> Tally | None:
     known = [had for had in _causes(state) if had.blackout_id not in lost]
     if not known:
         return None
-    cups: dict[tuple[str, bool], float] = {}
+    cups: dict[tuple[str, Verb], float] = {}
     for had in known:
-        cups[had.name, had.eaten] = cups.pop((had.name, had.eaten), 0) + had.cups
+        cups[had.name, had.verb] = cups.pop((had.name, had.verb), 0) + had.cups
     first = age_of(state.at - min(had.first_at for had in _causes(state)))
     last = age_of(state.at - max(had.last_at for had in _causes(state)))
     spread = first > max(last, _WITHIN_THE_HOUR)
     return Tally(
-        tuple((name, eaten, int(count + _AS_GOOD_AS_FINISHED)) for (name, eaten), count in cups.items()),
+        tuple((name, verb, int(count + _AS_GOOD_AS_FINISHED)) for (name, verb), count in cups.items()),
         forgot_some=len(known) < len(_causes(state)),
         age=last if spread else first,
         spread=spread,
@@ -54,10 +55,11 @@ def tally(state: State) -> Tally | None:
 
 def sentence(had: Tally, words: BodyWords, most_names: int) -> str:
     """Where there is no room for every name, the largest amounts are named, and of those the newest."""
-    named = sorted(had.items, key=lambda item: (not item[1], item[2]))[-most_names:]
+    named = sorted(had.items, key=lambda item: (item[1] in FROM_A_CUP, item[2]))[-most_names:]
     lists: dict[bool, list[str]] = {False: [], True: []}
-    for name, eaten, count in (item for item in had.items if item in named):
-        amounts = words.had.helpings if eaten else words.had.cups
+    for name, verb, count in (item for item in had.items if item in named):
+        eaten = verb not in (*FROM_A_CUP, "sup")
+        amounts = words.had.helpings if eaten else words.had.bowls if verb == "sup" else words.had.cups
         quoted = quote(clipped(name, _NAME_TOKENS), words)
         lists[eaten].append(filled(amounts[min(count, len(amounts) - 1)], name=quoted))
     drinks, foods = lists[False], lists[True]

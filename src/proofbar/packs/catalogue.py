@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import chain
 from typing import Literal
 
 from proofbar.packs.model import Item, Pack, Section
-from proofbar.packs.names import LONGEST_NAME, begins_with, endings_of, phrases_in, search_key
+from proofbar.packs.names import LONGEST_NAME, begins_with, endings_of, parts_of, phrases_in, search_key
 
 MENU: tuple[Section, ...] = ("drinks", "foods")
 _TO_DRINK: tuple[Section, ...] = ("drinks", "foods", "ingredients", "pantry")
@@ -54,7 +55,8 @@ def named(pack: Pack, name: str, sections: Iterable[Section]) -> Item | None:
 
 def suggestion(pack: Pack, text: str, sections: Sequence[Section]) -> str | None:
     """The name that was most likely meant. If the text says what sort of thing it is, it is of that sort."""
-    typed, sort = search_key(text[:LONGEST_NAME]), _sort_named(pack, text)
+    typed, hint = search_key(text[:LONGEST_NAME]), hinted(pack, text)
+    sort = hint and sort_of(pack, hint)
     names = [
         name
         for section in sections
@@ -81,9 +83,11 @@ def sort_of(pack: Pack, item: Item) -> Sort:
     return "alcohol" if any(larder[id_].abv for id_ in pack.serving(item).recipe) else "soft"
 
 
-def _sort_named(pack: Pack, text: str) -> Sort | None:
-    items = (named(pack, ending, ("kinds", *_TO_DRINK)) for ending in endings_of(text))
-    return next((sort_of(pack, item) for item in items if item), None)
+def hinted(pack: Pack, text: str, *, anywhere: bool = False) -> Item | None:
+    """What an unknown name seems to be, by its last words, or failing that by a known name inside it."""
+    items = (named(pack, ending, (*_TO_DRINK, "kinds")) for ending in endings_of(text))
+    inside = (named(pack, part, _TO_DRINK) for part in parts_of(text) if anywhere and len(part) > 1)
+    return next(filter(None, chain(items, inside)), None)
 
 
 def _stand_in(pack: Pack, kind: str, eating: bool) -> Found | None:

@@ -151,8 +151,20 @@ def _typed(layers: Sequence[Layer]) -> Pack:
 def _completed(words: Table) -> Table:
     """A new language starts from the built-in one nearest to it, so it can be written a part at a time."""
     whole = {language: words[language] for language in _builtin_layer().table["words"] if language in words}
-    bases = {language: in_language(whole, language) for language in words if whole and language not in whole}
+    bases = {
+        language: _base_for(words[language], in_language(whole, language))
+        for language in words
+        if whole and language not in whole
+    }
     return whole | overlay(bases, words, ("words",))
+
+
+def _base_for(own: object, base: Table) -> Table:
+    """A language with its own taste wording does without optional remarks rather than borrow them."""
+    taste = own.get("taste") if isinstance(own, dict) else None
+    if isinstance(taste, dict) and "opening" in taste and isinstance(base.get("taste"), dict):
+        return base | {"taste": base["taste"] | {table: {"any": [""]} for table in ("stale", "occasion")}}
+    return base
 
 
 def _traced(mistakes: Sequence[Mistake], layers: Sequence[Layer]) -> BrokenPack:

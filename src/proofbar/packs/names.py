@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from opencc import OpenCC
 
 LONGEST_NAME = 80
+_MOST_WORDS = 5
 
 _NUMBERS = {
     **dict.fromkeys(("two", "double", "couple of", "pair of", "二", "两", "俩", "双"), 2),
@@ -91,6 +92,13 @@ def endings_of(text: str) -> Iterator[str]:
     for start in range(len(words)):
         ending = "".join(words[start:])
         yield from (ending, *_other_forms(ending))
+
+
+def parts_of(text: str) -> Iterator[str]:
+    """Every run of a few words, the longest first."""
+    words = _split(text)
+    for length in range(_MOST_WORDS, 0, -1):
+        yield from ("".join(words[start : start + length]) for start in range(len(words) - length + 1))
 
 
 def begins_with(text: str, name: str) -> bool:

@@ -19,6 +19,7 @@ SMALLEST_MEASURE_ML = 0.01
 MOST_ICE_ML = 1000
 _OWN_ID = re.compile("[bcdfghjkmnpqrstvwxz]{12}")
 """The id of something that the owner saved. It is never shown, so an error must not quote it."""
+_OWNS_UP = re.compile(r"virgin|mock|non.?alc|alcohol.free|无醇|無醇|无酒精|無酒精|不含酒", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Poured:
     recipe: dict[str, float]
     host: str | None = None
     """The id of the agent that poured it for its person, if one did."""
+
+    @property
+    def named_by_owner(self) -> bool:
+        """The owner's names are kept as typed, in one language."""
+        return len(self.names) == 1
 
     def cup_in(self, language: str) -> Cup:
         return replace(self.cup, name=in_language(self.names, language))
@@ -102,6 +108,24 @@ def _renamed(pack: Pack, poured: Poured, name: str) -> Poured:
     own = borrowed is None or borrowed.item.key == poured.cup.drink_id
     named_after = likeness_of(pack, borrowed.item.key) if borrowed and not own else None
     return replace(poured, cup=replace(poured.cup, name=name, named_after=named_after), names={"en": name})
+
+
+def as_named(pack: Pack, poured: Poured) -> Poured:
+    """What a cup's name leads one to expect, if it is in disguise. Otherwise the pour itself."""
+    cup, item = poured.cup, None
+    if cup.named_after:
+        item = pack.item(cup.named_after.drink_id)
+    elif poured.named_by_owner and not _OWNS_UP.search(cup.name):
+        # An invented name is taken for a claim only on a glass that is plain, or lacks the alcohol.
+        plain, others = not poured.glass.scents, _without(pack, cup.drink_id)
+        hint = catalogue.hinted(others, cup.name, anywhere=plain)
+        if hint and (plain or (not cup.alcohol and catalogue.sort_of(pack, hint) == "alcohol")):
+            item = hint
+    return serve(pack, Found(item)) if item else poured
+
+
+def _without(pack: Pack, drink_id: str | None) -> Pack:
+    return replace(pack, drinks={id_: drink for id_, drink in pack.drinks.items() if id_ != drink_id})
 
 
 def likeness_of(pack: Pack, key: str) -> Likeness:

@@ -19,6 +19,7 @@ Picture = Literal[
     "fries", "nuts", "sweet_potato", "birthday_cake", "slice", "tart", "mooncake", "cookies", "chocolate",
     "cone", "tanghulu", "strawberries", "watermelon", "banana", "fruit",
 ]  # fmt: skip
+Quality = Literal["heat", "spice", "sweet", "sour", "bitter", "aroma", "astringency", "fizz", "cream"]
 Tastes = dict[Taste, float]
 
 TASTES: tuple[Taste, ...] = get_args(Taste)

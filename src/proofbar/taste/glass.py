@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from proofbar.taste.colour import blend
 from proofbar.taste.figures import (
@@ -26,6 +27,7 @@ MOST_LAYERS = 6
 # The share of a dish from which a texture is felt.
 _FELT_FROM = 0.1
 
+Change = Literal["cooled", "thawed", "warmed", "flat", "watered"]
 Parts = Sequence[tuple[Ingredient, float]]
 """Ingredients, each with its share of the finished drink. Melted ice is the remainder."""
 
@@ -65,6 +67,8 @@ class Glass:
     mouthfeels: tuple[Mouthfeel, ...] = ()
     """What there is to chew, the bulkiest first. A drink has none."""
     picture: Picture = "glass"
+    changes: tuple[Change, ...] = ()
+    """What standing has done to it. A glass is stored as it was poured, with none."""
 
 
 def mix(

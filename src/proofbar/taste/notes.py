@@ -18,8 +18,8 @@ _SHARED_FROM = 0.3
 class Recognised:
     named: tuple[Scent, ...]
     """The loudest, then one for each ingredient, then the rest."""
-    vivid: bool
-    """The first of them is loud enough to dwell on."""
+    vivid: tuple[Scent, ...]
+    """Those of them that are loud enough to dwell on."""
     family: str | None
     """What the notes that were noticed but not recognised have in common."""
 
@@ -36,7 +36,7 @@ def recognise(glass: Glass, keenness: float, naming: Naming, words: Mapping[str,
     spoken_for = {family for scent in named for family in scent.layers[:2]}
     rest = [scent for scent in audible if spoken_for.isdisjoint(scent.layers[:2])]
     noticed = sum(scent.loudness for scent in rest) * keenness >= naming.family_from
-    vivid = bool(named) and named[0].loudness * keenness >= naming.vivid_from
+    vivid = tuple(scent for scent in named if scent.loudness * keenness >= naming.vivid_from)
     return Recognised(tuple(named), vivid, _shared_family(rest, words) if noticed else None)
 
 

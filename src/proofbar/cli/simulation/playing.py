@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from random import Random
 
 from proofbar.body import actions
-from proofbar.body.axes import tolerance_of
+from proofbar.body.axes import drunkenness_of, tolerance_of
 from proofbar.body.events import Drank, Event, Reset
 from proofbar.body.ledger import apply
 from proofbar.body.model import Body
-from proofbar.body.passing import MINUTE
+from proofbar.body.passing import MINUTE, advance
 from proofbar.body.state import State, state_at
 from proofbar.cli.simulation.steps import DAY, Step, on_line
 from proofbar.history.note import Told
@@ -20,8 +20,10 @@ from proofbar.notes.rule import INSTRUCTION_EDITION, News, fold, note_for
 from proofbar.packs.model import Pack, Words
 from proofbar.packs.pouring import Poured
 from proofbar.refusal import Refusal
+from proofbar.taste.occasion import SITTING, Occasion
 from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
+from proofbar.taste.waiting import after
 
 MIDNIGHT = datetime(2000, 1, 1, tzinfo=UTC)
 LONGEST_AFTERMATH_DAYS = 7
@@ -47,21 +49,24 @@ def time_of(minute: int) -> datetime:
 
 
 def play(
-    steps: Sequence[Step], body: Body, pack: Pack, words: Words, dice: Random, until: int | None
+    steps: Sequence[Step], body: Body, pack: Pack, words: Words, dice: Random, until: int | None, today: int
 ) -> Iterator[Moment]:
-    """Goes on until all has worn off, or to the minute `until`, as if the agent were asked every minute."""
+    """Goes on until all has worn off, or to the minute `until`, as if the agent were asked every minute.
+
+    `today` is the ordinal of the date, which the wording of a taste follows.
+    """
     waiting = list(reversed(steps))
-    glasses: dict[str, Poured] = {}
+    begun: dict[str, tuple[Poured, int]] = {}
     told = Told(instruction=INSTRUCTION_EDITION)
     end = steps[-1].minute + LONGEST_AFTERMATH_DAYS * DAY
     for minute in range(steps[0].minute, min(end, end if until is None else until) + 1):
         while waiting and waiting[-1].minute == minute:
             step, offer_id = waiting.pop(), str(len(waiting))
             if isinstance(step.what, Poured):
-                glasses[offer_id] = step.what
+                begun[offer_id] = step.what, minute
             with on_line(step.line):
                 outcome = _attempt(step, body, offer_id, words, dice)
-            taste = _taste(outcome, glasses, body, pack, words) if isinstance(outcome, Drank) else ""
+            taste = _taste(outcome, begun, body, pack, words, today) if isinstance(outcome, Drank) else ""
             body = body if isinstance(outcome, Refusal) else apply(body, outcome)
             state = state_at(body, time_of(minute))
             lines, told = _note(state, told, words)
@@ -104,9 +109,23 @@ def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) 
     return Reset(now)
 
 
-def _taste(drank: Drank, glasses: dict[str, Poured], body: Body, pack: Pack, words: Words) -> str:
+def _taste(
+    drank: Drank, begun: dict[str, tuple[Poured, int]], body: Body, pack: Pack, words: Words, today: int
+) -> str:
+    """`begun` has each cup so far, with the minute of its first mouthful."""
+    body, (poured, minute) = advance(body, drank.at), begun[drank.offer_id]
+    since = time_of(minute) - SITTING
+    same = [at for each, at in begun.values() if each.recipe == poured.recipe and since <= time_of(at)]
+    occasion = Occasion(
+        day=today + minute // DAY,
+        serving=sum(at <= minute for at in same),
+        taken=drank.taken_before,
+        finishes=not drank.remaining,
+        drunkenness=drunkenness_of(body),
+    )
+    glass = after(poured.glass, (drank.at - time_of(minute)) / MINUTE)
     taster = Taster(tolerance=tolerance_of(body), believed=pack.expectations(drank.beliefs))
-    return taste_of(glasses[drank.offer_id].glass, taster, pack.taste, words.taste).text
+    return taste_of(glass, taster, pack.taste, words.taste, occasion).text
 
 
 def _moment(

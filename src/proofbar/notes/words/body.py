@@ -21,6 +21,7 @@ StateWording = Literal[
     "hangover_mild",
     "hangover",
     "hangover_heavy",
+    "hangover_eased",
     "hangover_faint",
     "hangover_masked",
     "cannot_drink",
@@ -73,6 +74,8 @@ class HadWords:
     """Part of a cup, one cup, two cups and so on. The last stands for any more."""
     helpings: Annotated[tuple[Line, ...], Len(2, 20)]
     """The same for food."""
+    bowls: Annotated[tuple[Line, ...], Len(2, 20)]
+    """The same for soup and porridge, which are listed with the drinks."""
     more: Line
     """Ends a list that leaves out what a blackout hides, or what the note has no room for."""
     comma: Line
@@ -125,6 +128,8 @@ class BodyWords:
     """The same events, for a chat that hears of them later. The time is one of `had.when`."""
     cups: CupWords
     """Cups within reach."""
+    dishes: CupWords
+    """The same for food."""
     refusals: dict[Reason, Line]
     """Why an action was refused. `{words}` lists what may be expected of a cup."""
     owner: OwnerWords

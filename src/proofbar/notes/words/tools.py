@@ -29,6 +29,19 @@ Argument = Literal[
 ]
 
 
+FoodVerb = Literal["sip", "sup", "eat", "bite", "nibble", "spoon", "slurp", "lick"]
+
+
+@dataclass(frozen=True)
+class VerbWords:
+    """One way of taking food, in place of the keys of the same names."""
+
+    emptied: str
+    """It was finished."""
+    sipped: str
+    """Some is left."""
+
+
 @dataclass(frozen=True)
 class ToolWords:
     """Tool descriptions, and the readable text of their results."""
@@ -49,6 +62,10 @@ class ToolWords:
     """A cup was drunk to the end."""
     sipped: str
     """Some of a cup is left."""
+    verbs: dict[FoodVerb, VerbWords]
+    """The same two for each `verb` that a food may have."""
+    foods: str
+    """Before the `{names}` of what there is to eat."""
     put_down: str
     """Another cup was put on the bar to make room."""
     declined: str

@@ -13,6 +13,22 @@ _Passage = Annotated[str, Len(1, 4000)]
 
 
 @dataclass(frozen=True)
+class DishWords:
+    """For food that is handed over, in place of the keys of the same names."""
+
+    handed: _Line
+    """Opens the offer. `{name}` is the dish's name."""
+    handed_taste: _Line
+    """How it will `{taste}`."""
+    how_to_answer: _Passage
+    """How to eat or decline it with a tag."""
+    cannot_drink: _Passage
+    """Stands in its place while nothing will go down."""
+    how_to_sip: _Passage
+    """How to go on eating."""
+
+
+@dataclass(frozen=True)
 class VoiceWords:
     prompt: _Passage
     """What an aside is and when to leave it out. `{partner}` is the partner's name."""
@@ -44,6 +60,11 @@ class VoiceWords:
     """Stands in its place while nothing will go down."""
     how_to_sip: _Passage
     """How to go on with a cup in hand."""
+    dish: DishWords
+    """What differs when the cup is food."""
+
+    def for_cup(self, eaten: bool) -> "VoiceWords":
+        return replace(self, **vars(self.dish)) if eaten else self
 
     def showing(
         self, voice: str, label: str | None, *, cup_in_reach: bool, cannot_drink: bool

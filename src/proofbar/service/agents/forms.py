@@ -1,9 +1,10 @@
 """An agent's settings, as the owner gives and reads them."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from proofbar.body import figures as body
 from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape, at_most
@@ -19,6 +20,20 @@ Sensitivity = Annotated[float, Field(ge=0, le=2), AsTyped]
 Pace = Annotated[float, Field(ge=0.1, le=60), AsTyped]
 SoftAxis = Annotated[body.SoftAxis, Folded]
 Taste = Annotated[taste.Taste, Folded]
+MOST_LIKINGS = 30
+
+
+def _as_list(value: Any) -> Any:
+    """A list may also be typed on one line."""
+    typed = isinstance(value, str)
+    return [each for each in re.split("[,，、;；\n]", value) if each.strip()] if typed else value
+
+
+Likings = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=40), OneLine]],
+    at_most(MOST_LIKINGS),
+    BeforeValidator(_as_list),
+]
 
 
 class UpstreamForm(Form):
@@ -69,6 +84,10 @@ class AgentForm(Form):
     )
     recovery_pace: Pace | None = Field(None, description="Times the pack's pace.")
     tolerance: bool | None = None
+    likes: Likings | None = Field(
+        None, description="Drinks, dishes, ingredients or tastes.", examples=[["peat"]]
+    )
+    dislikes: Likings | None = Field(None, description="The same, for what it cannot stand.")
     capacity: Annotated[float, Field(ge=0.5, le=2), AsTyped] | None = Field(
         None, description="How much alcohol it holds, as a multiple."
     )
@@ -114,4 +133,6 @@ class AgentShown(Shape):
     clearance_pace: float
     recovery_pace: float
     tolerance: bool
+    likes: list[str]
+    dislikes: list[str]
     capacity: float

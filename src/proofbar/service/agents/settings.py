@@ -3,13 +3,14 @@
 import dataclasses
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 
 from proofbar.body.figures import LIFELIKE_PACE, Sensitivity, Tuning
+from proofbar.packs import likings
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import clean_url, is_exposed, upstream_base
 from proofbar.service.agents.forms import (
@@ -20,6 +21,7 @@ from proofbar.service.agents.forms import (
     WebhookForm,
     WebhookShown,
 )
+from proofbar.service.bar import menu
 from proofbar.service.runtime.context import Context
 from proofbar.service.upstream.routing import patterns_in
 from proofbar.store.tables.agents import Agent, Route, Upstream, Webhook
@@ -79,7 +81,28 @@ def changed(ctx: Context, agent: Agent, form: AgentForm) -> Agent:
     if given.keys() & {"pack", "language"}:
         _check_among("pack", after.pack, ctx.packs.names())
         _check_among("language", after.language, list(ctx.packs.get(after.pack).words))
-    return after
+    return _with_likings(ctx, after, given.keys() & {"likes", "dislikes"})
+
+
+def _with_likings(ctx: Context, agent: Agent, fields: Collection[str]) -> Agent:
+    """Turns the names in these fields into ids."""
+    if not fields:
+        return agent
+    pack = menu.pack_of(ctx, agent)
+    ids: dict[str, Any] = {
+        field: tuple(dict.fromkeys(likings.liking_named(pack, name, field) for name in getattr(agent, field)))
+        for field in sorted(fields, reverse=True)
+    }
+    agent = dataclasses.replace(agent, **ids)
+    for both in (each for each in agent.likes if each in agent.dislikes):
+        field = min(fields)
+        raise Refusal(
+            "invalid",
+            f"{field}: “{likings.name_of(pack, both, 'en')}” cannot be both liked and disliked.",
+            f"{field}：“{likings.name_of(pack, both, 'zh')}”不能既喜欢又讨厌。",
+            field=field,
+        )
+    return agent
 
 
 def _check_among(field: str, value: str, known: Iterable[str]) -> None:

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+import msgspec
+
 from proofbar.body import actions
-from proofbar.body.belief import Belief, with_name
+from proofbar.body.belief import Belief
 from proofbar.body.events import Drank, Reset
 from proofbar.body.ledger import apply
 from proofbar.body.state import state_at
@@ -109,11 +112,11 @@ def reset(ctx: Context, agent: Agent, source: Source) -> None:
 
 def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:
     pack, body, poured = menu.pack_of(ctx, agent), ledger.body_of(ctx, agent), poured_of(ctx, agent, offer_id)
-    beliefs = with_name((), poured.cup, body.constitution)
+    minutes = tasting.minutes_stood(ctx, agent, offer_id)
     return OfferWords(
         note=poured.cup.note,
-        look=tasting.look_at(poured, pack, agent.language).text,
-        taste=tasting.flavour(pack, agent, poured, state_at(body, ctx.now()).tolerance, beliefs),
+        look=tasting.look_at(poured, pack, agent.language, minutes).text,
+        taste=tasting.foretaste(ctx, agent, body, offer_id, poured),
     )
 
 
@@ -130,7 +133,9 @@ def turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) ->
 def swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Source) -> DrinkResult:
     agent, pack = book.agent, menu.pack_of(ctx, book.agent)
     words = pack.words_in(agent.language).body
-    before, after = state_at(book.body, book.now), state_at(apply(book.body, drank), book.now)
+    mouthful = tasting.of_drink(ctx, agent, book.body, drank, poured)
+    drank = msgspec.structs.replace(drank, cup=replace(drank.cup, liking=mouthful.liking))
+    after = state_at(apply(book.body, drank), book.now)
     view = agent_view(after, words)
     result = DrinkResult.model_validate(
         {
@@ -139,7 +144,7 @@ def swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Sour
             "remaining_mouths": drank.remaining,
             "put_down": next((cup for cup in view.cups_on_bar if cup.offer_id == drank.put_down), None),
             "projection": {
-                "flavor_description": tasting.flavour(pack, agent, poured, before.tolerance, drank.beliefs),
+                "flavor_description": mouthful.text,
                 "state_hints": view.hints,
                 "sensations": view.sensations,
             },

@@ -32,7 +32,6 @@ from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Story
 from proofbar.store.tables.links import Link
 from proofbar.taste.look import Look
-from proofbar.taste.taster import Taster
 from proofbar.views.owner import effect_line
 
 Action = Literal["look", "drink", "decline"]
@@ -203,7 +202,7 @@ def _tasted(ctx: Context, link: Link, language: str) -> Tasted:
     sober = Body(Constitution(pack.body, pack.compounds), at=now)
     after = apply(sober, actions.drink(sober, now, link.id, link.poured.cup, chance=ctx.chance()))
     effect = effect_line(state_at(after, now), pack.words_in(language).body)
-    return Tasted(tasting.described(link.poured, pack, language, Taster()), effect)
+    return Tasted(tasting.described(ctx, link.poured, pack, language), effect)
 
 
 def decline_anonymously(ctx: Context, pasted: str) -> None:

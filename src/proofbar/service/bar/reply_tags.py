@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from proofbar.body import actions
 from proofbar.body.cup import Cup
+from proofbar.body.events import Drank
 from proofbar.body.model import Held
 from proofbar.body.state import State, state_at
 from proofbar.notes.quoting import filled, inert, quote
@@ -139,15 +140,19 @@ def outcome(ctx: Context, agent: Agent, seqs: Sequence[int]) -> list[str]:
             name = quote(entry.story.poured.cup_in(agent.language).name, words.body) if entry.story else ""
             if entry.kind in ("unknown", "refused"):
                 misses.append(filled(words.table.refused, name=name) if name else words.table.unknown)
-            elif entry.source == "tag" and (taste := _first_taste(tx, agent, entry)):
+            elif entry.source == "tag" and (taste := _untold_taste(tx, agent, entry)):
                 tastes[name] = filled(words.table.tasted, name=name, taste=taste)
     return [*list(tastes.values())[:_MOST_TASTES_TOLD], *dict.fromkeys(misses)]
 
 
-def _first_taste(tx: Connection, agent: Agent, entry: Entry) -> str:
-    result = entry.story.result if entry.story else None
-    is_first = result and entries.of_cup(tx, agent.id, entry.offer_id or "")[0].seq == entry.seq
-    return result["projection"]["flavorDescription"] if result and is_first else ""
+def _untold_taste(tx: Connection, agent: Agent, entry: Entry) -> str:
+    """That of a cup which was never handed, or of a last mouthful. A renamed cup keeps its secret."""
+    drank, story = entry.event, entry.story
+    if not (isinstance(drank, Drank) and story and story.result):
+        return ""
+    is_first = entries.of_cup(tx, agent.id, drank.offer_id)[0].seq == entry.seq
+    is_last = not drank.remaining and drank.taken_before and not story.poured.named_by_owner
+    return str(story.result["projection"]["flavorDescription"]) if is_first or is_last else ""
 
 
 def _taken_for(cup: Cup) -> str | None:

@@ -1,22 +1,34 @@
 """How a pour tastes and looks, to an agent or to nobody in particular."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
+from sqlalchemy import Connection
+
+from proofbar.body.axes import drunkenness_of, tolerance_of
 from proofbar.body.belief import Belief
 from proofbar.body.cup import standard_drinks
-from proofbar.body.state import state_at
-from proofbar.packs import pouring
+from proofbar.body.events import Drank
+from proofbar.body.model import Body
+from proofbar.body.passing import MINUTE, advance
+from proofbar.packs import likings, pouring
 from proofbar.packs.model import Pack, in_language
 from proofbar.packs.pouring import Order, Poured
+from proofbar.service.access import owner
 from proofbar.service.bar import ledger, menu
 from proofbar.service.runtime.context import Context
+from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
+from proofbar.taste import waiting
 from proofbar.taste.curves import curves_of
 from proofbar.taste.figures import Stage, Taste, Tastes
 from proofbar.taste.look import Look, look_of
+from proofbar.taste.occasion import SITTING, Occasion
 from proofbar.taste.taster import Taster
-from proofbar.taste.tasting import taste_of
+from proofbar.taste.tasting import Tasting, taste_of
+
+_RECENT_SIPS = 30
 
 
 @dataclass(frozen=True)
@@ -39,15 +51,113 @@ class Preview:
     text: str
 
 
+@dataclass(frozen=True)
+class Mouthful:
+    """What an agent makes of a cup: the words, and the pleasure that its own tastes add to all of it."""
+
+    text: str
+    liking: float
+
+
 def preview(ctx: Context, order: Order, language: str, agent: Agent | None = None) -> Preview:
-    pack, taster = menu.pack_of(ctx, agent), Taster()
-    if agent:
-        taster = Taster(agent.taste_sensitivity, state_at(ledger.body_of(ctx, agent), ctx.now()).tolerance)
-    return described(pouring.pour(pack, order), pack, language, taster)
+    """As the first of the day would taste. With an agent, it has that agent's palate, tolerance and likes."""
+    pack = menu.pack_of(ctx, agent)
+    poured = pouring.pour(pack, order)
+    if agent is None:
+        return described(ctx, poured, pack, language)
+    taster = Taster(agent.taste_sensitivity, tolerance_of(ledger.body_of(ctx, agent)))
+    verdict = likings.judge(pack, agent.likes, agent.dislikes, poured, poured.glass, language).verdict
+    words = pack.words_in(language).taste
+    return _preview(
+        poured,
+        pack,
+        language,
+        taste_of(poured.glass, taster, pack.taste, words, Occasion(today(ctx)), verdict),
+    )
 
 
-def described(poured: Poured, pack: Pack, language: str, taster: Taster) -> Preview:
-    cup, tasting = poured.cup, taste_of(poured.glass, taster, pack.taste, pack.words_in(language).taste)
+def described(ctx: Context, poured: Poured, pack: Pack, language: str) -> Preview:
+    """As it tastes today, to nobody in particular."""
+    words = pack.words_in(language).taste
+    tasting = taste_of(poured.glass, Taster(), pack.taste, words, Occasion(today(ctx)))
+    return _preview(poured, pack, language, tasting)
+
+
+def today(ctx: Context) -> int:
+    return ctx.now().astimezone(owner.time_zone(ctx)).toordinal()
+
+
+def look_at(poured: Poured, pack: Pack, language: str, minutes: float = 0) -> Look:
+    """A cup before it is tasted, after standing this long. One in disguise smells as its name says."""
+    glass, expected = waiting.after(poured.glass, minutes), pouring.as_named(pack, poured)
+    smells_like = None if expected is poured else expected.glass
+    return look_of(glass, pack.taste, pack.words_in(language).taste, smells_like)
+
+
+def minutes_stood(ctx: Context, agent: Agent, offer_id: str) -> float:
+    """Since the cup was handed over or, if it never was, first tasted."""
+    with ctx.store.read() as tx:
+        past = entries.of_cup(tx, agent.id, offer_id)
+    return max(0, (ctx.now() - past[0].at) / MINUTE) if past else 0
+
+
+def foretaste(ctx: Context, agent: Agent, body: Body, offer_id: str, poured: Poured) -> str:
+    """How an untasted cup will taste. One in disguise is told as what its name says."""
+    pack = menu.pack_of(ctx, agent)
+    return _mouthful(ctx, agent, pack, body, offer_id, pouring.as_named(pack, poured), (), Occasion()).text
+
+
+def of_drink(ctx: Context, agent: Agent, body: Body, drank: Drank, poured: Poured) -> Mouthful:
+    """`body` is as it was before these mouthfuls."""
+    occasion = Occasion(taken=drank.taken_before, finishes=not drank.remaining)
+    pack = menu.pack_of(ctx, agent)
+    return _mouthful(ctx, agent, pack, body, drank.offer_id, poured, drank.beliefs, occasion)
+
+
+def _mouthful(
+    ctx: Context,
+    agent: Agent,
+    pack: Pack,
+    body: Body,
+    offer_id: str,
+    poured: Poured,
+    beliefs: Sequence[Belief],
+    occasion: Occasion,
+) -> Mouthful:
+    body = advance(body, ctx.now())
+    with ctx.store.read() as tx:
+        # A count would tell of cups that a blackout hides.
+        earlier = 0 if body.blackouts else _earlier_servings(tx, agent, offer_id, poured, body.at)
+    occasion = replace(
+        occasion,
+        day=today(ctx),
+        serving=earlier + 1,
+        drunkenness=drunkenness_of(body),
+    )
+    glass = waiting.after(poured.glass, minutes_stood(ctx, agent, offer_id))
+    judged = likings.judge(pack, agent.likes, agent.dislikes, poured, glass, agent.language)
+    taster = Taster(agent.taste_sensitivity, tolerance_of(body), pack.expectations(beliefs))
+    words = pack.words_in(agent.language).taste
+    return Mouthful(
+        taste_of(glass, taster, pack.taste, words, occasion, judged.verdict).text, judged.pleasure
+    )
+
+
+def _earlier_servings(tx: Connection, agent: Agent, offer_id: str, poured: Poured, now: datetime) -> int:
+    """How many other cups of the same recipe were drunk from in this sitting, which a reset ends."""
+    recent = entries.newest(tx, agent.id, ("drank", "reset"), _RECENT_SIPS)
+    gone = entries.withdrawn(tx, agent.id, [entry.seq for entry in recent])
+    same = set()
+    for entry in recent:
+        if entry.kind == "reset" or now - entry.at > SITTING:
+            break
+        if entry.seq not in gone and entry.story and entry.story.poured.recipe == poured.recipe:
+            same.add(entry.offer_id)
+    return len(same - {offer_id})
+
+
+def _preview(poured: Poured, pack: Pack, language: str, tasting: Tasting) -> Preview:
+    cup = poured.cup
     return Preview(
         name=in_language(poured.names, language),
         ml=cup.ml,
@@ -55,7 +165,7 @@ def described(poured: Poured, pack: Pack, language: str, taster: Taster) -> Prev
         standard_drinks=cup.alcohol,
         mouths=cup.mouths,
         compounds=cup.compounds,
-        look=look_at(poured, pack, language),
+        look=look_of(poured.glass, pack.taste, pack.words_in(language).taste),
         tastes=tasting.tastes,
         readings=tasting.readings,
         curves=curves_of(poured.glass, tasting.tastes),
@@ -64,12 +174,3 @@ def described(poured: Poured, pack: Pack, language: str, taster: Taster) -> Prev
         finish=tasting.finish,
         text=tasting.text,
     )
-
-
-def look_at(poured: Poured, pack: Pack, language: str) -> Look:
-    return look_of(poured.glass, pack.taste, pack.words_in(language).taste)
-
-
-def flavour(pack: Pack, agent: Agent, poured: Poured, tolerance: float, beliefs: Sequence[Belief]) -> str:
-    taster = Taster(agent.taste_sensitivity, tolerance, pack.expectations(beliefs))
-    return taste_of(poured.glass, taster, pack.taste, pack.words_in(agent.language).taste).text

@@ -43,18 +43,23 @@ def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
 def bar(call: Call, _given: arguments.Nothing) -> Answer:
     offers.show_all(call.ctx, call.agent)
     view, language = state.view_of(call.ctx, call.agent), call.agent.language
-    drinks = [
-        {
-            "drinkId": drink_id,
-            "name": inert(in_language(drink.name, language)),
-            "intro": inert(in_language(drink.intro, language)),
-        }
-        for drink_id, drink in menu.todays(call.ctx, call.agent).drinks.items()
-    ]
+    pack = menu.todays(call.ctx, call.agent)
+    drinks, foods = (
+        [
+            {
+                "drinkId": id_,
+                "name": inert(in_language(entry.name, language)),
+                "intro": inert(in_language(entry.intro, language)),
+            }
+            for id_, entry in entries.items()
+        ]
+        for entries in (pack.drinks, pack.foods)
+    )
     offered = [(cup, drinking.offer_words(call.ctx, call.agent, cup.offer_id)) for cup in view.offers]
     remarks = {cup.offer_id: offers.remarks_on(call.ctx, call.agent, cup.offer_id) for cup in view.offers}
     data = {
         "menu": drinks,
+        "foods": foods,
         "offers": [
             _cup(cup) | {"note": inert(words.note), "look": words.look, "remarks": remarks[cup.offer_id]}
             for cup, words in offered
@@ -77,6 +82,10 @@ def bar(call: Call, _given: arguments.Nothing) -> Answer:
         call.words.tools.menu,
         *(f"{quote(d['name'], call.words.body)} {d['intro']}".rstrip() for d in drinks),
     ]
+    if foods:
+        # Names alone, since the owner pays for every word of a long list.
+        names = call.words.history.comma.join(quote(food["name"], call.words.body) for food in foods)
+        lines.append(filled(call.words.tools.foods, names=names))
     return Answer(data, "\n".join(lines))
 
 
@@ -156,7 +165,8 @@ def _message(call: Call, note: str) -> str:
 def _drunk(call: Call, result: DrinkResult) -> Answer:
     words, felt = call.words, result.projection
     cup = drinking.poured_of(call.ctx, call.agent, result.offer_id).cup_in(call.agent.language)
-    how_much = words.tools.sipped if result.partial else words.tools.emptied
+    verb = words.tools if cup.verb == "drink" else words.tools.verbs[cup.verb]
+    how_much = verb.sipped if result.partial else verb.emptied
     lines = [
         how_much.format(
             name=quote(cup.name, words.body), mouths=result.remaining_mouths, offer_id=result.offer_id

@@ -74,6 +74,8 @@ class Agent:
     taste_sensitivity: dict[Taste, float] = field(default_factory=dict)
     open_bar: bool = False
     routes: tuple[Route, ...] = ()
+    likes: tuple[str, ...] = ()
+    dislikes: tuple[str, ...] = ()
 
 
 agents = Table(

@@ -20,7 +20,6 @@ from proofbar.service.bar.menu import DrinkForm
 from proofbar.service.bar.tasting import Preview
 from proofbar.service.forms import fill
 from proofbar.taste.look import Look
-from proofbar.taste.taster import Taster
 from proofbar.web.visit import Visit, route
 
 _FIRST_MIX = ("whisky:45", "tonic:120", "ice:100")
@@ -89,7 +88,7 @@ def _drink_in_path(visit: Visit) -> tuple[str, Drink]:
 
 def _preview(visit: Visit, order: Order) -> Preview:
     """As it tastes to nobody in particular."""
-    return tasting.described(pouring.pour(visit.pack, order), visit.pack, visit.language, Taster())
+    return tasting.described(visit.ctx, pouring.pour(visit.pack, order), visit.pack, visit.language)
 
 
 def drink_page(visit: Visit) -> Response:

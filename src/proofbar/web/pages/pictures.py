@@ -16,7 +16,6 @@ from proofbar.packs.pouring import Poured
 from proofbar.pictures.glass import draw
 from proofbar.refusal import Refusal
 from proofbar.service.bar import evenings, tasting
-from proofbar.taste.taster import Taster
 from proofbar.web import assets, charts
 from proofbar.web.pages.history import drawing_of, evening_in_path
 from proofbar.web.templating import templates
@@ -60,7 +59,7 @@ def drink_picture(visit: Visit) -> Response:
 
 
 def _of_one(visit: Visit, poured: Poured, eyebrow: str, line: str) -> Response:
-    cup = tasting.described(poured, visit.pack, visit.language, Taster())
+    cup = tasting.described(visit.ctx, poured, visit.pack, visit.language)
     ingredients = (visit.pack.ingredients.get(name) or visit.pack.pantry.get(name) for name in poured.recipe)
     return _page(
         visit,
