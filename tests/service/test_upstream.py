@@ -7,8 +7,9 @@ from yarl import URL
 from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.agents.forms import AgentForm
-from proofbar.service.upstream.calls import proxy_for, try_chat
+from proofbar.service.upstream.calls import proxy_for
 from proofbar.service.upstream.models import list_models
+from proofbar.service.upstream.trials import try_chat
 from proofbar.wire.registry import PROTOCOLS
 from tests.support.provider import Raw
 

@@ -110,6 +110,9 @@ class Guest:
     def history(self, **query):
         return ok(self.bar.owner.get(f"/api/agents/{self.id}/history", params=query))
 
+    def settings(self):
+        return ok(self.bar.owner.get(f"/api/agents/{self.id}"))
+
     def set(self, **settings):
         return ok(self.bar.owner.patch(f"/api/agents/{self.id}", json=settings))
 

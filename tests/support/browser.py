@@ -1,6 +1,7 @@
 """Chromium, and a person at it."""
 
 import contextlib
+import copy
 import os
 import shutil
 import time
@@ -14,6 +15,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
+SMALL = {"screen": "phone", "viewport": {"width": 320, "height": 568}}
 DOUBLE_TAP_SECONDS = 0.55
 _LOCALES = {"en": "en-GB", "zh": "zh-CN"}
 _OFFLINE = [
@@ -42,7 +44,10 @@ class Patron:
     def __init__(self, browser, bar, language="en", screen="phone", **options):
         self.bar, self.language, self.url = bar, language, bar.settings.get("public_url", bar.url)
         options = {"locale": _LOCALES[language], "timezone_id": "Asia/Shanghai"} | SCREENS[screen] | options
-        self.context = browser.new_context(**options)
+        self.context = self._own = browser.new_context(**options)
+        self._open_tab()
+
+    def _open_tab(self):
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
         self._last_tap = (0, ""), 0
@@ -54,7 +59,13 @@ class Patron:
         return self
 
     def __exit__(self, *_):
-        self.context.close()
+        self._own.close()
+
+    def in_another_tab(self):
+        other = copy.copy(self)
+        other._open_tab()
+        other._own = other.page
+        return other
 
     def reads(self, english, /, **values):
         return catalogue(self.language).gettext(english) % values
@@ -71,18 +82,37 @@ class Patron:
         button, link = (self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
         self.tap(button.or_(link).first)
 
-    def tap(self, control):
-        """A tap that is meant, so never the second half of a double tap."""
+    def tap(self, control, *, twice=False):
+        """It first waits if the page would take it for the second half of a double tap."""
         control.scroll_into_view_if_needed()
         box, (then, when) = control.bounding_box(), self._last_tap
         spot = (box["y"] + box["height"] / 2, control.text_content())
         if abs(spot[0] - then[0]) < 50 or spot[1] == then[1]:
-            self.page.wait_for_timeout(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()) * 1000)
-        control.click()
+            self.pause(DOUBLE_TAP_SECONDS + when - time.monotonic())
+        control.click(click_count=2 if twice else 1)
         self._last_tap = spot, time.monotonic()
 
+    def pause(self, seconds=DOUBLE_TAP_SECONDS):
+        self.page.wait_for_timeout(max(0, seconds) * 1000)
+
+    def wait_until(self, holds):
+        for _ in range(600):
+            if holds():
+                return
+            self.pause(0.05)
+        raise AssertionError("It never came to hold.")
+
+    def switch_language(self):
+        with self.page.expect_event("load"):
+            self.page.locator("[data-language]").click()
+        self.language = "zh" if self.language == "en" else "en"
+
+    @property
+    def problem(self):
+        return self.page.locator(".problem:not(:empty)")
+
     def unfold(self, english):
-        self.page.locator("summary").get_by_text(self.reads(english), exact=True).click()
+        self.tap(self.page.locator("summary").get_by_text(self.reads(english), exact=True))
 
     def field(self, english):
         return self.page.get_by_label(self.reads(english)).filter(visible=True).first

@@ -3,13 +3,32 @@ import re
 import pytest
 
 from proofbar.service.access import owner
-from tests.support.browser import chromium
+from tests.support.browser import SMALL, Patron, chromium
+from tests.support.tour import seat
 
 
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as running:
         yield running
+
+
+@pytest.fixture(params=[("en", {"screen": "desktop"}), ("zh", SMALL)], ids=["en-desktop", "zh-320"])
+def reader(request):
+    """A language and a screen."""
+    return request.param
+
+
+@pytest.fixture
+def agent(bar, provider, reader):
+    return seat(bar, provider, reader[0])
+
+
+@pytest.fixture
+def patron(browser, bar, agent, reader):
+    with Patron(browser, bar, reader[0], reduced_motion="reduce", **reader[1]) as patron:
+        patron.sign_in()
+        yield patron
 
 
 @pytest.fixture

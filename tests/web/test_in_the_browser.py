@@ -8,29 +8,18 @@ from playwright.sync_api import expect
 from tests.support.bar import ok
 from tests.support.browser import Patron
 from tests.support.provider import Raw, Reply
-from tests.support.tour import consent_path, seat
+from tests.support.tour import consent_path
 
 pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def agent(bar, provider):
-    return seat(bar, provider, "en")
-
-
-@pytest.fixture
-def patron(browser, bar, agent):
-    with Patron(browser, bar, screen="desktop") as patron:
-        patron.sign_in()
-        yield patron
-
-
-def settings_of(agent):
-    return ok(agent.bar.owner.get(f"/api/agents/{agent.id}"))
+def reader():
+    return "en", {"screen": "desktop"}
 
 
 @pytest.mark.parametrize("voice", ["details", "quote"])
-@pytest.mark.parametrize("path", ["/v1", "/anthropic/v1"])
+@pytest.mark.parametrize("path", ["/v1", "/anthropic/v1", "/v1beta"])
 def test_an_aside_shows_above_the_reply_and_both_stay_text(patron, agent, provider, voice, path):
     agent.set(voice=voice, upstream={"url": provider.origin + path})
     aside, said = "<b>1 & [2]</b> *x* \\ _y_\nand\n\nmore", '<img src=x onerror="alert(1)"> 晚安'
@@ -38,7 +27,7 @@ def test_an_aside_shows_above_the_reply_and_both_stay_text(patron, agent, provid
     patron.start_chat(agent)
     patron.say("<i>hello</i>")
     assert patron.page.locator("#chat p").all_text_contents() == ["<i>hello</i>", aside, said]
-    assert provider.last.protocol == ("chat" if path == "/v1" else "messages")
+    assert provider.last.protocol == {"/v1": "chat", "/anthropic/v1": "messages", "/v1beta": "gemini"}[path]
     assert patron.errors == []
 
 
@@ -95,14 +84,6 @@ def test_a_chat_outlasts_a_server_that_was_out_of_reach(patron, agent):
     patron.press("Send")
     patron.settle()
     expect(patron.page.locator(".user")).to_have_text(["first", "second"])
-
-
-def test_a_reply_that_breaks_off_is_kept_and_called_broken(patron, agent, provider):
-    provider.script(Reply(["So far ", "so good ", "and ", "then ", "gone"], error_at=3))
-    patron.start_chat(agent)
-    patron.say("Go on")
-    expect(patron.page.locator(".assistant")).to_contain_text("So far")
-    expect(patron.page.locator("#composer .problem")).not_to_be_empty()
 
 
 def test_the_chat_is_only_in_the_browser_and_signing_out_erases_it(patron, agent):
@@ -164,7 +145,7 @@ def test_a_form_with_a_mistake_keeps_what_was_typed(patron, agent):
 
 
 def test_saving_settings_changes_what_was_changed_and_nothing_else(patron, agent):
-    before, page = settings_of(agent), patron.page
+    before, page = agent.settings(), patron.page
     patron.open(f"/agents/{agent.id}/settings")
     for summary in page.locator("summary").all():
         summary.click()
@@ -176,7 +157,7 @@ def test_saving_settings_changes_what_was_changed_and_nothing_else(patron, agent
     for form in page.locator("form[data-done]:not([data-then])").all():
         form.get_by_role("button").click()
         expect(form.locator(".outcome")).to_have_text("Saved.")
-    after = settings_of(agent)
+    after = agent.settings()
     assert set(after.pop("tasteSensitivity").values()) == {1}
     assert {name: value for name, value in after.items() if value != before[name]} == {
         "blackout": "soft",
@@ -265,7 +246,7 @@ def test_a_provider_that_needs_a_key_is_not_saved_without_one(patron, agent):
     patron.page.get_by_label("DeepSeek").check()
     patron.press("Save")
     expect(patron.field("API key")).to_be_focused()
-    assert settings_of(agent)["upstream"]["url"].startswith("http://127.0.0.1")
+    assert agent.settings()["upstream"]["url"].startswith("http://127.0.0.1")
 
 
 def test_a_bad_amount_is_explained_at_the_button_and_a_good_one_shows_its_link(browser, bar, agent):

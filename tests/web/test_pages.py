@@ -84,7 +84,7 @@ def test_each_app_gets_mcp_settings_under_its_own_field_names():
 
 def test_set_up_shows_when_the_first_request_has_come_through(bar, host, provider):
     agent = bar.add_agent(upstream=provider.upstream)
-    assert ok(host.post(f"/agents/{agent.id}/hello", json={"model": "mock"})) is None
+    assert ok(host.post(f"/agents/{agent.id}/test", json={"upstream": {}}))["answered"]
     assert "Waiting" in words(host.get(f"/agents/{agent.id}/arrivals"))
     Chat(bar.url, agent.key, "chat", False).say("hello")
     assert "came through just now" in words(host.get(f"/agents/{agent.id}/arrivals"))

@@ -10,7 +10,7 @@ from proofbar.web.pages import ROUTES
 from tests.support.bar import Bar, ok, recipe
 from tests.support.tour import consent_path
 
-OPEN_TO_ANYONE = {"/signin", "/session", "/drink", "/static/manifest.json"}
+OPEN_TO_ANYONE = {"/signin", "/signout", "/session", "/drink", "/static/manifest.json"}
 MARKUP = '<img src=x id="boom">'
 
 
@@ -78,6 +78,7 @@ def test_guessing_at_links_is_cut_off(bar, stranger):
 def test_signing_out_ends_the_session_on_the_server(bar, host, stranger):
     stranger.cookies = dict(host.cookies)
     assert 'id="signin"' not in stranger.get("/setup").text
+    assert host.post("/signout", headers={"X-CSRF-Token": "stale"}).status_code == 403
     ok(host.post("/signout"))
     assert 'id="signin"' in stranger.get("/setup").text
 

@@ -54,6 +54,13 @@ class ErrorFormat:
         return frame(json.dumps((self.event_shape or self.shape)(error)).encode(), self.event_name)
 
 
+def is_an_error(answer: object) -> bool:
+    """Whether it gives a reason in place of any data."""
+    if not isinstance(answer, dict) or isinstance(answer.get("data"), list):
+        return False
+    return any(answer.get(name) for name in _REASONS)
+
+
 def reason_in(answer: object) -> str:
     """What a provider's error says, wherever it put the words."""
     for _ in range(_MOST_NESTING):

@@ -1,4 +1,4 @@
-"""Reaching an agent's provider, and trying it when the owner asks."""
+"""Reaching an agent's provider."""
 
 import asyncio
 import json
@@ -14,11 +14,10 @@ from yarl import URL
 from proofbar.refusal import Refusal
 from proofbar.service.addresses import endpoint_url, is_private
 from proofbar.service.runtime.context import Context
-from proofbar.service.upstream import failures, routing
-from proofbar.store.tables.agents import Agent, Route, Upstream
+from proofbar.service.upstream import failures
+from proofbar.store.tables.agents import Route, Upstream
 from proofbar.wire.errors import reason_in, without_key
 from proofbar.wire.protocol import Protocol
-from proofbar.wire.registry import protocol_at
 
 CONNECT_SECONDS = 20
 TRIAL_SECONDS = 30
@@ -108,15 +107,6 @@ def refuse_redirect(answer: aiohttp.ClientResponse) -> None:
         raise failures.redirected(answer.url, answer.headers.get("location", ""))
 
 
-def try_chat(ctx: Context, agent: Agent, model: str, protocol: Protocol | None = None) -> None:
-    """Ask for a one-word reply. It is no turn: nothing is added to it or recorded."""
-    upstream = routing.upstream_for(agent, model)
-    protocol = protocol or protocol_at(upstream.url)
-    path, body = protocol.probe(model.strip())
-    asking = ask(ctx, routing.speaking(upstream, protocol), protocol, path, body | upstream.extra_body)
-    check_accepted(upstream, *asyncio.run(asking))
-
-
 async def ask(
     ctx: Context,
     upstream: Upstream,
@@ -155,10 +145,7 @@ async def ask(
         return answer.status, {"error": text.decode(errors="replace")}
 
 
-def check_accepted(upstream: Upstream, status: int, answer: Any) -> None:
-    error = answer.get("error") if isinstance(answer, dict) else None
-    if status < 400 and not error:
-        return
+def failure_in(upstream: Upstream, status: int, answer: Any) -> Refusal:
     said = reason_in(answer)[:300].encode(errors="replace").decode()
     host, field = (
         URL(upstream.url).host_port_subcomponent,
@@ -166,14 +153,14 @@ def check_accepted(upstream: Upstream, status: int, answer: Any) -> None:
     )
     # Google refuses a key with a 400.
     if status in (401, 403) or (status == 400 and "API key" in said):
-        raise Refusal(
+        return Refusal(
             "upstream_failed",
             f"{host} refused the key (HTTP {status}): {said}",
             f"{host} 不接受这个密钥（HTTP {status}）：{said}",
             field=field,
         )
-    raise Refusal(
+    return Refusal(
         "upstream_failed",
-        f"{host} answered HTTP {status}: {said}",
-        f"{host} 返回了 HTTP {status}：{said}",
+        f"{host} answered with an error, HTTP {status}: {said}",
+        f"{host} 返回了错误，HTTP {status}：{said}",
     )

@@ -6,6 +6,7 @@ from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
 from proofbar.service.upstream import calls, routing
 from proofbar.store.tables.agents import Agent, Route, Upstream
+from proofbar.wire.errors import is_an_error
 from proofbar.wire.models import models_in
 from proofbar.wire.registry import protocol_at
 from proofbar.wire.replies.shapes import Json
@@ -46,8 +47,10 @@ async def _models_of(ctx: Context, upstream: Upstream, seconds: float) -> dict[s
     protocol = protocol_at(upstream.url)
     try:
         status, answer = await calls.ask(ctx, upstream, protocol, "/models", None, seconds)
-        if status not in calls.NO_ROUTE:
-            calls.check_accepted(upstream, status, answer)
     except Refusal as refusal:
         return refusal
-    return models_in(answer)
+    models = models_in(answer)
+    # Some relays send their errors with a 200.
+    if status not in calls.NO_ROUTE and (status >= 400 or (not models and is_an_error(answer))):
+        return calls.failure_in(upstream, status, answer)
+    return models

@@ -48,9 +48,12 @@ def session(visit: Visit) -> Response:
 
 
 def sign_out(visit: Visit) -> Response:
-    sessions.end(visit.ctx, visit.session or "")
+    """It also succeeds when the session has already ended, so that the browser erases its chats."""
     response = visit.go_next("/signin")
-    response.delete_cookie(sessions.COOKIE, **_cookie_rules(visit))
+    if visit.session:
+        sessions.check_csrf(visit.ctx, visit.session, visit.request.headers.get("x-csrf-token", ""))
+        sessions.end(visit.ctx, visit.session)
+        response.delete_cookie(sessions.COOKIE, **_cookie_rules(visit))
     return response
 
 
@@ -71,7 +74,7 @@ ROUTES = [
     route("GET", "/signin", sign_in_page, "anyone"),
     route("POST", "/signin", sign_in, "anyone", once=False),
     route("GET", "/session", session, "anyone"),
-    route("POST", "/signout", sign_out, "owner"),
+    route("POST", "/signout", sign_out, "anyone", once=False),
     route("GET", "/consent", consent_page, "owner"),
     route("POST", "/consent", consent, "owner"),
 ]

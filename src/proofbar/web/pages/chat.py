@@ -1,11 +1,14 @@
 """Try it. The chat itself goes from the browser to the gateway, and never through here."""
 
-from starlette.responses import Response
+from urllib.parse import urlsplit
+
+from starlette.responses import JSONResponse, Response
 
 from proofbar.service.bar import state
+from proofbar.service.upstream import routing
 from proofbar.web.pages.bar import listed
-from proofbar.web.pages.setup import protocol_for
 from proofbar.web.visit import Visit, route
+from proofbar.wire.registry import protocol_at
 
 _TRAY = ("negroni", "whisky", "gin_tonic", "martini")
 
@@ -16,10 +19,15 @@ def chat_page(visit: Visit) -> Response:
         "try.html",
         agent=agent,
         status=state.status_of(visit.ctx, agent, visit.language),
-        style=protocol_for(agent).label.lower(),
         aside_label=agent.voice_label or visit.words.voice.label,
         tray={drink_id: listed(visit, drink_id) for drink_id in _TRAY if drink_id in visit.pack.drinks},
     )
+
+
+def provider(visit: Visit) -> Response:
+    """Who gets this model, and in which protocol the page is to ask for it."""
+    url = routing.upstream_for(visit.agent, visit.request.query_params.get("model", "")).url
+    return JSONResponse({"host": urlsplit(url).netloc, "style": protocol_at(url).label.lower()})
 
 
 def mood(visit: Visit) -> Response:
@@ -27,4 +35,8 @@ def mood(visit: Visit) -> Response:
     return visit.render("parts/mood.html", agent=visit.agent, status=status)
 
 
-ROUTES = [route("GET", "/agents/{agent}/try", chat_page), route("GET", "/agents/{agent}/mood", mood)]
+ROUTES = [
+    route("GET", "/agents/{agent}/provider", provider),
+    route("GET", "/agents/{agent}/try", chat_page),
+    route("GET", "/agents/{agent}/mood", mood),
+]

@@ -1,6 +1,8 @@
 """From the first sign-in to a companion with a model."""
 
 import contextlib
+from dataclasses import replace
+from typing import Annotated
 
 from pydantic import Field
 from starlette.responses import JSONResponse, Response
@@ -9,10 +11,11 @@ from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.access import owner
 from proofbar.service.agents import keys
-from proofbar.service.agents.forms import AgentForm
-from proofbar.service.forms import Form, fill
+from proofbar.service.agents.forms import AgentForm, UpstreamForm
+from proofbar.service.agents.settings import changed
+from proofbar.service.forms import Form, OneLine, fill
 from proofbar.service.runtime.vault import new_id
-from proofbar.service.upstream import calls
+from proofbar.service.upstream import trials
 from proofbar.service.upstream.models import list_models
 from proofbar.service.upstream.providers import PROVIDERS, provider_at
 from proofbar.store.tables.agents import Agent
@@ -32,8 +35,9 @@ class Welcome(Naming):
     time_zone: str | None = Field(None, max_length=64)
 
 
-class Hello(Form):
-    model: str = Field(min_length=1, max_length=200)
+class Testing(Form):
+    upstream: UpstreamForm
+    model: Annotated[str, Field(max_length=200), OneLine] = ""
 
 
 def protocol_for(agent: Agent) -> Protocol:
@@ -83,13 +87,17 @@ def model_page(visit: Visit) -> Response:
 
 
 def models(visit: Visit) -> Response:
-    return JSONResponse({"models": list_models(visit.ctx, visit.agent)})
+    listed = list_models(visit.ctx, visit.agent)
+    return JSONResponse(
+        {"models": listed, "usual": listed[0] if 0 < len(listed) <= trials.FEW_MODELS else ""}
+    )
 
 
-def hello(visit: Visit) -> Response:
-    agent, model = visit.agent, visit.form(Hello).model
-    calls.try_chat(visit.ctx, agent, model)
-    return Response(status_code=204)
+def test(visit: Visit) -> Response:
+    """Tries what is typed, which is not saved."""
+    form, alone = visit.form(Testing), replace(visit.agent, routes=())
+    typed = changed(visit.ctx, alone, AgentForm(upstream=form.upstream))
+    return JSONResponse(vars(trials.run(visit.ctx, typed, form.model)))
 
 
 def senses_page(visit: Visit) -> Response:
@@ -101,6 +109,6 @@ ROUTES = [
     route("POST", "/setup", welcome, "owner"),
     route("GET", "/agents/{agent}/model", model_page),
     route("POST", "/agents/{agent}/models", models, once=False),
-    route("POST", "/agents/{agent}/hello", hello, once=False),
+    route("POST", "/agents/{agent}/test", test, once=False),
     route("GET", "/agents/{agent}/senses", senses_page),
 ]

@@ -94,7 +94,6 @@ function checkModel() {
 async function answer(message) {
   const [turn, stopping] = [transcript.replyTo(message), new AbortController()];
   const asked = {
-    style: words.style,
     model: model.value,
     system: persona.value.trim(),
     messages: asMessages(spoken().filter(({ id }) => id <= message.id)),

@@ -10,6 +10,7 @@
 
 import { holdDrafts } from "./drafts.js";
 import { show } from "./merge.js";
+import { wouldEraseKey } from "./saved-keys.js";
 import { Problem, change, page } from "./server.js";
 import { inTab } from "./storage.js";
 
@@ -120,7 +121,8 @@ export function confirmed(question) {
 /** The pressed button's data attributes win over the form's. */
 export async function submit(form, button, more = {}) {
   const plan = { ...form.dataset, ...button?.dataset };
-  if (form.ariaBusy === "true" || (plan.confirm && !(await confirmed(plan.confirm)))) return;
+  const question = wouldEraseKey(form) ? page.eraseKey : plan.confirm;
+  if (form.ariaBusy === "true" || (question && !(await confirmed(question)))) return;
   await attempt(form, async () => {
     const [method, path] = plan.call.split(" ");
     const pressed = button?.name ? { [button.name]: button.value } : {};

@@ -4,18 +4,38 @@ import { Problem, call, lostConnection, page, reach } from "./server.js";
 
 const STYLES = {
   openai: {
-    path: "/chat/completions",
-    body: (system, messages) => ({
+    path: () => "/v1/chat/completions",
+    body: (model, system, messages) => ({
+      model,
+      stream: true,
       messages: system ? [{ role: "system", content: system }, ...messages] : messages,
       stream_options: { include_usage: true },
     }),
     textOf: ({ choices }) => (choices?.[0]?.delta ?? choices?.[0]?.message)?.content,
   },
   anthropic: {
-    path: "/messages",
+    path: () => "/v1/messages",
     headers: { "anthropic-version": "2023-06-01" },
-    body: (system, messages) => ({ system: system || undefined, messages, max_tokens: 4096 }),
+    body: (model, system, messages) => ({
+      model,
+      stream: true,
+      system: system || undefined,
+      messages,
+      max_tokens: 4096,
+    }),
     textOf: (event) => event.delta?.text ?? event.content?.map((block) => block.text ?? "").join(""),
+  },
+  gemini: {
+    path: (model) => `/v1beta/models/${encodeURI(model.replace(/^models\//, ""))}:streamGenerateContent?alt=sse`,
+    body: (_model, system, messages) => ({
+      systemInstruction: system ? { parts: [{ text: system }] } : undefined,
+      contents: messages.map(({ role, content }) => ({
+        role: role === "assistant" ? "model" : role,
+        parts: [{ text: content }],
+      })),
+    }),
+    textOf: ({ candidates }) =>
+      candidates?.[0]?.content?.parts?.map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
   },
 };
 
@@ -33,11 +53,12 @@ async function send(path, options) {
 }
 
 /** Yields the reply's text as it arrives. */
-export async function* reply({ style: name, model, system, messages, conversation, brokeOff, signal }) {
-  const style = STYLES[name] ?? STYLES.openai;
-  const response = await send(`/v1${style.path}`, {
+export async function* reply({ model, system, messages, conversation, brokeOff: wording, signal }) {
+  const provider = await call("GET", `/agents/${page.agent}/provider?${new URLSearchParams({ model })}`);
+  const [style, brokeOff] = [STYLES[provider.style], wording.replace("{host}", provider.host)];
+  const response = await send(style.path(model), {
     signal,
-    body: JSON.stringify({ model, stream: true, ...style.body(system, messages) }),
+    body: JSON.stringify(style.body(model, system, messages)),
     headers: {
       ...style.headers,
       "Content-Type": "application/json",

@@ -3,8 +3,6 @@
 import { call, page } from "./server.js";
 import { inBrowser } from "./storage.js";
 
-// From a longer list the first might be the dearest, or no chat model at all.
-const FEW = 4;
 const STORED = `model.${page.agent}`;
 
 export const model = document.querySelector("#model");
@@ -14,10 +12,12 @@ export function keepModel() {
   inBrowser.set(STORED, model.value);
 }
 
+export const offerModels = (models) => model.list.replaceChildren(...models.map((name) => new Option(name)));
+
 export async function suggestModels() {
-  const { models } = await call("POST", `/agents/${page.agent}/models`);
-  model.list.replaceChildren(...models.map((name) => new Option(name)));
-  if (models.length <= FEW) model.value ||= models[0] ?? "";
+  const { models, usual } = await call("POST", `/agents/${page.agent}/models`);
+  offerModels(models);
+  model.value ||= usual;
   keepModel();
 }
 

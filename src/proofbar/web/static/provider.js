@@ -1,33 +1,59 @@
-// Choosing a provider, and testing it when asked to.
+// Choosing a provider, and testing what is typed. A test saves nothing.
 
-import { attempt, valuesOf } from "./forms.js";
-import { keepModel, model, suggestModels } from "./models.js";
+import { setValue } from "./drafts.js";
+import { attempt, report, submit, valuesOf } from "./forms.js";
+import { keepModel, model, offerModels } from "./models.js";
 import { call, page } from "./server.js";
 
 const form = document.querySelector("#provider");
 const presets = document.querySelector("#presets");
 const test = document.querySelector("#test");
+const anyway = document.querySelector("#anyway");
 const { "upstream.url": url, "upstream.key": key } = form.elements;
 
+const typed = () => JSON.stringify(valuesOf(form));
+/** What was typed when a test last passed. */
+let proven = null;
+
 async function runTest() {
-  await call("PATCH", `/api/agents/${page.agent}`, valuesOf(form));
-  await suggestModels();
-  model.closest(".field").hidden = false;
-  // Some providers list their models for any key, so only a chat proves it.
-  if (model.value) await call("POST", `/agents/${page.agent}/hello`, { model: model.value });
-  else model.focus();
-  form.querySelector(".outcome").textContent = model.value ? test.dataset.works : test.dataset.pick;
+  const tried = typed();
+  try {
+    const trial = await call("POST", `/agents/${page.agent}/test`, { ...valuesOf(form), model: model.value });
+    if (trial.models.length) offerModels(trial.models);
+    model.value = trial.answered ?? "";
+    keepModel();
+    proven = tried;
+    report(form, trial.answered ? test.dataset.works : test.dataset.pick, { pending: !trial.answered });
+  } catch (error) {
+    if (anyway) anyway.hidden = !error.code?.startsWith("upstream_");
+    throw error;
+  } finally {
+    model.closest(".field").hidden = false;
+  }
 }
 
-presets.addEventListener("change", ({ target }) => {
-  url.value = target.value;
-  key.placeholder = target.dataset.placeholder;
-  key.required = "needsKey" in target.dataset;
-  model.value = "";
-  keepModel();
-});
+function markPreset() {
+  const chips = [...presets.querySelectorAll("input")];
+  const chip = chips.find(({ value }) => value === url.value.trim()) ?? chips.at(-1);
+  chip.checked = true;
+  key.required = "needsKey" in chip.dataset;
+}
+
+presets.addEventListener("change", ({ target }) => setValue(url, target.value));
 url.addEventListener("input", () => {
-  presets.querySelector("[value='']").checked = true;
-  key.required = false;
+  markPreset();
+  // Another provider has other models.
+  model.value = "";
 });
+form.addEventListener("input", () => anyway && (anyway.hidden = true));
 test.addEventListener("click", () => form.reportValidity() && attempt(form, runTest));
+
+// Set-up goes on only with a provider that works, unless the owner insists.
+if (anyway) {
+  anyway.addEventListener("click", () => submit(form, anyway));
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (proven !== typed()) await attempt(form, runTest);
+    if (proven === typed()) submit(form);
+  });
+}
