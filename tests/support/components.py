@@ -44,6 +44,7 @@ COMPONENTS = {
     "conformance": Component("npm", "@modelcontextprotocol/conformance", "0.1.16"),
     "hermes": Component("uv", "hermes-agent[mcp]", "0.19.0"),
     "litellm": Component("uv", "litellm[proxy]", "1.108.22"),
+    "mcp-apps": Component("npm", "@modelcontextprotocol/ext-apps", "2.2.0", ("esbuild@0.28.2",)),
     "node": Component("conda", "nodejs", "22.22.3"),
     # A release that accepts an upstream on loopback, and its dependencies as they then were.
     # With the newest ones, every stream gets a 500.

@@ -10,6 +10,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
+from proofbar.mcp_server import card
 from proofbar.service import tools
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
@@ -39,6 +40,7 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
                     name=tool.name,
                     description=tool.description,
                     input_schema=tool.input_schema,
+                    _meta=card.tool_meta(tool.name),
                     annotations=types.ToolAnnotations(
                         read_only_hint=tool.read_only,
                         destructive_hint=False,
@@ -65,7 +67,9 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
                 is_error=True,
             )
         return types.CallToolResult(
-            content=[types.TextContent(text=result.text)], structured_content=result.data
+            content=[types.TextContent(text=result.text)],
+            structured_content=result.data,
+            _meta=await to_thread(card.result_meta, ctx, agent, params.name, result.data),
         )
 
     async def list_prompts(request: Request, _params: Any) -> types.ListPromptsResult:
@@ -79,11 +83,16 @@ def local_server(ctx: Context, agent_of: Callable[[Any], Agent]) -> Server[Any]:
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=about, messages=[message])
 
-    return Server(
+    server = Server(
         "proofbar",
         version=version("proofbar"),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
+        on_list_resources=card.list_resources,
+        on_list_resource_templates=card.list_templates,
+        on_read_resource=card.read_resource,
     )
+    server.extensions = card.EXTENSIONS
+    return server

@@ -11,7 +11,10 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 from pydantic import BaseModel
 
+from proofbar.mcp_server import card
 from proofbar.refusal import Refusal
+
+_PASSED_ON = {"name", "arguments", "uri"}
 
 
 async def serve(server: Server[Any]) -> None:
@@ -24,7 +27,7 @@ def relaying_server(post: Callable[[dict[str, Any]], dict[str, Any]]) -> Server[
 
     def relay(method: str, result: type[BaseModel]) -> Any:
         async def handle(_request: Any, params: BaseModel | None) -> BaseModel:
-            sent = params.model_dump(include={"name", "arguments"}, exclude_none=True) if params else {}
+            sent = params.model_dump(include=_PASSED_ON, exclude_none=True) if params else {}
             try:
                 answer = await to_thread(post, {"jsonrpc": "2.0", "id": 1, "method": method, "params": sent})
             except Refusal as refusal:
@@ -35,11 +38,16 @@ def relaying_server(post: Callable[[dict[str, Any]], dict[str, Any]]) -> Server[
 
         return handle
 
-    return Server(
+    server = Server(
         "proofbar",
         version=version("proofbar"),
         on_list_tools=relay("tools/list", types.ListToolsResult),
         on_call_tool=relay("tools/call", types.CallToolResult),
         on_list_prompts=relay("prompts/list", types.ListPromptsResult),
         on_get_prompt=relay("prompts/get", types.GetPromptResult),
+        on_list_resources=relay("resources/list", types.ListResourcesResult),
+        on_list_resource_templates=relay("resources/templates/list", types.ListResourceTemplatesResult),
+        on_read_resource=relay("resources/read", types.ReadResourceResult),
     )
+    server.extensions = card.EXTENSIONS
+    return server
