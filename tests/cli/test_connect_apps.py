@@ -28,7 +28,7 @@ def agent(bar):
 @pytest.fixture(autouse=True)
 def desktop(tmp_path, monkeypatch):
     """Claude Desktop's settings, in a home of the test's own."""
-    for variable in ("HOME", "USERPROFILE", "APPDATA"):
+    for variable in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.setenv(variable, str(tmp_path))
     return HOSTS["claude-desktop"].folder() / "claude_desktop_config.json"
 

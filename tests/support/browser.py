@@ -28,14 +28,18 @@ _OFFLINE = [
 ]
 
 
-@contextlib.contextmanager
-def chromium():
+def launch_options():
     """The browser in PROOF_TEST_CHROMIUM or on PATH, else Playwright's own."""
     path = os.environ.get("PROOF_TEST_CHROMIUM") or shutil.which("chromium")
+    return {"executable_path": path, "args": _OFFLINE}
+
+
+@contextlib.contextmanager
+def chromium():
     # Patience for a busy machine. Nothing is timed by it.
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+        yield playwright.chromium.launch(**launch_options())
 
 
 class Patron:

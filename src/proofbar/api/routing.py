@@ -17,6 +17,7 @@ from proofbar.service.access import owner, sessions, wrong_guesses
 from proofbar.service.forms import Shape
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.program import program
 from proofbar.store.tables.agents import Agent
 
 CONTEXT = "proofbar.context"
@@ -70,8 +71,9 @@ def _owner(request: Request, ctx: Ctx) -> None:
         wrong_guesses.count(ctx, "owner", address_of(request))
     raise Refusal(
         "unauthorized",
-        "Sign in, or send the owner's key as a bearer token. To replace a lost key, run: proofbar owner key",
-        "请先登录，或用 Bearer 方式带上主人密钥。密钥丢了可以运行：proofbar owner key",
+        "Sign in, or send the owner's key as a bearer token. To replace a lost key, run: "
+        f"{program('unsaid')} owner key",
+        f"请先登录，或用 Bearer 方式带上主人密钥。密钥丢了可以运行：{program('unsaid')} owner key",
     )
 
 

@@ -12,6 +12,7 @@ from proofbar.service.access import sessions, wrong_guesses
 from proofbar.service.addresses import ip_of
 from proofbar.service.runtime import home, idempotency
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_token
 from proofbar.store.database import lock_name
 from proofbar.store.tables import access, preferences
@@ -111,11 +112,19 @@ def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_i
         with ctx.store.write() as tx:
             if access.take_token(tx, link, "sign_in", ctx.now()) or accepts_key(ctx, pasted, address):
                 return sessions.begin(ctx, user_agent)
+        if ctx.settings.platform:
+            raise Refusal(
+                "unauthorized",
+                "That link was used or has expired, or the key is wrong. "
+                "Copy the whole value of PROOF_OWNER_KEY from this service's variables.",
+                "这个链接已用过或已过期，或者密钥不对。"
+                "请从这个服务的环境变量里完整复制 PROOF_OWNER_KEY 的值。",
+            )
         raise Refusal(
             "unauthorized",
             "That link was used or has expired, or the key is wrong. "
-            "For a new link, run: proofbar owner link",
-            "这个链接已用过或已过期，或者密钥不对。要拿新链接，请运行：proofbar owner link",
+            f"For a new link, run: {program('unsaid')} owner link",
+            f"这个链接已用过或已过期，或者密钥不对。要拿新链接，请运行：{program('unsaid')} owner link",
         )
 
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
+from proofbar.service.runtime.program import program
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.registry import DEFAULT
 
@@ -300,14 +301,21 @@ def _connector(target: Target) -> tuple[Step, ...]:
         f"它会跳到 Proofbar 让你登录。选择“{target.name}”，点“允许”。",
     )
     ask = Text("In a chat, ask it to look at the bar's menu.", "回到对话里，让 TA 看看酒单。")
-    return Step(add, (Paste(Text("MCP address", "MCP 地址"), target.mcp),)), Step(allow), Step(ask)
+    asides = Text(
+        "For asides, switch on “Offer the respond tool” under Settings > Inner voice, and ask "
+        f"{target.name} to answer with it. Each aside then shows folded, in a card.",
+        f"想看心声的话，在“设置 > 心声”里打开“提供 respond 工具”，再让“{target.name}”用它来回复。"
+        "心声会折叠着显示在一张卡片里。",
+    )
+    address = Paste(Text("MCP address", "MCP 地址"), target.mcp)
+    return Step(add, (address,)), Step(allow), Step(ask), Step(asides, optional=True)
 
 
 def _run_connect(host: str) -> Step:
     says = Text(
         "On the computer that runs both it and Proofbar, run this.", "在同时装有它和 Proofbar 的电脑上运行："
     )
-    return Step(says, (Paste(Text("Command", "命令"), f"proofbar connect {host}"),))
+    return Step(says, (Paste(Text("Command", "命令"), f"{program('anywhere')} connect {host}"),))
 
 
 def _host(host: str) -> Callable[[Target], tuple[Step, ...]]:

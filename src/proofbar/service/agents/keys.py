@@ -9,6 +9,7 @@ from proofbar.refusal import Refusal
 from proofbar.service.access import sessions
 from proofbar.service.agents.finding import locked
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_token
 from proofbar.store.tables import keys, oauth
 from proofbar.store.tables.agents import Agent
@@ -59,9 +60,9 @@ def unknown_key() -> Refusal:
     return Refusal(
         "unauthorized",
         "That is not a companion's key for this Proofbar. Get one on Proofbar's page, under Settings > "
-        "Connect an app, or run: proofbar agent key --keep",
+        f"Connect an app, or run: {program('unsaid')} agent key --keep",
         "Proofbar 不认识这个伙伴密钥。请到 Proofbar 网页的“设置 > 接入应用”里生成一个，"
-        "或运行：proofbar agent key --keep",
+        f"或运行：{program('unsaid')} agent key --keep",
     )
 
 

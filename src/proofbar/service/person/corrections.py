@@ -11,6 +11,7 @@ from proofbar.refusal import Refusal
 from proofbar.service.person import sensing
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import agents, evidence, turns
 
@@ -34,8 +35,9 @@ def named(ctx: Context, name: str) -> str:
     if not known:
         raise Refusal(
             "not_found",
-            "No companion senses a person of that name. Link one first: proofbar agent set --person me",
-            "没有哪位伙伴在感知这个人。请先关联：proofbar agent set --person me",
+            "No companion senses a person of that name. Link one first: "
+            f"{program('unsaid')} agent set --person me",
+            f"没有哪位伙伴在感知这个人。请先关联：{program('unsaid')} agent set --person me",
         )
     return name
 
