@@ -5,7 +5,9 @@
 
 A file has one JSON object a line:
 
-    {"text": "好累啊", "lang": "zh", "reports": {"energy": "low"}, "transitions": []}
+    {"text": "好累啊", "lang": "zh", "reports": ["energy:tired"], "transitions": []}
+
+`reports` may also give bands, as in {"energy": "low"}.
 
 Without --show it prints counts only: a held-out message, once looked at, is tuning data.
 """
@@ -23,6 +25,7 @@ from typing import NamedTuple
 
 from proofbar.person.parser import parse
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
+from proofbar.person.parser.reading import SCALED
 from proofbar.person.parser.wrappers import MESSAGE_LIMIT
 
 HERE = Path(__file__).resolve().parent
@@ -53,10 +56,18 @@ WORST_CASES = {
 }
 
 
+# The sets do not tell these finer labels from their neighbours.
+COARSE = {"anxious": "stressed", "annoyed": "angry"}
+NEW_LABELS = {"scared", "angry", "lonely", "ill", "pain", "hungry", "sleepless", "tipsy"}
+
+
 class Row(NamedTuple):
     text: str
     language: str
-    wanted: set[tuple[str, str]]
+    wanted: dict[str, set[str]]
+    """For each dimension, every right answer: a label, a band or "over"."""
+    by_band: bool
+    """Such a row speaks of the four dimensions that have a scale, and of no other."""
 
 
 def rows_of(path: Path) -> list[Row]:
@@ -65,19 +76,49 @@ def rows_of(path: Path) -> list[Row]:
         if not line.strip():
             continue
         try:
-            row = json.loads(line)
-            wanted = {*row["reports"].items(), *((dimension, "over") for dimension in row["transitions"])}
-            rows.append(Row(row["text"], row["lang"], wanted))
+            rows.append(row_of(json.loads(line)))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             sys.exit(f"{path}, line {number}: not a labelled message ({error!r})")
     return rows
 
 
-def found_in(text: str) -> set[tuple[str, str]]:
-    reports, transitions = parse(text)
-    return {(report.dimension, report.band) for report in reports} | {
-        (transition.dimension, "over") for transition in transitions
+def row_of(row: dict) -> Row:
+    by_band = isinstance(row["reports"], dict)
+    reports = row["reports"].items() if by_band else (each.split(":") for each in row["reports"])
+    wanted: dict[str, set[str]] = {}
+    for dimension, answer in reports:
+        wanted.setdefault(dimension, set()).add(COARSE.get(answer, answer))
+    for dimension in row.get("transitions", ()):
+        wanted.setdefault(dimension, {"over"})
+    return Row(row["text"], row["lang"], wanted, by_band)
+
+
+def found_in(row: Row) -> dict[str, str]:
+    reports, transitions = parse(row.text)
+    found = {
+        each.dimension: each.band if row.by_band else COARSE.get(each.label, each.label) for each in reports
     }
+    found |= {each.dimension: "over" for each in transitions}
+    return {
+        dimension: answer for dimension, answer in found.items() if dimension in SCALED or not row.by_band
+    }
+
+
+def counted(rows: list[Row], *, show: bool = False) -> Counter[str]:
+    """One item for each dimension of each message. A wrong label is both a false finding and a miss."""
+    counts: Counter[str] = Counter()
+    for row in rows:
+        found = found_in(row)
+        right = {dimension for dimension, answer in found.items() if answer in row.wanted.get(dimension, ())}
+        counts.update(found=len(found), right=len(right))
+        for dimension, answers in row.wanted.items():
+            groups = ["first four"] * (dimension in SCALED)
+            groups += ["new labels"] * (dimension not in SCALED or answers <= NEW_LABELS)
+            counts.update(groups + [f"{group} right" for group in groups if dimension in right])
+        if show and not len(right) == len(found) == len(row.wanted):
+            false = {dimension: found[dimension] for dimension in found.keys() - right}
+            print(f"  {row.text!r}: false {false}, missed {sorted(row.wanted.keys() - right)}")
+    return counts
 
 
 def share(part: int, whole: int) -> str:
@@ -85,18 +126,17 @@ def share(part: int, whole: int) -> str:
 
 
 def score(path: Path, *, show: bool) -> None:
-    rows = rows_of(path)
-    for language in sorted({row.language for row in rows}):
-        counts: Counter[str] = Counter()
-        for text, _, wanted in (row for row in rows if row.language == language):
-            found = found_in(text)
-            counts.update(messages=1, right=len(found & wanted), found=len(found), wanted=len(wanted))
-            if show and found != wanted:
-                print(f"  {text!r}: false {sorted(found - wanted)}, missed {sorted(wanted - found)}")
-        precision, recall = share(counts["right"], counts["found"]), share(counts["right"], counts["wanted"])
-        print(
-            f"{path.stem} {language}: {counts['messages']} messages, precision {precision}, recall {recall}"
+    every = rows_of(path)
+    for language in sorted({row.language for row in every}):
+        rows = [row for row in every if row.language == language]
+        counts = counted(rows, show=show)
+        recall = ", ".join(
+            f"{group} {share(counts[f'{group} right'], counts[group])}"
+            for group in ("first four", "new labels")
+            if counts[group]
         )
+        precision = share(counts["right"], counts["found"])
+        print(f"{path.stem} {language}: {len(rows)} messages, precision {precision}, recall: {recall}")
 
 
 def milliseconds(text: str, repeats: int) -> float:

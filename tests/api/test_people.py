@@ -12,7 +12,7 @@ from tests.support.people import evidence, report, state, stored, transition
 from tests.support.provider.chat import Chat
 
 ROUTE = "/api/person/evidence"
-UNKNOWN = dict.fromkeys(("energy", "focus", "stress", "mood"))
+UNKNOWN = dict.fromkeys(("energy", "focus", "stress", "mood", "health", "hunger", "sleep", "drink"))
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_report_is_known_with_its_derived_mood_and_a_transition_clears_both(ba
     assert answer == {"transition_evidence": False, "transition_dimensions": []}
     times = {"observedAt": f"{now:%FT%T}Z", "expiresAt": f"{now + timedelta(hours=2):%FT%T}Z", "value": None}
     assert state(bar) == UNKNOWN | {
-        "energy": times | {"band": "low", "valueKind": "ordinal", "label": None, "derivedFrom": None},
+        "energy": times | {"band": "low", "valueKind": "ordinal", "label": "tired", "derivedFrom": None},
         "mood": times | {"band": None, "valueKind": None, "label": "tired", "derivedFrom": "energy"},
     }
     bar.clock.advance(minutes=1)
@@ -53,7 +53,11 @@ def test_anything_but_the_exact_schema_is_refused_and_changes_nothing(bar, agent
         {"confidence": "0.9"},
         {"confidence": True},
         {"confidence": float("nan")},
-        {"dimension": "hunger"},
+        {"dimension": "thirst"},
+        {"dimension": "hunger", "band": "low"},
+        {"dimension": "health", "value_kind": "numeric", "value": 0.2},
+        {"label": "angry"},
+        {"label": "energetic"},
         {"observed_at": "2026-07-17T01:30:02"},
         {"observed_at": now.timestamp()},
         {"observed_at": "9999-12-31T23:59:59-12:00"},
@@ -62,6 +66,8 @@ def test_anything_but_the_exact_schema_is_refused_and_changes_nothing(bar, agent
         *(evidence(report(now) | fields) for fields in wrong_fields),
         *({name: value for name, value in good.items() if name != missing} for missing in good),
         good | {"message": "hi"},
+        good | {"speaker": "Lin"},
+        evidence(transition(now, "mood", "distress", expires_at=now.isoformat())),
         good | {"schema_version": "v1"},
         good | {"event_ref": "no-source"},
         evidence(),

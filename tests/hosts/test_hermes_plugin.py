@@ -50,8 +50,10 @@ proofbar.register(types.SimpleNamespace(register_hook=lambda name, hook: print(n
 
 def test_an_unknown_sender_causes_no_parsing_and_no_network_call(bar, agent, root, sent, monkeypatch):
     connect(bar, agent, "hermes", "--sender", " Telegram：１２３ ")
-    parsed, parse = [], courier.parse
-    monkeypatch.setattr(courier, "parse", lambda text: parse(parsed.append(text) or text))
+    parsed, find = [], courier.findings_in
+    monkeypatch.setattr(
+        courier, "findings_in", lambda text, **rest: find(parsed.append(text) or text, **rest)
+    )
     sent.clear()
     for who in [("telegram", "999"), ("discord", "123"), ("telegram", ""), ("subagent", ""), ("cron", "")]:
         assert Session(root / "hermes", *who).say("我好累") == ""

@@ -8,7 +8,7 @@ import pytest
 
 from proofbar.hosts import hook, turn
 from proofbar.hosts.link import LINK_FILE
-from tests.support.people import connect, state, stored
+from tests.support.people import connect, labels, state, stored
 
 
 def prompt(text, chat="chat", host="claude-code", **fields):
@@ -57,6 +57,29 @@ def test_a_chat_gets_a_note_only_when_it_has_news(bar, agent):
     agent.set(notes=False)
     agent.drink(vodka=90)
     assert prompt("hi") == ""
+
+
+def test_distress_withdraws_a_good_state(bar, agent):
+    connect(bar, agent, "claude-code")
+    assert "good spirits" in prompt("今天好开心")
+    assert "mood no longer holds" in prompt("刚接到电话，外婆走了")
+
+
+def test_a_hook_tells_one_speaker_from_a_quote_and_from_a_group(bar, agent, root):
+    connect(bar, agent, "claude-code")
+    prompt("hello", chat="plain")
+    prompt("Tom: I'm so angry", chat="plain")
+    prompt("Lin: I'm so tired")
+    prompt("Bob: I'm hungry")
+    prompt("Lin: I can't focus")
+    prompt("[User ID: 222, Nickname: 路人甲] 我失眠了", chat="bot")
+    assert labels(bar) == {"energy": "tired"}
+    bar.owner.patch("/api/people/me", json={"speakers": ["lin", "222"]})
+    prompt("Bob: I'm hungry")
+    prompt("Lin: I can't focus")
+    prompt("[User ID: 222, Nickname: 路人甲] 我失眠了", chat="bot")
+    assert labels(bar) == {"energy": "tired", "focus": "distracted", "sleep": "sleepless"}
+    assert not any(b"bob" in path.read_bytes().lower() for path in root.rglob("chat-*.json"))
 
 
 def test_a_sub_agent_is_neither_read_nor_told(bar, agent):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from proofbar import marker
 from proofbar.person import parser
-from proofbar.person.parser import TARGET_LABELS, chinese, english, normalise, parse, vocabulary
-from proofbar.person.parser.mentions import may_mention, mentions_in
+from proofbar.person.parser import TARGET_LABELS, chinese, english, labels_for, normalise, parse, vocabulary
+from proofbar.person.parser.grammar.mentions import may_mention, mentions_in
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
 from proofbar.person.parser.traditional import TO_SIMPLIFIED
 from proofbar.person.parser.words import atoms_of, clauses_of
@@ -34,6 +35,7 @@ def test_any_text_gives_a_well_formed_reading():
         dimensions = [item.dimension for item in reports + transitions]
         assert len(dimensions) == len(set(dimensions))
         for report in reports:
+            assert report.label in labels_for(report.dimension, report.band)
             if report.value_kind == "numeric":
                 assert 0 <= report.value <= 1
             else:
@@ -63,14 +65,14 @@ def test_a_message_that_skips_the_grammar_holds_no_mention():
     skipped = [atoms for atoms in messages if not may_mention(atoms)]
     assert len(skipped) > 1000
     clauses = [clause.words for atoms in skipped for clause in clauses_of(atoms)]
-    assert [words for words in clauses if any(mentions_in(words))] == []
+    assert [words for words in clauses if any(mentions_in(words, vocabulary.WORDS))] == []
 
 
 def test_every_state_word_can_be_reported():
     unreachable = []
     for word, state in vocabulary.STATES.items():
         text = f"I feel {word.replace('-', ' ')} now" if word.isascii() else f"我现在{word}"
-        if [report[:2] for report in parse(text).reports] != [(state.dimension, state.band)]:
+        if [report.label for report in parse(text).reports] != [state.label]:
             unreachable.append(word)
     assert unreachable == []
 
@@ -104,7 +106,8 @@ def test_a_message_with_too_many_tags_says_nothing():
 
 
 def test_the_folder_works_alone_under_another_name(tmp_path):
-    shutil.copytree(Path(parser.__file__).parent, tmp_path / "copied")
-    script = "import copied; print(copied.parse('so tired').reports[0].band)"
+    shutil.copytree(Path(parser.__file__).parent, tmp_path / "copied/person/parser")
+    shutil.copy(marker.__file__, tmp_path / "copied")
+    script = "from copied.person.parser import parse; print(parse('so tired').reports[0].band)"
     # -S leaves out site-packages, and with it Proofbar and every dependency.
     assert subprocess.check_output([sys.executable, "-S", "-c", script], cwd=tmp_path).strip() == b"low"

@@ -10,6 +10,7 @@ from proofbar.person.state import state_at
 
 START = datetime(2026, 7, 17, tzinfo=UTC)
 MINUTES = {"energy": 120, "focus": 90, "stress": 240, "mood": 240}
+MINUTES |= {"health": 720, "hunger": 120, "sleep": 240, "drink": 180}
 
 
 def at(minute):
@@ -19,6 +20,10 @@ def at(minute):
 def said(minute, dimension, band=None, until=None, source="a"):
     kind, declared = band and "ordinal", None if until is None else at(until)
     return Evidence(dimension, at(minute), source, "ref", band, kind, declared_expiry=declared)
+
+
+def distress(minute, ref="another"):
+    return Evidence("mood", at(minute), "a", ref, target_label="distress")
 
 
 def mood(evidence, minute):
@@ -34,7 +39,8 @@ histories = st.lists(
         st.sampled_from(["low", "high", None]),
         st.none() | st.integers(0, 900),
         st.sampled_from("ab"),
-    ),
+    )
+    | st.builds(distress, st.sampled_from([0, 1, 30, 90])),
     max_size=8,
 )
 
@@ -72,11 +78,30 @@ def test_a_mood_transition_blocks_older_sources_only():
     assert mood([*evidence, said(6, "energy", "low")], 8) == "tired"
 
 
+@given(histories, st.sampled_from([0, 1, 30, 200]), st.integers(0, 300))
+@settings(max_examples=100)
+def test_distress_withdraws_earlier_good_states_and_nothing_else(history, minute, later):
+    good = {("energy", "high"), ("focus", "high"), ("stress", "low"), ("mood", "high")}
+    before, after = (
+        {name: known for name, known in state_at(each, at(minute + later)).items() if known.band}
+        for each in (history, [*history, distress(minute)])
+    )
+    assert after == {
+        name: known
+        for name, known in before.items()
+        if (name, known.band) not in good or known.observed_at > at(minute)
+    }
+
+
+def test_a_good_state_stands_beside_distress_in_its_own_message():
+    assert mood([said(0, "mood", "high"), distress(0, "ref")], 1) == "high"
+
+
 def test_evidence_from_before_a_clock_stepped_back_does_not_count_early():
     assert state_at([said(60, "energy", "low")], at(0)) == {}
 
 
-@given(histories, st.randoms(), st.integers(0, 450))
+@given(histories, st.randoms(), st.integers(0, 950))
 @settings(max_examples=150)
 def test_order_and_repeats_change_nothing_and_no_mood_outlives_its_source(history, random, minute):
     state = state_at(history, at(minute))

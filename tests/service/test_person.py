@@ -1,17 +1,21 @@
 import json
 import random
+import re
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
 
 from proofbar.notes.leaks import leak_in
 from proofbar.person.evidence import LIFETIMES
+from proofbar.person.parser import LABELS
 from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.access import owner
 from proofbar.service.agents.forms import AgentForm
 from proofbar.service.person import corrections, intake, sensing
+from proofbar.service.runtime import housekeeping
 from proofbar.service.runtime.context import open_context
 from proofbar.store.tables import evidence as rows
 from tests.support.people import evidence, report, transition
@@ -25,21 +29,17 @@ def send(ctx, agent, body):
     return intake.take(ctx, agent, json.dumps(body | {"user": agent.person}).encode())
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_order_of_arrival_rereading_or_restart_extends_a_lifetime(ctx, seed):
     chance, start = random.Random(seed), ctx.now()
     sightings, first_seen = [], set()
     for number, minute in enumerate(chance.sample(range(5, 60, 5), 6)):
-        dimension, label = chance.choice([("energy", "not_tired"), ("stress", "not_anxious")])
+        dimension, band, label = chance.choice(list(LABELS.values()))
         at, ends = start - timedelta(minutes=minute), chance.random() < 0.25
         first_seen.add(at)
         for lag, source in enumerate(chance.sample(["plugin", "gateway", "log"], 3)):
             seen = at + timedelta(seconds=50 * lag)
-            item = (
-                transition(seen, dimension, label)
-                if ends
-                else report(seen, dimension, "low" if dimension == "energy" else "high")
-            )
+            item = transition(seen, dimension, label) if ends else report(seen, dimension, band)
             sightings.append(evidence(item | {"source_ref": str(number)}, source=source))
     orderly, careless = linked(ctx, "a"), linked(ctx, "b")
     for body in sightings:
@@ -60,7 +60,8 @@ def test_no_order_of_arrival_rereading_or_restart_extends_a_lifetime(ctx, seed):
                 ctx.now() < known.expires_at == known.observed_at + LIFETIMES[known.derived_from or dimension]
             )
             assert known.derived_from in (None, *state)
-        ctx.now.advance(minutes=15)
+        ctx.now.advance(minutes=45)
+        housekeeping.prune(ctx)
         send(ctx, careless, chance.choice(sightings))
     assert sensing.state_of(ctx, "b") == {}
     ctx.store.close()
@@ -124,3 +125,59 @@ def test_history_is_pruned_after_ninety_days(ctx):
         with ctx.store.write() as tx:
             rows.prune(tx, ctx.now() + timedelta(days=days))
         assert len(corrections.history(ctx, "me")) == left
+
+
+def kinds_stored(ctx):
+    with ctx.store.read() as tx:
+        return sorted(tx.scalars(select(rows.evidence.c.kind)))
+
+
+def test_health_drink_and_distress_are_deleted_when_they_expire(ctx):
+    sensing.sense(ctx, linked(ctx), "I'm drunk. I'm hungry. My head hurts.", "1")
+    left = ["distress", "drink report", "health report", "hunger report"]
+    for minutes, gone in ((180, "drink report"), (60, "distress"), (480, "health report")):
+        ctx.now.advance(minutes=minutes - 1)
+        housekeeping.prune(ctx)
+        assert kinds_stored(ctx) == left
+        ctx.now.advance(minutes=1)
+        assert gone.split()[0] not in [each.dimension for each in corrections.history(ctx, "me")]
+        housekeeping.prune(ctx)
+        left.remove(gone)
+        assert kinds_stored(ctx) == left
+
+
+def test_deleting_an_expired_item_does_not_bring_back_what_it_overruled(ctx):
+    agent = linked(ctx)
+    send(ctx, agent, evidence(report(ctx.now(), "health")))
+    ctx.now.advance(minutes=1)
+    soon = (ctx.now() + timedelta(minutes=5)).isoformat()
+    send(ctx, agent, evidence(report(ctx.now(), "health", label="pain", expires_at=soon)))
+    ctx.now.advance(minutes=5)
+    housekeeping.prune(ctx)
+    assert (sensing.state_of(ctx, "me"), kinds_stored(ctx)) == ({}, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_of_any_dimension_outlasts_an_erasure(ctx, seed):
+    chance, agent = random.Random(seed), linked(ctx)
+    bodies = [evidence(report(ctx.now(), *LABELS[label][:2], label=label)) for label in LABELS]
+    bodies.append(evidence(transition(ctx.now(), "mood", "distress")))
+    for body in chance.sample(bodies, 12):
+        send(ctx, agent, body)
+    ctx.now.advance(seconds=1)
+    corrections.erase(ctx, "me")
+    for body in bodies:
+        with pytest.raises(Refusal):
+            send(ctx, agent, body)
+    assert (sensing.state_of(ctx, "me"), kinds_stored(ctx)) == ({}, [])
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_label_has_wording_and_a_key_of_its_own(ctx, language):
+    agent, parts = linked(ctx, language=language), []
+    for label, meaning in LABELS.items():
+        corrections.correct(ctx, "me", meaning.dimension, label)
+        parts.append(sensing.person_part(ctx, agent, ""))
+        corrections.correct(ctx, "me", meaning.dimension, None)
+    keys, texts = zip(*parts, strict=True)
+    assert len(set(keys)) == len({re.sub(r"\d", "", text) for text in texts}) == len(LABELS)

@@ -46,6 +46,13 @@ def state(bar, name="me"):
     return ok(bar.owner.get(f"/api/people/{name}/state"))
 
 
+def labels(bar, name="me"):
+    """What was reported, without a derived mood."""
+    return {
+        dimension: known["label"] for dimension, known in state(bar, name).items() if known and known["band"]
+    }
+
+
 def stored(bar, name="me"):
     return ok(bar.owner.get(f"/api/people/{name}/evidence"))["items"]
 

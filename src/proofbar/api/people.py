@@ -2,6 +2,7 @@
 
 from asyncio import to_thread
 from collections.abc import Iterator
+from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -11,12 +12,13 @@ from pydantic import Field
 
 from proofbar.api.routing import CallingAgent, Ctx, open_router, owner_router
 from proofbar.person.evidence import expiry
-from proofbar.person.parser import Band, Dimension, TargetLabel, ValueKind
+from proofbar.person.parser import LABELS, Band, Dimension, Label, TargetLabel, ValueKind, labels_for
 from proofbar.refusal import Refusal
 from proofbar.service import agents, notes
 from proofbar.service.access.this_machine import is_from_this_machine
 from proofbar.service.forms import Folded, Form, Shape
-from proofbar.service.person import corrections, intake, sensing
+from proofbar.service.person import choices, corrections, intake, sensing
+from proofbar.service.person.choices import PersonForm
 from proofbar.service.person.intake import EvidenceSent, EvidenceTaken
 from proofbar.store.tables.agents import Agent
 
@@ -45,6 +47,16 @@ class PersonShown(Shape):
     focus: KnownShown | None = None
     stress: KnownShown | None = None
     mood: KnownShown | None = None
+    health: KnownShown | None = None
+    hunger: KnownShown | None = None
+    sleep: KnownShown | None = None
+    drink: KnownShown | None = None
+
+
+class ChoicesShown(Shape):
+    health_and_drink: bool | None
+    speakers: list[str]
+    skipped_at: datetime | None
 
 
 class EvidenceShown(Shape):
@@ -52,6 +64,7 @@ class EvidenceShown(Shape):
     band: Band | None
     value_kind: ValueKind | None
     value: float | None
+    label: Label | None
     target_label: TargetLabel | None
     source: str
     observed_at: datetime
@@ -63,7 +76,26 @@ class EvidenceList(Shape):
 
 
 class Correction(Form):
-    band: Annotated[Literal["low", "high"], Folded]
+    """Give a label, or a band for its general label."""
+
+    band: Annotated[Literal["low", "high"], Folded] | None = None
+    label: Annotated[Label, Folded] | None = None
+
+    def label_in(self, dimension: Dimension) -> Label:
+        fitting = labels_for(dimension, self.band) if self.band else _labels_of(dimension)
+        if self.label in fitting or (fitting and self.band and not self.label):
+            return self.label or fitting[0]
+        listed = ", ".join(f"{label} ({LABELS[label].band})" for label in _labels_of(dimension))
+        raise Refusal(
+            "invalid",
+            f"Give a label or a band that {dimension} has: {listed}.",
+            f"请给出 {dimension} 有的 label 或 band：{listed}。",
+            field="label" if self.label else "band",
+        )
+
+
+def _labels_of(dimension: Dimension) -> list[Label]:
+    return labels_for(dimension, "low") + labels_for(dimension, "high")
 
 
 class Erased(Shape):
@@ -107,7 +139,8 @@ async def correct_person(
     ctx: Ctx, name: str, dimension: Dimension, correction: Correction, idempotency_key: _IdempotencyKey = None
 ) -> PersonShown:
     """Counts like a report made now."""
-    state = await to_thread(corrections.correct, ctx, name, dimension, correction.band, idempotency_key)
+    label = correction.label_in(dimension)
+    state = await to_thread(corrections.correct, ctx, name, dimension, label, idempotency_key)
     return PersonShown.model_validate(state)
 
 
@@ -123,7 +156,7 @@ async def clear_dimension(
 @_owners.get("/people/{name}/evidence")
 def list_evidence(ctx: Ctx, name: str, limit: Annotated[int, Query(ge=1, le=100_000)] = 100) -> EvidenceList:
     """Newest first. An item with no band is a transition."""
-    items = [vars(each) | {"expires_at": expiry(each)} for each in corrections.history(ctx, name, limit)]
+    items = [asdict(each) | {"expires_at": expiry(each)} for each in corrections.history(ctx, name, limit)]
     return EvidenceList.model_validate({"items": items})
 
 
@@ -136,6 +169,18 @@ def _scrub_once_committed(ctx: Ctx) -> Iterator[None]:
 def erase_evidence(ctx: Ctx, name: str) -> Erased:
     """Also removes the person's part of stored notes, and refuses from now on what was observed before."""
     return Erased(erased=corrections.erase(ctx, name))
+
+
+@_owners.get("/people/{name}")
+def show_choices(ctx: Ctx, name: str) -> ChoicesShown:
+    """`healthAndDrink` is null until the person has been asked."""
+    return ChoicesShown.model_validate(choices.of(ctx, name))
+
+
+@_owners.patch("/people/{name}", dependencies=[Depends(_scrub_once_committed, scope="function")])
+def change_choices(ctx: Ctx, name: str, form: PersonForm) -> ChoicesShown:
+    """Whether health and drink are read, and which speakers in a chat are this person."""
+    return ChoicesShown.model_validate(choices.change(ctx, name, form))
 
 
 @_sources.get("/person/source")
@@ -180,6 +225,7 @@ def _sender(
 def _evidence_body() -> dict[str, Any]:
     schema = EvidenceSent.model_json_schema()
     items = schema.pop("$defs")
+    schema["properties"]["speaker"]["anyOf"][0] = items["SpeakerSent"]
     schema["properties"]["reports"]["items"] = items["ReportSent"]
     schema["properties"]["transitions"]["items"] = items["TransitionSent"]
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}

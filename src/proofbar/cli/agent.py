@@ -29,7 +29,7 @@ _SETTINGS = (
     ("--respond/--no-respond", "respond", "Whether it has the respond tool."),
     ("--webhook-url", "webhook.url", "Where respond delivers. Give '' to remove it."),
     ("--webhook-token", "webhook.token", "The webhook's bearer token. Give - to type it unseen."),
-    ("--person", "person", "The person it senses, such as me. Give '' to stop."),
+    ("--person", "person", "The person it senses, such as me, health and drink included. Give '' to stop."),
     ("--character", "character", "Its name in a group chat."),
     ("--open-bar/--no-open-bar", "openBar", "Whether it drinks, eats and pours by tags in the chat."),
     ("--allow-reset/--no-allow-reset", "allowReset", "Whether it has the proof_reset tool."),

@@ -27,12 +27,32 @@ _ZH = {
     "focus": "注意力",
     "stress": "压力",
     "mood": "心情",
+    "health": "身体",
+    "hunger": "饥饿",
+    "sleep": "睡眠",
+    "drink": "喝酒",
     "low": "低",
     "mid": "中",
     "high": "高",
     "tired": "疲惫",
-    "anxious": "焦虑",
+    "energetic": "精神好",
+    "distracted": "分心",
     "focused": "专注",
+    "calm": "放松",
+    "stressed": "压力大",
+    "anxious": "焦虑",
+    "scared": "害怕",
+    "sad": "低落",
+    "angry": "生气",
+    "annoyed": "心烦",
+    "lonely": "孤单",
+    "happy": "开心",
+    "ill": "生病",
+    "pain": "疼痛",
+    "hungry": "饿了",
+    "sleepless": "睡不着",
+    "tipsy": "有醉意",
+    "middling": "一般",
 }
 
 
@@ -237,5 +257,7 @@ def _shown(client: "Client", known: dict[str, Any] | None) -> tuple[str, str]:
     if source := known["derivedFrom"]:
         said = _word(known["label"]) + pick(f" (from {source})", f"（由{_ZH[source]}推得）")
     else:
-        said = _word(known["band"]) + ("" if known["value"] is None else f" ({known['value'] * 10:g}/10)")
+        said = _word(known["label"] or known["band"]) + (
+            "" if known["value"] is None else f" ({known['value'] * 10:g}/10)"
+        )
     return said, client.local_time(known["expiresAt"])

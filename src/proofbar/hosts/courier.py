@@ -4,12 +4,13 @@ Standard library and relative imports only: this file is copied into the Hermes 
 """
 
 import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from http.client import HTTPException
 from typing import Any, NamedTuple
 
-from ..person.parser import PARSER_VERSION, Reading, parse
-from ..person.reference import event_id, source_ref
+from ..person.parser import PARSER_VERSION, Finding, findings_in
+from ..person.reference import event_id, source_ref, speaker_ref
 from .exchange import exchange
 from .link import Link
 
@@ -20,6 +21,8 @@ class Message(NamedTuple):
     text: str
     at: datetime
     identity: str
+    earlier: Sequence[str] = ("",)
+    """The voices of the chat so far. A log reader keeps none, and takes a label for the start of a quote."""
 
 
 class Refused(Exception):
@@ -34,28 +37,30 @@ class Courier:
 
     def report(self, source: str, message: Message) -> bool:
         """Whether the message held evidence and Proofbar took it."""
-        if not (reading := parse(message.text)):
-            return False
+        findings = findings_in(message.text, earlier=message.earlier)
+        return sum(self._report(source, message, finding) for finding in findings) > 0
+
+    def _report(self, source: str, message: Message, finding: Finding) -> bool:
         if self._link.person:
             try:
-                return self._send(source, message, reading)
+                return self._send(source, message, finding)
             except Refused as refused:
                 if refused.status != 403:
                     raise
         # The owner may have linked another person, or none, since this host was connected.
         known = self._call("GET", "/api/person/source")
         self._link = self._link._replace(person=known["person"], source_key=known["sourceKey"])
-        return bool(self._link.person) and self._send(source, message, reading)
+        return bool(self._link.person) and self._send(source, message, finding)
 
     def note(self, told: str, lost: bool) -> tuple[str, str]:
         answer = self._call("POST", "/api/person/note", {"told": told, "lost": lost})
         return answer["text"], answer["told"]
 
-    def _send(self, source: str, message: Message, reading: Reading) -> bool:
+    def _send(self, source: str, message: Message, finding: Finding) -> bool:
         key = self._link.source_key or ""
         origin = {
             "observed_at": message.at.astimezone(UTC).isoformat(),
-            "source_ref": source_ref(key, message.text),
+            "source_ref": source_ref(key, finding.words),
             "parser_version": PARSER_VERSION,
         }
         reports, transitions = (
@@ -63,15 +68,22 @@ class Courier:
                 {name: value for name, value in item._asdict().items() if value is not None} | origin
                 for item in items
             ]
-            for items in (reading.reports, reading.transitions)
+            for items in finding.reading
         )
-        evidence = {
+        evidence: dict[str, Any] = {
             "schema_version": "humon-inline-evidence-v2",
             "user": self._link.person,
-            "event_ref": f"{source}:{event_id(key, message.identity, message.text)}",
+            "event_ref": f"{source}:{event_id(key, message.identity, finding.words)}",
             "reports": reports,
             "transitions": transitions,
         }
+        if any(finding.speaker):
+            name, id_, group = finding.speaker
+            evidence["speaker"] = {
+                "name": name and speaker_ref(key, name),
+                "id": id_ and speaker_ref(key, id_),
+                "group": group,
+            }
         self._call("POST", "/api/person/evidence", evidence)
         return True
 

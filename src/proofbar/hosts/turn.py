@@ -10,16 +10,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from ..person.parser import voices_in
 from .courier import Courier, Message, Refused
 from .link import OWN_FOLDER, Link, keep, recall
 
 PATIENCE_SECONDS = 0.7
 _CHATS_KEPT_SECONDS = 30 * 24 * 3600
 _NOTES_WATCHED = 50
+_VOICES_KEPT = 9
 
 
 class Chat:
-    """What one chat has been told: the server's token for it, and the notes that did the telling."""
+    """What one chat has been told: the server's token for it, and the notes that did the telling.
+
+    It also keeps a checksum of who spoke last, to tell one speaker from a group.
+    """
 
     def __init__(self, folder: Path, chat_id: str) -> None:
         name = chat_id.encode(errors="replace")[-100:].hex()
@@ -27,19 +32,32 @@ class Chat:
         record = recall(self._file)
         self.told: str = record.get("told", "")
         self._notes: list[str] = record.get("notes", [])
+        self.voices: list[str] = record.get("voices", [])
 
     def has_lost_notes(self, shows: Callable[[str], bool]) -> bool:
         return bool(self.told) and not (self._notes and all(shows(note) for note in self._notes))
 
     def lose_notes(self) -> None:
         if self.told:
-            keep(self._file, {"told": self.told})
+            self._notes = []
+            self._save()
+
+    def hear(self, text: str) -> None:
+        voices = (voices_in(text) + self.voices)[:_VOICES_KEPT]
+        if voices != self.voices:
+            self.voices = voices
+            self._save()
 
     def remember(self, note: str, told: str, *, afresh: bool) -> None:
         notes = [*([] if afresh else self._notes), fingerprint(note)]
         # The first carries the standing instruction, and the last few what holds now.
-        keep(self._file, {"told": told, "notes": notes[:1] + notes[1:][-_NOTES_WATCHED:]})
-        if not self.told:
+        self.told, self._notes = told, notes[:1] + notes[1:][-_NOTES_WATCHED:]
+        self._save()
+
+    def _save(self) -> None:
+        is_new = not self._file.exists()
+        keep(self._file, {"told": self.told, "notes": self._notes, "voices": self.voices})
+        if is_new:
             for other in self._file.parent.iterdir():
                 if other.stat().st_mtime < time.time() - _CHATS_KEPT_SECONDS:
                     other.unlink()
@@ -54,7 +72,7 @@ def take_turn(
     link: Link, source: str, message: Message, chat: Chat, shows: Callable[[str], bool] = lambda _: True
 ) -> str:
     """The note to add, or nothing. It never takes much longer than PATIENCE_SECONDS."""
-    lost = chat.has_lost_notes(shows)
+    lost, message = chat.has_lost_notes(shows), message._replace(earlier=chat.voices)
     answers: list[tuple[str, str]] = []
 
     def errand() -> None:
@@ -71,7 +89,8 @@ def take_turn(
     runner.start()
     runner.join(PATIENCE_SECONDS)
     note, told = answers[0] if answers else ("", "")
-    if note:
-        with suppress(OSError):
+    with suppress(OSError):
+        chat.hear(message.text)
+        if note:
             chat.remember(note, told, afresh=lost)
     return note

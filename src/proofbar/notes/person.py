@@ -4,14 +4,14 @@ from collections.abc import Collection
 from datetime import tzinfo
 
 from proofbar.notes.words.person import PersonWords
-from proofbar.person.parser import DIMENSIONS, Dimension
-from proofbar.person.state import PersonState
+from proofbar.person.parser import DIMENSIONS, SCALED, Dimension, labels_for
+from proofbar.person.state import Known, PersonState
 
 
 def person_key(state: PersonState) -> str:
     """Equal for two states when a note would say the same of both. Empty when nothing is known."""
     return " ".join(
-        f"{dimension}:{known.band}:{known.expires_at.timestamp() // 60:.0f}"
+        f"{dimension}:{_word_for(dimension, known)}:{known.expires_at.timestamp() // 60:.0f}"
         for dimension, known in state.items()
         if known.band
     )
@@ -24,9 +24,9 @@ def dimensions_in(key: str) -> list[Dimension]:
 def person_text(state: PersonState, earlier: Collection[Dimension], words: PersonWords, zone: tzinfo) -> str:
     """`earlier` is what the agent may still believe. A derived mood is left out: nobody said it."""
     reports = {
-        dimension: words.report.replace("{state}", getattr(getattr(words, dimension), known.band)).replace(
-            "{until}", f"{known.expires_at.astimezone(zone):%H:%M}"
-        )
+        dimension: words.report.replace(
+            "{state}", getattr(getattr(words, dimension), _word_for(dimension, known))
+        ).replace("{until}", f"{known.expires_at.astimezone(zone):%H:%M}")
         for dimension, known in state.items()
         if known.band
     }
@@ -36,3 +36,11 @@ def person_text(state: PersonState, earlier: Collection[Dimension], words: Perso
         ended and words.ended.replace("{topics}", words.comma.join(ended)),
     )
     return "\n".join(line for line in lines if isinstance(line, str))
+
+
+def _word_for(dimension: Dimension, known: Known) -> str:
+    """Its key in a pack. On a scale, the wording of a band serves for the band's general label."""
+    general = (
+        known.band and dimension in SCALED and known.label in (None, labels_for(dimension, known.band)[0])
+    )
+    return str(known.band if general else known.label)

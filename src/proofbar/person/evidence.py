@@ -4,14 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from proofbar.person.parser import Band, Dimension, Reading, TargetLabel, ValueKind
+from proofbar.person.parser import Band, Dimension, Label, Reading, TargetLabel, ValueKind
 
 LIFETIMES: dict[Dimension, timedelta] = {
     "energy": timedelta(hours=2),
     "focus": timedelta(minutes=90),
     "stress": timedelta(hours=4),
     "mood": timedelta(hours=4),
+    "health": timedelta(hours=12),
+    "hunger": timedelta(hours=2),
+    "sleep": timedelta(hours=4),
+    "drink": timedelta(hours=3),
 }
+# These are read only with the person's consent, and deleted when they expire.
+SENSITIVE: tuple[Dimension, ...] = ("health", "drink")
 CLOCK_SKEW = timedelta(minutes=2)
 ECHO_WINDOW = timedelta(seconds=120)
 
@@ -30,10 +36,17 @@ class Evidence:
     target_label: TargetLabel | None = None
     confidence: float = 1.0
     declared_expiry: datetime | None = None
+    label: Label | None = None
+    """Version 0.1 stored reports without one."""
 
     @property
     def is_transition(self) -> bool:
         return self.band is None
+
+    @property
+    def is_distress(self) -> bool:
+        """A transition that ends every good state, and no other."""
+        return self.target_label == "distress"
 
 
 def expiry(evidence: Evidence) -> datetime:
@@ -45,7 +58,15 @@ def expiry(evidence: Evidence) -> datetime:
 def evidence_in(reading: Reading, observed_at: datetime, source: str, source_ref: str) -> list[Evidence]:
     origin = (observed_at, source, source_ref)
     return [
-        Evidence(each.dimension, *origin, each.band, each.value_kind, each.value, confidence=each.confidence)
+        Evidence(
+            each.dimension,
+            *origin,
+            each.band,
+            each.value_kind,
+            each.value,
+            confidence=each.confidence,
+            label=each.label,
+        )
         for each in reading.reports
     ] + [
         Evidence(each.dimension, *origin, target_label=each.target_label, confidence=each.confidence)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from proofbar.person.evidence import CLOCK_SKEW, Evidence, expiry
-from proofbar.person.parser import DIMENSIONS, Band, Dimension, ValueKind
+from proofbar.person.parser import DIMENSIONS, GOOD_STATES, Band, Dimension, ValueKind
 
 DERIVED_MOODS: dict[tuple[Dimension, Band | None], str] = {
     ("energy", "low"): "tired",
@@ -16,7 +16,7 @@ DERIVED_MOODS: dict[tuple[Dimension, Band | None], str] = {
 
 @dataclass(frozen=True)
 class Known:
-    """A report in force. A derived mood has a label and its source's times, and no band of its own."""
+    """A report in force. A derived mood has a label of its own and its source's times, and no band."""
 
     band: Band | None
     value_kind: ValueKind | None
@@ -35,16 +35,31 @@ PersonState = dict[Dimension, Known]
 def state_at(evidence: Iterable[Evidence], now: datetime) -> PersonState:
     # Evidence from the future means that a clock stepped back; it would outlive its lifetime.
     ordered = sorted((each for each in evidence if each.observed_at <= now + CLOCK_SKEW), key=_precedence)
+    distress = [each for each in ordered if each.is_distress]
+    ordered = [each for each in ordered if not each.is_distress]
     # The winner is chosen before expiry is looked at, so an older report never comes back.
     latest = {each.dimension: each for each in ordered}
     state = {
-        dimension: Known(last.band, last.value_kind, last.value, last.observed_at, expiry(last), last.source)
+        dimension: _known(last)
         for dimension in DIMENSIONS
-        if (last := latest.get(dimension)) and not last.is_transition and now < expiry(last)
+        if (last := latest.get(dimension)) and not last.is_transition
+        if now < expiry(last) and not any(_withdraws(sign, last) for sign in distress)
     }
     if "mood" not in state and (mood := _derived_mood(state, ordered)):
         state["mood"] = mood
     return state
+
+
+def _known(report: Evidence) -> Known:
+    times = (report.observed_at, expiry(report))
+    return Known(report.band, report.value_kind, report.value, *times, report.source, report.label)
+
+
+def _withdraws(distress: Evidence, report: Evidence) -> bool:
+    """Distress ends a good state, unless one message holds both: "nervous but so happy"."""
+    same_message = (distress.observed_at, distress.source_ref) == (report.observed_at, report.source_ref)
+    is_good = (report.dimension, report.band) in GOOD_STATES
+    return is_good and report.observed_at <= distress.observed_at and not same_message
 
 
 def _precedence(each: Evidence) -> tuple[object, ...]:
@@ -56,6 +71,7 @@ def _precedence(each: Evidence) -> tuple[object, ...]:
         each.band or "",
         -1 if each.value is None else each.value,
         each.source,
+        each.label or "",
     )
 
 

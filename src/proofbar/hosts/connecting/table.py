@@ -30,7 +30,7 @@ _PLUGIN_SOURCES = (
     "hosts/turn.py",
     "person/__init__.py",
     "person/reference.py",
-    "person/parser/*.py",
+    "person/parser/**/*.py",
 )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from proofbar.hosts.courier import Message
 from proofbar.hosts.hermes_plugin import place_in_chat, text_of
 from proofbar.hosts.link import is_person
-from proofbar.person.parser import parse
+from proofbar.person.parser import read
 from proofbar.refusal import Refusal
 
 LOCK_WAIT_SECONDS = 2.0
@@ -73,7 +73,7 @@ def _message(database: sqlite3.Connection, row: dict[str, Any], senders: Sequenc
         at = datetime.fromtimestamp(row["timestamp"], UTC)
     except (TypeError, ValueError, OverflowError, OSError):
         return None
-    if not parse(text):
+    if not read(text):
         return Message(text, at, "")
     before, after = (
         database.execute(_NEIGHBOURS.format(*way), row).fetchone() for way in (("<", "DESC"), (">", "ASC"))

@@ -4,284 +4,441 @@
 """
 
 STATES = {
-    ("energy", "low", "bare"): """
+    ("tired", "bare"): """
         tired exhausted sleepy eepy knackered drowsy fatigued worn-out wiped-out tuckered-out pooped
         sleep-deprived running-on-empty running-on-fumes low-on-energy out-of-energy
         cant-keep-my-eyes-open can-barely-keep-my-eyes-open can-hardly-keep-my-eyes-open
         can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake no-energy
         zero-energy dead-on-my-feet mad-tired dog-tired struggling-to-keep-my-eyes-open barely-awake
-        tired-out cream-crackered""",
-    ("energy", "low", "marked"): """
-        drained burnt-out burned-out groggy lethargic weary zonked half-asleep low-energy""",
-    ("energy", "low", "owned"): """
-        beat wiped spent shattered sluggish run-down have-no-energy have-zero-energy got-no-energy
-        got-zero-energy dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep
-        nodding-off out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy
-        have-literally-no-energy have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out
-        about-to-pass-out about-to-fall-asleep have-very-little-energy dont-have-the-energy
-        running-low-on-energy bushed fading-fast out-of-gas out-of-spoons sapped depleted
-        ready-to-collapse ready-to-drop""",
-    ("energy", "high", "marked"): """
-        energized energised wide-awake well-rested full-of-energy bursting-with-energy
-        buzzing-with-energy raring-to-go brimming-with-energy fully-charged""",
-    ("energy", "high", "owned"): """
-        energetic refreshed recharged rested full-of-beans have-so-much-energy have-tons-of-energy
-        have-a-lot-of-energy have-lots-of-energy have-loads-of-energy got-so-much-energy
-        got-loads-of-energy got-tons-of-energy got-lots-of-energy got-a-lot-of-energy
-        got-plenty-of-energy have-plenty-of-energy have-a-ton-of-energy got-a-ton-of-energy invigorated
-        rejuvenated""",
-    ("focus", "low", "bare"): """
-        cant-focus cant-concentrate cant-think-straight cant-stay-focused cant-seem-to-focus
-        cant-seem-to-concentrate cant-even-focus cant-even-concentrate cant-really-focus
-        cant-really-concentrate cant-fucking-focus cant-fucking-concentrate can-barely-focus
-        can-barely-concentrate can-hardly-focus can-hardly-concentrate cant-pay-attention
-        struggling-to-focus struggling-to-concentrate having-trouble-focusing
-        having-trouble-concentrating having-a-hard-time-focusing having-a-hard-time-concentrating
-        finding-it-hard-to-focus finding-it-hard-to-concentrate keep-getting-distracted keep-zoning-out
-        keep-spacing-out keep-losing-focus cant-seem-to-stay-focused can-not-focus can-not-concentrate
-        struggling-to-stay-focused having-trouble-staying-focused having-a-hard-time-staying-focused
-        cant-keep-my-focus cant-keep-focused cant-think-clearly cant-stay-on-task
-        keep-getting-sidetracked keep-losing-my-focus keep-losing-concentration""",
-    ("focus", "low", "marked"): "distracted unfocused scatterbrained zoning-out spacing-out zero-focus",
-    ("focus", "low", "owned"): """
-        scattered spaced-out unable-to-focus unable-to-concentrate have-no-focus have-zero-focus
-        have-brain-fog losing-focus having-difficulty-focusing having-difficulty-concentrating
-        not-able-to-focus not-able-to-concentrate not-focused-at-all have-serious-brain-fog
+        tired-out cream-crackered dead-tired bone-tired can-barely-function running-on-no-sleep
+        running-on-zero-sleep eyes-are-closing falling-asleep-standing-up drained burnt-out burned-out
+        zonked half-asleep cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy""",
+    ("tired", "marked"): "groggy lethargic weary low-energy wiped shattered spent",
+    ("tired", "owned"): """
+        beat sluggish run-down have-no-energy have-zero-energy got-no-energy got-zero-energy
+        dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep nodding-off
+        out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy have-literally-no-energy
+        have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out about-to-pass-out
+        about-to-fall-asleep have-very-little-energy dont-have-the-energy bushed fading-fast out-of-gas
+        out-of-spoons sapped depleted ready-to-collapse ready-to-drop wrecked done-in dead-beat fried
+        crashing""",
+    ("tired", "felt"): "like-a-zombie",
+    ("tired", "self"): """
+        my-eyes-are-closing my-eyes-keep-closing my-eyelids-are-so-heavy wore-me-out wiped-me-out
+        has-worn-me-out has-wiped-me-out tired-me-out""",
+    ("energetic", "bare"): """
+        full-of-energy raring-to-go bouncing-off-the-walls so-much-energy full-of-beans
+        buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy
+        im-full-of-energy im-full-of-beans pumped-up charged-up wide-awake-and-ready
+        bright-eyed-and-bushy-tailed plenty-of-energy lots-of-energy too-much-energy way-too-much-energy
+        energized energised energy-to-burn energy-for-days""",
+    ("energetic", "marked"): """
+        wide-awake well-rested brimming-with-energy fully-charged full-of-pep energetic refreshed
+        recharged wired hyper lively perky peppy amped amped-up revved-up sprightly spry invigorated""",
+    ("energetic", "owned"): """
+        rested have-so-much-energy have-tons-of-energy have-a-lot-of-energy have-lots-of-energy
+        have-loads-of-energy got-so-much-energy got-loads-of-energy got-tons-of-energy got-lots-of-energy
+        got-a-lot-of-energy got-plenty-of-energy have-plenty-of-energy have-a-ton-of-energy
+        got-a-ton-of-energy rejuvenated high-energy""",
+    ("energetic", "felt"): "fresh like-i-could-run-a-marathon",
+    ("distracted", "bare"): """
+        keep-getting-distracted keep-zoning-out keep-spacing-out keep-losing-focus
+        keep-getting-sidetracked keep-losing-my-focus keep-losing-concentration keep-drifting-off
+        keep-daydreaming mind-keeps-wandering brain-is-all-over-the-place mind-is-all-over-the-place
+        mind-keeps-drifting mind-is-wandering mind-is-elsewhere cant-stop-daydreaming cant-stop-zoning-out
+        head-is-all-over-the-place brain-wont-focus brain-wont-cooperate nothing-is-sinking-in
+        nothing-is-going-in keep-losing-my-train-of-thought not-focusing zoning-out spacing-out
+        losing-focus unfocused cant-get-my-brain-to-focus keep-losing-my-place mind-is-somewhere-else
+        head-is-somewhere-else zero-focus zero-concentration no-focus no-concentration""",
+    ("distracted", "marked"): """
+        distracted scatterbrained daydreaming spacey scattered spaced-out distractible distractable
+        sidetracked""",
+    ("distracted", "owned"): """
+        have-no-focus have-zero-focus have-brain-fog not-focused-at-all have-serious-brain-fog
         have-such-bad-brain-fog got-brain-fog brain-dead got-serious-brain-fog brain-fog-is-awful
         brain-fog-is-bad brain-fog-is-so-bad brain-fog-is-terrible""",
-    ("focus", "low", "felt"): "foggy",
-    ("focus", "high", "marked"): "hyperfocused hyper-focused in-a-flow-state in-flow-state",
-    ("focus", "high", "owned"): """
-        focused focussed laser-focused locked-in dialed-in dialled-in clear-headed deep-in-flow in-flow
-        in-deep-focus in-the-flow""",
-    ("stress", "high", "bare"): """
-        stressed stressed-out anxious overwhelmed freaking-out stressing-out panicking frazzled
-        having-a-panic-attack having-an-anxiety-attack nervous worried-sick""",
-    ("stress", "high", "marked"): "on-edge panicky stressing",
-    ("stress", "high", "owned"): """
-        tense worried uneasy wound-up a-nervous-wreck under-pressure under-stress under-a-lot-of-pressure
-        under-a-lot-of-stress under-so-much-pressure under-so-much-stress under-a-ton-of-pressure
-        under-a-ton-of-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
-        have-so-much-anxiety have-so-much-stress jittery spiraling spiralling
-        on-the-verge-of-a-panic-attack have-a-lot-of-anxiety under-a-great-deal-of-stress
-        under-a-great-deal-of-pressure under-enormous-pressure under-immense-pressure scared terrified
-        panicked have-really-bad-anxiety have-such-bad-anxiety stressed-the-fuck-out
-        freaking-the-fuck-out petrified scared-to-death scared-shitless a-ball-of-stress
-        a-ball-of-anxiety a-bundle-of-nerves a-bit-of-a-nervous-wreck an-anxious-mess having-anxiety
-        having-bad-anxiety having-so-much-anxiety having-major-anxiety""",
-    ("stress", "low", "owned"): "calm relaxed at-ease at-peace stress-free chilled-out",
-    ("stress", "low", "felt"): "peaceful chill serene zen mellow",
-    ("mood", "low", "bare"): """
-        depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
-        down-in-the-dumps""",
-    ("mood", "low", "marked"): """
-        upset unhappy bummed bummed-out grumpy cranky frustrated pissed-off irritated annoyed devastated
-        gutted""",
-    ("mood", "low", "owned"): """
-        sad miserable lonely angry furious pissed irritable in-a-funk a-bit-down a-little-down
-        pretty-down kinda-down kind-of-down grouchy mad bad-mood terrible-mood foul-mood awful-mood
-        shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood low-mood sour-mood
-        grumpy-mood livid crushed distraught disheartened discouraged dejected despondent fuming seething
-        heart-broken in-low-spirits""",
-    ("mood", "low", "felt"): "down low blue hopeless like-crying empty gloomy",
-    ("mood", "high", "bare"): """
-        in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine in-great-spirits
-        in-excellent-spirits""",
-    ("mood", "high", "marked"): "happy overjoyed ecstatic elated thrilled delighted",
-    ("mood", "high", "owned"): """
-        cheerful joyful giddy upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood
-        excellent-mood happy-mood cheerful-mood euphoric couldnt-be-happier never-been-happier
-        a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood terrific-mood
-        awesome-mood chuffed""",
-    ("mood", "high", "felt"): """
-        great amazing fantastic wonderful on-top-of-the-world excited so-much-joy awesome terrific""",
-    ("focus", "high", "bare"): "in-the-zone",
-    ("stress", "high", "felt"): """
-        a-lot-of-anxiety so-much-anxiety a-lot-of-stress so-much-stress a-lot-of-pressure
-        so-much-pressure""",
-    ("stress", "high", "self"): """
-        is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
-        is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out
-        youre-stressing-me-out its-really-stressing-me-out""",
-    ("energy", "low", "felt"): "like-a-zombie",
-    ("focus", "low", "self"): """
+    ("distracted", "felt"): "foggy",
+    ("distracted", "self"): """
         my-mind-keeps-wandering my-mind-is-wandering my-brain-wont-focus my-mind-is-all-over-the-place
         my-brain-is-fried my-brain-is-mush my-brain-is-foggy my-brain-is-so-foggy my-brain-is-so-fried
         my-brain-is-totally-fried my-brain-is-completely-fried my-brain-feels-like-mush
         my-brain-feels-foggy my-head-is-foggy my-head-is-so-foggy my-head-is-all-over-the-place
-        my-thoughts-are-all-over-the-place""",
-    ("mood", "low", "self"): "my-heart-is-broken",
+        my-thoughts-are-all-over-the-place my-mind-keeps-drifting my-mind-is-elsewhere
+        my-head-is-elsewhere my-brain-is-all-foggy my-brain-is-all-over-the-place""",
+    ("focused", "bare"): """
+        in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
+        hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
+        deep-in-focus-mode engrossed laser-focused locked-in dialed-in dialled-in deep-in-concentration
+        deep-in-the-zone concentrating-hard staying-focused""",
+    ("focused", "marked"): """
+        hyper-focused concentrating-really-well concentrating-well focusing-really-well focusing-well
+        in-a-good-flow concentrating""",
+    ("focused", "owned"): """
+        focussed clear-headed in-the-flow able-to-focus able-to-concentrate focused immersed absorbed
+        on-task in-flow concentrated""",
+    ("calm", "marked"): """
+        relaxed at-ease zen at-peace chilled-out serene tranquil stress-free blissed-out unwound chilled""",
+    ("calm", "owned"): "calm mellow peaceful",
+    ("calm", "felt"): "chill centered centred grounded settled",
+    ("stressed", "bare"): """
+        stressed stressed-out overwhelmed stressing-out frazzled drowning-in-stress at-my-breaking-point
+        at-breaking-point stressed-tf-out feeling-the-pressure stressing losing-my-mind-with-stress
+        stress-overload under-a-lot-of-pressure under-a-lot-of-stress under-so-much-pressure
+        under-so-much-stress under-a-ton-of-pressure under-a-ton-of-stress feeling-the-stress
+        pressure-is-getting-to-me""",
+    ("stressed", "marked"): "wound-up under-pressure",
+    ("stressed", "owned"): """
+        under-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
+        have-so-much-stress under-a-great-deal-of-stress under-a-great-deal-of-pressure
+        under-enormous-pressure under-immense-pressure stressed-the-fuck-out a-ball-of-stress tense""",
+    ("stressed", "felt"): "a-lot-of-stress so-much-stress a-lot-of-pressure so-much-pressure",
+    ("stressed", "self"): """
+        is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
+        youre-stressing-me-out its-really-stressing-me-out""",
+    ("anxious", "bare"): """
+        anxious freaking-out panicking having-a-panic-attack having-an-anxiety-attack nervous worried-sick
+        cant-stop-worrying cant-stop-overthinking cant-calm-down sick-with-worry sick-with-nerves on-edge
+        a-bundle-of-nerves a-nervous-wreck nervous-wreck""",
+    ("anxious", "marked"): "panicky worried antsy jittery uneasy apprehensive",
+    ("anxious", "owned"): """
+        have-so-much-anxiety spiraling spiralling on-the-verge-of-a-panic-attack have-a-lot-of-anxiety
+        panicked have-really-bad-anxiety have-such-bad-anxiety freaking-the-fuck-out a-ball-of-anxiety
+        a-bit-of-a-nervous-wreck an-anxious-mess having-anxiety having-bad-anxiety having-so-much-anxiety
+        having-major-anxiety""",
+    ("anxious", "felt"): "a-lot-of-anxiety so-much-anxiety",
+    ("anxious", "self"): """
+        is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out""",
+    ("scared", "bare"): """
+        terrified petrified scared-to-death scared-shitless scared-stiff shaking-with-fear scared
+        bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened""",
+    ("scared", "marked"): "spooked creeped-out",
+    ("scared", "owned"): "afraid fearful",
+    ("scared", "self"): """
+        is-scaring-me are-scaring-me its-scaring-me youre-scaring-me is-really-scaring-me
+        is-creeping-me-out is-frightening-me its-frightening-me is-terrifying-me""",
+    ("sad", "bare"): """
+        depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
+        down-in-the-dumps cant-stop-crying crying-my-eyes-out bawling-my-eyes-out wanna-cry want-to-cry
+        on-the-verge-of-tears close-to-tears been-crying devastated gutted got-the-blues have-the-blues
+        bit-down-in-the-dumps""",
+    ("sad", "marked"): """
+        upset unhappy bummed bummed-out heartsick tearful weepy a-bit-blue bit-blue bit-down glum
+        miserable downhearted crestfallen inconsolable dejected despondent distraught mopey sorrowful
+        melancholy""",
+    ("sad", "owned"): """
+        sad in-a-funk a-bit-down a-little-down pretty-down kinda-down kind-of-down bad-mood terrible-mood
+        foul-mood awful-mood shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood
+        low-mood sour-mood crushed disheartened discouraged heart-broken in-low-spirits grieving in-tears""",
+    ("sad", "felt"): "down low blue hopeless like-crying empty gloomy",
+    ("sad", "self"): """
+        my-heart-is-broken my-heart-hurts my-heart-is-breaking my-heart-aches my-heart-is-heavy
+        my-heart-is-so-heavy my-heart-feels-heavy""",
+    ("angry", "bare"): """
+        fuming seething livid pissed-off seeing-red shaking-with-rage shaking-with-anger boiling-with-rage
+        full-of-rage furious lost-my-temper blood-is-boiling getting-angrier""",
+    ("angry", "marked"): "pissed enraged outraged irate angry ticked-off cross incensed angy heated raging",
+    ("angry", "owned"): "mad-as-hell mad",
+    ("angry", "felt"): "so-much-anger so-much-rage",
+    ("angry", "self"): """
+        my-blood-is-boiling is-making-my-blood-boil is-pissing-me-off are-pissing-me-off
+        its-pissing-me-off youre-pissing-me-off is-really-pissing-me-off""",
+    ("annoyed", "marked"): "grumpy cranky frustrated irritated annoyed peeved miffed aggravated fed-up",
+    ("annoyed", "owned"): "irritable grouchy grumpy-mood",
+    ("lonely", "bare"): "lonesome lonely starved-for-company dying-of-loneliness",
+    ("lonely", "owned"): "so-alone have-no-one-to-talk-to have-nobody-to-talk-to",
+    ("lonely", "felt"): """
+        alone isolated left-out all-alone cut-off like-i-have-nobody like-i-have-no-one invisible
+        abandoned""",
+    ("happy", "bare"): """
+        in-the-best-mood in-good-spirits in-high-spirits over-the-moon on-cloud-nine in-great-spirits
+        in-excellent-spirits cant-stop-smiling cant-stop-grinning grinning-like-an-idiot
+        smiling-like-an-idiot grinning-from-ear-to-ear walking-on-air overjoyed ecstatic happiest-ive-been
+        the-happiest-ive-been the-happiest-ive-ever-been in-very-good-spirits in-such-good-spirits
+        on-top-of-the-world couldnt-be-happier never-been-happier pleased-as-punch happy-as-a-clam
+        happy-as-can-be jumping-for-joy bursting-with-joy tickled-pink""",
+    ("happy", "marked"): """
+        happy elated thrilled delighted chuffed giddy cheerful cheery joyful chipper euphoric""",
+    ("happy", "owned"): """
+        upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood excellent-mood happy-mood
+        cheerful-mood a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood
+        terrific-mood awesome-mood the-happiest beaming""",
+    ("happy", "felt"): "great amazing fantastic wonderful excited so-much-joy awesome terrific",
+    ("ill", "bare"): """
+        under-the-weather sick-as-a-dog coming-down-with-something feverish nauseous nauseated
+        running-a-fever running-a-temperature not-feeling-well dont-feel-well not-feeling-too-well
+        not-feeling-very-well not-feeling-so-well dont-feel-very-well dont-feel-so-good dont-feel-too-well
+        home-sick off-sick sick-in-bed unwell cant-stop-coughing cant-stop-throwing-up keep-throwing-up
+        keep-coughing cant-keep-anything-down coughing-my-lungs-out still-sick throwing-up
+        coughing-my-lungs-up coughing-up-a-lung came-down-with-something caught-something
+        down-with-something got-the-shivers called-in-sick out-sick got-a-temperature have-a-temperature
+        burning-up""",
+    ("ill", "marked"): """
+        queasy sniffly congested puking vomiting stuffed-up bunged-up shivery fluey flu-ish snotty""",
+    ("ill", "owned"): "sick poorly coughing dizzy ill not-well",
+    ("ill", "felt"): "rough",
+    ("pain", "bare"): """
+        in-so-much-pain in-a-lot-of-pain in-agony sore-all-over sore-everywhere aching-all-over
+        everything-hurts everything-aches in-pain done-my-back-in threw-my-back-out threw-out-my-back
+        pulled-a-muscle hurts-all-over hurts-like-hell hurts-to-swallow hurts-to-walk hurts-to-breathe
+        hurts-to-move it-hurts-to-swallow it-hurts-to-walk it-hurts-to-breathe it-hurts-to-move cramping
+        in-some-pain sharp-pain shooting-pain stabbing-pain""",
+    ("pain", "marked"): "achy",
+    ("pain", "owned"): "sore aching",
+    ("hungry", "bare"): """
+        hungry starving famished ravenous peckish hangry could-eat-a-horse starvin need-food starved
+        hunger-pangs got-the-munchies have-the-munchies mad-hungry""",
+    ("hungry", "owned"): "dying-of-hunger",
+    ("sleepless", "bare"): """
+        tossing-and-turning sleep-wont-come sleep-just-wont-come another-sleepless-night lying-awake
+        lying-here-awake wide-awake-in-bed still-trying-to-sleep sleep-isnt-happening
+        sleep-just-isnt-happening sleep-is-not-happening sleep-isnt-coming sleep-refuses-to-come
+        no-sleep-for-me counting-sheep brain-wont-let-me-sleep sleep-will-not-come sleep-is-not-coming
+        sleep-wont-happen too-hot-to-sleep too-cold-to-sleep too-wired-to-sleep sleep-is-evading-me
+        sleep-evades-me sleep-is-eluding-me been-trying-to-sleep""",
+    ("sleepless", "marked"): "sleepless",
+    ("sleepless", "self"): """
+        is-keeping-me-awake are-keeping-me-awake is-keeping-me-up are-keeping-me-up wont-let-me-sleep
+        its-keeping-me-awake its-keeping-me-up will-not-let-me-sleep isnt-letting-me-sleep
+        wont-shut-off-and-let-me-sleep wont-shut-up-and-let-me-sleep wont-switch-off-and-let-me-sleep""",
+    ("tipsy", "bare"): """
+        tipsy wine-drunk shitfaced sloshed sozzled tiddly drunk intoxicated inebriated plastered
+        had-a-few-too-many had-one-too-many had-too-much-to-drink three-sheets-to-the-wind not-sober
+        got-a-buzz got-a-nice-buzz got-a-good-buzz blitzed bladdered legless drunk-texting
+        drunk-as-a-skunk squiffy half-cut day-drunk feeling-the-alcohol feeling-the-wine feeling-the-booze
+        feeling-the-drinks""",
+    ("tipsy", "marked"): "hammered buzzed wasted sauced",
+    ("tipsy", "owned"): "trashed smashed steaming blotto",
 }
 
 # What may follow a state without turning it into an idiom: "nervous about", but not "happy about".
 COMPLEMENTS = {
-    "about over": """
-        stressed stressed-out stressing stressing-out anxious nervous freaking-out panicking overwhelmed
-        sad upset depressed bummed heartbroken devastated worried-sick gutted frazzled on-edge down low
-        miserable tense uneasy panicky""",
-    "for": "stressed stressed-out nervous",
-    "with by": "stressed stressed-out overwhelmed",
-    "by": "distracted keep-getting-distracted",
-    "that": "nervous heartbroken devastated gutted sad upset depressed bummed",
-    "on": """
-        cant-focus cant-concentrate cant-seem-to-focus cant-even-focus can-barely-focus
-        struggling-to-focus struggling-to-concentrate having-trouble-focusing
-        having-trouble-concentrating cant-stay-focused struggling-to-stay-focused can-barely-concentrate""",
+    "about over": "stressed anxious scared sad angry annoyed calm happy",
+    "with by": "stressed distracted angry annoyed ill pain sleepless calm focused happy",
+    "at": "angry annoyed",
+    "for": "stressed anxious scared",
+    "that": "anxious sad angry annoyed",
+    "to": "scared anxious",
+    "on": "distracted focused",
+    "without": "sad lonely sleepless",
+    "of": "scared",
 }
 
-# These need a strong degree. "I'm worried about the cache" is an opinion; "I'm so worried about her" is not.
-STRONG_COMPLEMENTS = {
-    "about": "worried scared terrified angry mad pissed pissed-off furious frustrated annoyed",
-    "that": "angry pissed pissed-off furious",
-    "with at": "upset frustrated angry furious pissed",
-    "to": "nervous",
-    "for": "worried scared",
-    "without": "miserable lonely sad",
+# What a person may be unable to do, and the state that they are then in.
+EFFORTS = {
+    "sleepless": """
+        sleep sleeping fall-asleep falling-asleep get-to-sleep getting-to-sleep get-back-to-sleep
+        fall-back-asleep go-back-to-sleep go-to-sleep get-any-sleep get-off-to-sleep drift-off drop-off
+        nod-off doze-off stay-asleep staying-asleep""",
+    "distracted": """
+        focus focusing concentrate concentrating stay-focused staying-focused keep-focused pay-attention
+        paying-attention think-straight think-clearly stay-on-task keep-my-focus keep-my-mind
+        keep-my-attention lock-in""",
 }
 
 ENDINGS = {
     "recovered": "got-my-energy-back have-my-energy-back got-my-second-wind got-a-second-wind",
-    "not_distracted": "can-focus-again can-concentrate-again can-finally-focus got-my-focus-back",
+    "not_distracted": """
+        can-focus-again can-concentrate-again can-finally-focus got-my-focus-back stopped-zoning-out""",
     "not_anxious": "calmed-down stopped-panicking stopped-freaking-out stopped-stressing",
-    "not_sad": "cheered-up",
+    "not_sad": "cheered-up cooled-off",
+    "not_ill": """
+        fevers-gone fevers-broken over-my-cold over-the-flu over-my-flu recovered-from-the-flu
+        recovered-from-my-cold testing-negative finally-tested-negative over-the-cold fully-recovered
+        all-recovered""",
+    "not_hungry": """
+        just-ate just-eaten just-had-dinner just-had-lunch just-finished-dinner just-finished-lunch
+        just-finished-eating im-stuffed im-so-stuffed full-now stuffed-now fed-now all-fed ate-already
+        already-ate just-had-a-snack filled-me-up filled-me-right-up belly-is-full finally-ate im-full-now
+        so-full-now full-as-a-tick so-stuffed im-full just-had-breakfast""",
+    "not_sleepless": "finally-fell-asleep finally-slept finally-got-some-sleep finally-got-to-sleep",
+    "not_tipsy": "sobered-up sober-now sober-again slept-it-off stone-cold-sober-again",
+    "not_in_pain": "pain-free pain-free-now stopped-hurting no-more-pain",
+    "not_focused": "out-of-the-zone lost-my-focus lost-my-flow",
 }
 
 MEASURES = {
     "energy": "energy energy-level energy-levels social-battery",
-    "focus": "focus focus-level concentration attention-span",
+    "focus": "focus focus-level concentration attention-span attention",
     "stress": "stress stress-level stress-levels anxiety anxiety-level anxiety-levels",
     "mood": "mood",
 }
 
 LEVELS = {
-    ("energy", "low"): "low gone shot drained depleted at-zero zero dead terrible nonexistent in-the-gutter",
-    ("energy", "high"): "high great good through-the-roof",
-    ("focus", "low"): "low gone shot terrible awful bad trash nonexistent all-over-the-place",
-    ("focus", "high"): "high great good sharp on-point",
-    ("stress", "low"): "low",
-    ("stress", "high"): """
+    "tired": "low gone shot drained depleted at-zero zero dead terrible nonexistent in-the-gutter",
+    "energetic": "high great good through-the-roof off-the-charts",
+    "distracted": "low gone shot terrible awful bad trash nonexistent all-over-the-place zero",
+    "focused": "high great good sharp on-point solid rock-solid excellent razor-sharp locked-in",
+    "calm": "low",
+    "stressed": """
         high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me acting-up
         flaring-up kicking-in""",
-    ("mood", "low"): "low bad terrible awful down shit trash ruined in-the-gutter",
-    ("mood", "high"): "good great high amazing fantastic",
+    "sad": "low bad terrible awful down shit trash ruined in-the-gutter",
+    "happy": "good great high amazing fantastic",
 }
 
 AILMENTS = {
-    "not_tired": "tiredness fatigue exhaustion sleepiness",
-    "not_distracted": "brain-fog",
-    "not_anxious": "anxiety stress panic nerves nervousness",
-    "not_sad": "sadness bad-mood",
+    "tired": "tiredness fatigue exhaustion sleepiness drowsiness",
+    "distracted": "brain-fog",
+    "stressed": "stress",
+    "sad": "sadness bad-mood",
+    "anxious": "anxiety panic nerves nervousness",
+    "angry": "anger rage",
+    "lonely": "loneliness",
+    "ill": """
+        cold head-cold flu fever covid cough stomach-bug stomach-flu strep strep-throat bronchitis
+        pneumonia tonsillitis infection food-poisoning nausea chills sniffles runny-nose diarrhea
+        norovirus virus sinusitis laryngitis rsv mono gastro uti chickenpox shingles man-flu lurgy
+        tummy-bug sick-bug""",
+    "pain": """
+        pain pains headache migraine toothache backache earache stomachache ache cramps cramp sore-throat
+        heartburn tummyache bellyache sciatica back-pain""",
+    "hungry": "hunger",
+    "sleepless": "insomnia",
+    "tipsy": "buzz",
+}
+
+# What a part of the body is said to do: "my back is killing me".
+SYMPTOMS = {
+    "pain": """
+        hurts hurt hurting aches ache aching sore throbbing pounding killing-me stings stinging splitting
+        cramping painful in-agony burning burns agony on-fire in-pain banging thumping kills killing
+        tender""",
+    "hungry": "growling rumbling grumbling growls",
+    "ill": "stuffed-up blocked runny",
+}
+
+# Words that name a state only in a message that holds one of its cues.
+CUED = {
+    "tipsy": """
+        dizzy woozy spinning spinny room-is-spinning rooms-spinning smashed trashed merry lit giggly
+        lightheaded gone-to-my-head went-to-my-head feeling-it buzzing pissed wobbly seeing-double
+        went-straight-to-my-head gone-straight-to-my-head going-to-my-head kicking-in kicked-in just-hit
+        hitting-me so-gone its-gone-to-my-head rooms-a-bit-spinny the-room-is-spinning fuzzy""",
+    "pain": """
+        it-hurts it-still-hurts it-really-hurts it-stings they-hurt it-aches hurts still-hurts
+        its-throbbing its-so-sore it-burns agony""",
+    "sleepless": "still-awake still-up wide-awake still-trying",
 }
 
 ROLES = {
     "self": """
         i im ive im-like is-making-me are-making-me its-making-me thats-making-me youre-making-me
-        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m""",
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m has-me have-me
+        has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
+        doctor-says-i doc-said-i doctor-said-i has-put-me""",
     "object": "me",
     "mine": "my",
     "article": "the",
     "link": """
         im am been getting im-like starting-to-get in-a in-an in-such-a in-such-an in-a-bit-of-a
         in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
-        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m
-        stopped-feeling stopped-being""",
+        is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m stopped-feeling
+        stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
+        youve-made-me has-put-me""",
     "feel": "feel feeling starting-to-feel",
     "was": "was felt",
-    "measure_link": "is are has been at a an about around like maybe down-to up-to",
+    "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
     "degree": """
         so very really super pretty quite kinda kind-of sorta sort-of a-bit a-little a-little-bit a-lil
         bit a-tad slightly somewhat too way extremely incredibly totally completely absolutely utterly
         insanely fucking fuckin freaking freakin frickin effing damn goddamn bloody hella mega dead real
         rly lowkey low-key highkey beyond deeply genuinely truly seriously ridiculously unbelievably
         terribly mentally physically emotionally fully extra wicked proper bone v af asf as-fuck as-hell
-        as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit
-        to-save-my-life of-my-mind fairly rather much-more a-tiny-bit awfully hecka mildly so-much still
-        just completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly
-        immensely especially equally particularly profoundly overly thoroughly severely downright
-        straight-up hugely stupidly goddamned fricking completely-and-totally as-a-dog to-the-max
-        big-time like-crazy like-hell quite-a-bit a-wee-bit dang darn hecking so-very ever-so a-lot-more
-        wonderfully blissfully weirdly strangely oddly painfully desperately massively uber""",
+        as-heck as-shit out-of-my-mind to-the-bone to-death beyond-belief at-all for-shit to-save-my-life
+        of-my-mind fairly rather much-more a-tiny-bit awfully hecka mildly so-much still just
+        completely-and-utterly as-all-hell legitimately surprisingly unusually properly horribly immensely
+        especially equally particularly profoundly overly thoroughly severely downright straight-up hugely
+        stupidly goddamned fricking completely-and-totally as-a-dog to-the-max big-time like-crazy
+        like-hell quite-a-bit a-wee-bit dang darn hecking so-very ever-so a-lot-more wonderfully
+        blissfully weirdly strangely oddly painfully desperately massively uber def so-bad so-badly sm tf
+        lil lil-bit little-bit perfectly well badly good-and stupid crazy ever-so-slightly a-touch half
+        soo real-bad to-bits hopping big a-wink like-a-mf as-a-mf wildly madly oh-so horrifically mighty
+        plenty kind-a too-much hopelessly""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
-        personally sitting-here lying-here laying-here out-here as-well""",
+        personally sitting-here lying-here laying-here out-here as-well seem-to for-the-life-of-me woke-up
+        starting-to""",
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
-        this-evening lately all-day these-days this-week tonite this-very-moment all-morning
-        all-afternoon all-week recently at-this-point as-we-speak this-second right-this-second
-        for-today for-the-day for-tonight all-evening rite-now right-about-now tn irl in-real-life
-        this-arvo""",
+        this-evening lately all-day these-days this-week tonite this-very-moment all-morning all-afternoon
+        all-week recently at-this-point as-we-speak this-second right-this-second for-today for-the-day
+        for-tonight all-evening rite-now right-about-now tn irl in-real-life this-arvo""",
     "filler": """
         lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
         yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
         sorry hey hi yay oof welp anyway anyways btw not-gonna-lie to-be-honest i-think i-guess i-swear
-        idk xd thanks for-some-reason for-no-reason for-once thank-you ty hah heh hahah hahahaha meh
-        bleh yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why
-        damn-it dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said
-        i-have-to-say i-gotta-say gotta-say i-must-say gotta-admit i-must-admit i-have-to-admit i-admit
-        cant-lie i-mean you-know-what over-here aw-man awh ahh gah grr omfg ffs wtf smh istg no-lie
-        i-wont-lie im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told thing-is
-        the-thing-is truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa
-        aaaa""",
+        idk xd thanks for-some-reason for-no-reason for-once thank-you ty hah heh hahah hahahaha meh bleh
+        yikes hello to-be-fair no-joke fyi good-morning idk-why dont-know-why i-dont-know-why damn-it
+        dammit goddammit jesus christ oh-my-god oh-man yo ooh for-real like-i-said as-i-said i-have-to-say
+        i-gotta-say gotta-say i-must-say gotta-admit i-must-admit i-have-to-admit i-admit cant-lie i-mean
+        you-know-what over-here aw-man awh ahh gah grr omfg ffs wtf smh istg no-lie i-wont-lie
+        im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told thing-is the-thing-is
+        truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa aaaa oclock
+        at-last thats-all ow ouch oww as-usual thank-goodness thank-god of-course my-god shh man-oh-man""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
-    "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being",
+    "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being doesnt",
     "over": """
         anymore any-more any-longer no-longer stopped-feeling stopped-being about-it-anymore
         about-that-anymore about-this-anymore""",
     "gone": """
         gone passed lifted faded worn-off wore-off went-away gone-away subsided over cleared cleared-up
-        disappeared vanished evaporated melted-away""",
+        disappeared vanished evaporated melted-away broke broken eased eased-off stopped""",
     "no_more": "not-anymore not-any-more not-anymore-though",
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
     "source": """
         from after thanks-to due-to reading thinking watching waiting looking-at listening seeing hearing
-        studying knowing typing writing""",
+        studying knowing typing writing since here under""",
     "resume": """
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
         night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me whats hows wheres""",
     "binding": """
-        of to for with when whenever if unless that than as enough in on at by about or until before
-        while is are was means and-then""",
+        of to for with when whenever if unless that than as enough in on at by about or until before while
+        is are was means and-then without""",
     "other": """
         you youre u ur your he hes she shes they theyre his her their everyone everybody someone people
         mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf bf dog
-        cat kid kids user character be stay make look looks sound sounds baby him them girl guy woman
-        boy coworker roommate partner team patient client student poor cute adorable look-at what-a-cute
+        cat kid kids user character be stay make look looks sound sounds baby him them girl guy woman boy
+        coworker roommate partner team patient client student poor cute adorable look-at what-a-cute
         whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
         element button modal form tab quota pool kernel process redis disk laptop""",
-    "past": "was were felt earlier used-to before there-i-am at-the-time last-time as-a-kid i-thought",
+    "past": """
+        was were felt earlier used-to before there-i-am at-the-time last-time as-a-kid i-thought
+        in-the-past previously formerly initially originally back-in-my""",
     "sleepless": "slept sleep up-all-night insomnia all-nighter didnt-sleep couldnt-sleep",
     "unreal": """
-        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as
-        once provided providing anytime any-time each-time as-soon-as so-long-as hopefully hoping
-        praying supposedly allegedly apparently according-to in-theory on-paper either-way just-because""",
+        if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once
+        provided providing anytime any-time each-time as-soon-as so-long-as hopefully hoping praying
+        supposedly allegedly apparently according-to in-theory on-paper either-way just-because""",
     "say": """
-        say says said saying tell tells told telling ask asks asked wrote writes texted typed types
-        yelled screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like
-        be-like note-read sign-read message-read text-read muttered mutters sighed sighs mumbled mumbles
-        murmured murmurs groaned groans moaned sobbed whined complained complains posted posts tweeted
-        messaged sings sang repeats repeating announced text-her text-him send-her send-him and-went
-        screaming yelling shouting whining moaning the-words captioned chanting singing""",
+        say says said saying tell tells told telling ask asks asked wrote writes texted typed types yelled
+        screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like be-like
+        note-read sign-read message-read text-read muttered mutters sighed sighs mumbled mumbles murmured
+        murmurs groaned groans moaned sobbed whined complained complains posted posts tweeted messaged
+        sings sang repeats repeating announced text-her text-him send-her send-him and-went screaming
+        yelling shouting whining moaning the-words captioned chanting singing""",
     "frame": """
         translate translation example e-g lyrics lyric pretend roleplay role-play imagine act-as
         in-character rephrase rewrite proofread paraphrase repeat-after-me sentence phrase quote poem
         caption test-case string regex dialogue how-do-you-say how-do-i-say in-spanish in-french
         in-chinese in-japanese in-german in-english symptoms side-effects side-effect synonym synonyms
-        diary continue-the-story saying-this this-message this-email this-text hypothetically
-        hypothetical scenario for-instance picture-this in-my-dream in-the-dream chorus test-message""",
+        continue-the-story saying-this this-message this-email this-text hypothetically hypothetical
+        scenario for-instance picture-this in-my-dream in-the-dream chorus test-message in-the-game
+        in-the-story in-this-story in-the-book in-the-movie in-the-rp dear-diary diary-entry my-diary-from""",
     "embedding": """
         think thinks thought know knows believe mean means that like why how what where not dont doesnt
         wish hope act sure until till before after while because-of reason time day days look looks seem
-        seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me
-        ask-me decided realize realized dream dreamt admit which maybe perhaps the-second the-moment
-        the-minute the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if not-that
-        not-because as-if as-though assumes assumed insists i-thought inb doubt doubts lest""",
-    "inverting": "am do does did can could should would will was have to for with is",
+        seems tomorrow next by then as or nor called titled song will ill would id tell-me tells-me ask-me
+        decided realize realized dream dreamt admit which maybe perhaps the-second the-moment the-minute
+        the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if not-that not-because
+        as-if as-though assumes assumed insists i-thought inb doubt doubts lest probably possibly
+        potentially eventually technically supposedly theoretically hardly""",
+    "inverting": "am do does did can could should would will was have to for with is read reads screams",
     "retract": """
         jk just-kidding sike said-no-one said-nobody sarcasm yeah-right is-a-song is-what-i is-what-id
         thats-what-i-tell says-no-one""",
@@ -291,7 +448,9 @@ ROLES = {
     "thing": "it its this that thats the these those we",
     "neutral": """
         sick-and-tired never-mind dont-like as-a as-an i-could-help i-can-help i-could-be-of-help
-        nothing-you-said said-yes said-no say-that-again""",
+        nothing-you-said said-yes said-no say-that-again calm-down locked-in-the mad-respect
+        hungry-for-more feeling-down-the scared-to-ask afraid-to-ask mad-about-you mad-about-her
+        mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -299,19 +458,20 @@ ROLES = {
     "commanding": "feel",
     "habit": """
         every everytime always usually often sometimes normally never generally typically some-days
-        most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends
-        other-times othertimes at-times a-lot constantly tend-to tends-to daily as-a-rule in-general
-        by-nature since-childhood twice most-of-the-year""",
+        most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends other-times
+        othertimes at-times a-lot constantly tend-to tends-to daily as-a-rule in-general by-nature
+        since-childhood twice most-of-the-year no-matter occasionally frequently rarely hardly-ever easily
+        chronically perpetually permanently habitually naturally socially""",
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
         nothing went ran made drank ate done off out up good morning wait please can same two three four
-        five six didnt-sleep couldnt-sleep first second third fourth another on check-in update""",
+        five six didnt-sleep couldnt-sleep first second third fourth another on check-in update sat
+        sitting left just-left lying laying stuck finished came read spent lost saw found""",
     "placing": """
-        in at on during around in-a in-an type output answer respond reply text message email dm post
-        tweet search google print enter write""",
+        type output answer respond reply text message email dm post tweet search google print enter write""",
     "then": "of if unless with to when whenever or than as-long-as provided try so-long-as said says",
     "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am",
-    "companion": "hungry cold hot sick sore drunk bored busy starving",
+    "companion": "cold hot bored busy sweaty wet broke",
     "contented": "happy",
     "affirming": "is-all here inside",
     "therefore": "so",
@@ -324,28 +484,88 @@ ROLES = {
         as-hell""",
     "pitying": "poor",
     "narrating": "went fell passed-out crashed called left drove walked",
-    "fearing": "stressing freaking-out",
+    "fearing": "stressing freaking-out afraid",
     "listener": "you youre u ur your",
-    "in_place": "at in",
+    "in_place": "at in on by",
     "asking": "arent-we are-we huh eh right am-i you-think",
     "setting": "in at during around without after whatever no-matter by come",
     "copula": "is are being",
     "approving": "go-ahead merge ship commit push proceed deploy lgtm approved continue carry-on",
-    "welcome": "joy gratitude love kindness happiness support generosity pride",
+    "welcome": "joy gratitude love kindness happiness support generosity pride power passion job",
     "or": "or nor",
     "musing": "feeling",
     "dating": """
         yesterday ago last-night last-week last-year last-month last-summer last-winter last-weekend
         the-other-day that-day that-night back-then one-day one-time""",
-    "amount": "one two three four five six ten twenty give",
+    "amount": "one two three four five six ten twenty give months years ages weeks days hours",
     "denying": "kidding joking as-if obviously-not i-wish psych lol-no",
     "ironic": "oh-great oh-joy oh-goody oh-wonderful oh-perfect just-great gee-thanks",
     "thinking": "thought thinks",
-    "affected": "is-making-me are-making-me is-really-making-me",
+    "affected": """
+        is-making-me are-making-me is-really-making-me has-me have-me has-made-me have-made-me left-me
+        got-me has-got-me youve-made-me has-put-me""",
     "closing": "typos rambling",
     "lapse": "didnt couldnt skipped forgot failed fell missed bailed flunked",
     "introducing": "text message line",
+    "body": """
+        head back neck stomach tummy belly throat tooth teeth ear ears eye eyes knee knees foot feet leg
+        legs arm arms hand hands wrist wrists ankle ankles shoulder shoulders hip hips chest jaw toe toes
+        finger fingers thumb elbow muscles joints body temples gums sinuses spine calves thighs heel ribs
+        uterus skull forehead face mouth nose shin shins calf thigh butt tailbone heels boobs ovaries
+        stitches sunburn wound bruise blister blisters tonsils abs quads guts eyeballs tattoo""",
+    "side": "left right lower upper whole entire poor bad wisdom big little",
+    "having": """
+        have got caught getting having down-with came-down-with come-down-with coming-down-with fighting
+        fighting-off battling nursing sick-with in-bed-with woke-up-with tested-positive-for dealing-with
+        suffering-from stuck-with home-with with laid-up-with diagnosed-with full-of picked-up developed""",
+    "severity": """
+        a an the this these such some another bad worst nasty awful terrible horrible killer splitting
+        pounding massive huge mild slight high low-grade stupid damn brutal raging sharp dull severe
+        bit-of little really stinking rotten wicked major period sinus tension chest ear stomach tummy
+        throbbing constant annoying the-worst chronic full-blown blinding cracking banging thumping
+        monster stabbing shooting nagging intense bloody fucking freaking heavy serious summer winter kids
+        quite-a bit-of-a rly""",
+    "flaring": """
+        back bad awful terrible unreal brutal killing-me kicking-my-butt kicking-my-ass hitting
+        hitting-hard hitting-me kicking-in acting-up flaring-up getting-worse worse real unbearable
+        wont-go-away wont-quit wont-stop strikes-again the-worst winning got-worse got-me wont-break
+        is-back came-back back-again not-going-away painful agony insane something-else no-joke setting-in
+        creeping-in creeping-back rough intense wont-let-up got-me-again so-bad so-real flaring
+        getting-to-me""",
+    "alcohol": """
+        wine beer beers vodka tequila whiskey whisky gin rum margarita margaritas cocktail cocktails shots
+        pints champagne prosecco cider sake soju booze alcohol mimosas martinis bourbon sangria gins wines
+        sherry sherries brandy ciders whiskeys pint shot-of tequilas martini mimosa mojito mojitos spritz
+        spritzes rose merlot scotch seltzers claws bubbly ale lager guinness vodkas""",
+    "drinking": "drinking drank glasses bar pub a-few-too-many one-too-many round rounds drinks",
+    "soft_drink": "coffee espresso espressos caffeine tea water soda",
+    "injury": """
+        burned burnt cut twisted sprained stubbed bumped banged blisters blister advil ibuprofen tylenol
+        painkillers paracetamol ow ouch stitches bruise tattoo pulled papercut paper-cut scraped hit
+        slammed smacked stung dentist""",
+    "laughing": "laughing laughed smiling",
+    "still": "still again",
+    "lasting": "for since",
+    "describes_things": "cold pain pains ache chills infection cramp flu covid virus",
+    "unable": """
+        cant can-not can-barely can-hardly struggling-to unable-to not-able-to finding-it-hard-to
+        finding-it-impossible-to having-trouble having-a-hard-time having-a-really-hard-time
+        having-such-a-hard-time having-difficulty no-way-i-can havent-managed-to havent-been-able-to
+        failing-to trying-and-failing-to no-luck finding-it-very-hard-to finding-it-so-hard-to
+        finding-it-really-hard-to finding-it-difficult-to impossible-to trying-but-failing-to why-cant-i
+        cnt""",
+    "opinion": "worried afraid frustrated annoyed fed-up sick cross low down focused relaxed mad",
+    "of": "of",
+    "bedtime": """
+        sheep melatonin bed ceiling sleeping-pill sleeping-pills chamomile trying-to-sleep pillow
+        rain-sounds white-noise lying sleep asleep lying-here sleep-wont-come sleep-just-wont-come""",
+    "determiner": "a an the this such another",
+    "towards": "at with",
+    "infinitive": "to",
+    "modal": "got get gets became become seemed looked",
 }
+
+ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"
 
 SPELLINGS = {
     "cannot": "cant",
@@ -375,4 +595,14 @@ SPELLINGS = {
     "consentrate": "concentrate",
     "hapy": "happy",
     "abt": "about",
+    "hungy": "hungry",
+    "slep": "sleep",
+    "sik": "sick",
+    "sikc": "sick",
+    "cnat": "cant",
+    "alseep": "asleep",
+    "enrgy": "energy",
+    "relaxd": "relaxed",
+    "hedache": "headache",
+    "migrane": "migraine",
 }

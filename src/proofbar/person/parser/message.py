@@ -2,9 +2,10 @@
 
 from unicodedata import normalize
 
+from .distress import DISTRESSING, shows_distress
 from .grammar import claims_in
-from .mentions import may_mention
-from .reading import DIMENSIONS, Reading, Report, Transition
+from .grammar.mentions import may_mention
+from .reading import DIMENSIONS, Reading, Report, Transition, transition_of
 from .words import atoms_of, clauses_of
 from .wrappers import own_words
 
@@ -14,16 +15,33 @@ OWN_WORDS_LIMIT = 10_000
 
 def parse(text: str) -> Reading:
     """What the writer says of their own state now. Takes the message as it arrived, wrappers and all."""
+    return _reading_of(own_words(text))
+
+
+def read(text: str) -> Reading:
+    """What `parse` finds, and after it the transition "distress" if the message shows any sign of that."""
     own = own_words(text)
+    reports, transitions = _reading_of(own)
+    if any(each.label in DISTRESSING for each in reports) or shows_distress(folded(own[:OWN_WORDS_LIMIT])):
+        transitions += (transition_of("distress"),)
+    return Reading(reports, transitions)
+
+
+def _reading_of(own: str) -> Reading:
     # Checked twice, because folding can turn one character into eighteen.
-    if len(own) > OWN_WORDS_LIMIT or len(folded := _folded(own)) > OWN_WORDS_LIMIT:
+    if len(own) > OWN_WORDS_LIMIT or len(text := folded(own)) > OWN_WORDS_LIMIT:
         return Reading()
-    atoms = atoms_of(folded)
+    atoms = atoms_of(text)
     # Most messages name no state, and skip the grammar.
-    claims = list(claims_in(clauses_of(atoms))) if may_mention(atoms) else []
+    claims = claims_in(clauses_of(atoms)) if may_mention(atoms) else []
     if not claims:
         return Reading()
-    settled = [_settled([claim for claim in claims if claim.dimension == name]) for name in DIMENSIONS]
+    named = {claim.dimension for claim in claims}
+    settled = [
+        _settled([claim for claim in claims if claim.dimension == name])
+        for name in DIMENSIONS
+        if name in named
+    ]
     return Reading(
         tuple(claim for claim in settled if isinstance(claim, Report)),
         tuple(claim for claim in settled if isinstance(claim, Transition)),
@@ -33,10 +51,10 @@ def parse(text: str) -> Reading:
 def normalise(text: str) -> str:
     """The form that every source hashes, so one message is known again however a host wrapped it."""
     own = own_words(text)[:OWN_WORDS_LIMIT]
-    return " ".join(_folded(own).split()).encode(errors="ignore").decode()
+    return " ".join(folded(own).split()).encode(errors="ignore").decode()
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return normalize("NFKC", text).casefold()
 
 
@@ -52,4 +70,4 @@ def _settled(claims: list[Report | Transition]) -> Report | Transition | None:
         return claims[-1] if claims else None
     if len({report.band for report in reports}) > 1:
         return None
-    return next((report for report in reversed(reports) if report.value is not None), reports[-1])
+    return next((report for report in reversed(reports) if report.value is not None), reports[0])

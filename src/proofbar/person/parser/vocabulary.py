@@ -1,9 +1,9 @@
 """The word tables of every language, joined into the sets that the grammar asks about."""
 
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from . import chinese, english
-from .reading import Band, Dimension, TargetLabel
+from .reading import LABELS, Dimension, Label, TargetLabel
 
 LANGUAGES = (english, chinese)
 
@@ -16,8 +16,7 @@ class State(NamedTuple):
     self: none, and any words may come first, as the phrase names the writer ("is stressing me out").
     """
 
-    dimension: Dimension
-    band: Band
+    label: Label
     needs: str
 
 
@@ -25,47 +24,37 @@ def _role(name: str) -> frozenset[str]:
     return frozenset(word for language in LANGUAGES for word in language.ROLES.get(name, "").split())
 
 
+def _by_word(table: str) -> dict[str, Any]:
+    rows = (row for language in LANGUAGES for row in getattr(language, table).items())
+    return {word: key for key, words in rows for word in words.split()}
+
+
 def _pairs(table: dict[str, str]) -> set[tuple[str, str]]:
     return {(state, link) for links in table for link in links.split() for state in table[links].split()}
 
 
-STATES = {
-    word: state
-    for language in LANGUAGES
-    for key, words in language.STATES.items()
-    for state in [State._make(key)]
-    for word in words.split()
-}
+STATES = {word: State._make(key) for word, key in _by_word("STATES").items()}
 # Phrases that end a state by themselves: "calmed down", 缓过来了.
-ENDINGS = {
-    word: cast("TargetLabel", label)
-    for language in LANGUAGES
-    for label, words in language.ENDINGS.items()
-    for word in words.split()
-}
-# Nouns that end a state when they are gone: "the tiredness".
-AILMENTS = {
-    word: cast("TargetLabel", label)
-    for language in LANGUAGES
-    for label, words in language.AILMENTS.items()
-    for word in words.split()
-}
+ENDINGS: dict[str, TargetLabel] = _by_word("ENDINGS")
+# Nouns for a state, which one has, and which flare up or are gone: "a headache", 困意.
+AILMENTS: dict[str, Label] = _by_word("AILMENTS")
+# What a part of the body does: "hurts", 咕咕叫.
+SYMPTOMS: dict[str, Label] = _by_word("SYMPTOMS")
+# What one may be unable to do: "sleep", 专心.
+EFFORTS: dict[str, Label] = _by_word("EFFORTS")
 # Nouns that take a level or a number: "my energy is low", 压力 8 分.
-MEASURES = {
-    word: cast("Dimension", dimension)
-    for language in LANGUAGES
-    for dimension, words in language.MEASURES.items()
-    for word in words.split()
-}
+MEASURES: dict[str, Dimension] = _by_word("MEASURES")
 RATED = {word: cast("Dimension", name) for name, words in chinese.RATED.items() for word in words.split()}
 LEVELS = {
-    (dimension, word): cast("Band", band)
+    (LABELS[label].dimension, word): label
     for language in LANGUAGES
-    for (dimension, band), words in language.LEVELS.items()
+    for label, words in language.LEVELS.items()
     for word in words.split()
 }
+# Words that name a state only beside one of its cues: "dizzy" after wine, "it hurts" after a fall.
+CUED: dict[str, Label] = _by_word("CUED")
 COMPLEMENTS = _pairs(english.COMPLEMENTS)
-STRONG_COMPLEMENTS = _pairs(english.STRONG_COMPLEMENTS)
+ADVERB_ENDINGS = tuple(english.ADVERB_ENDINGS.split())
 SPELLINGS = english.SPELLINGS
 NUMERALS = chinese.NUMERALS
 
@@ -75,7 +64,8 @@ PRONOUN = _role("pronoun")  # the writer, with no "am" built in
 OBJECT = _role("object")  # the writer, but not as subject
 MINE = _role("mine")
 ARTICLE = _role("article")
-OTHER = _role("other") | _role("named")  # opens a clause that is about someone else
+NAMED = _role("named")  # 小王, 李姐
+OTHER = _role("other") | NAMED  # opens a clause that is about someone else
 NAMING = _role("naming")  # may start a name: 林晚, 阿杰
 THING = _role("thing")  # opens a clause that is about something
 OPENER = _role("opener")  # opens a clause that has dropped the writer as its subject
@@ -104,6 +94,8 @@ WAS = _role("was")
 MEASURE_LINK = _role("measure_link")  # between a measure and its level
 DEGREE = _role("degree")
 EXCLAIMING = _role("exclaiming")  # degrees that voice a feeling, where others describe
+OPINION = _role("opinion")  # gives an opinion of what follows, unless the degree is strong: worried about
+UNABLE = _role("unable")
 STRONG = _role("strong")  # degrees that an opinion or a courtesy seldom takes
 ADVERB = _role("adverb")
 DOING = _role("doing")  # leads up to a state: 忙得
@@ -120,14 +112,36 @@ SOFTENING = _role("softening")  # after such a denial, only softens it: 没有�
 PAIRING = _role("pairing")  # 又困又焦虑
 GONE = _role("gone")
 NO_MORE = _role("no_more")  # ends the state named before it
+TOWARDS = _role("towards")  # names whom a feeling is aimed at, which is no opinion: mad at
+INFINITIVE = _role("infinitive")
 OUT_OF = _role("out_of")
 PERCENT = _role("percent")
 POINTS = _role("points")
 HEDGING = _role("hedging")  # after a number, means "or so": 四分吧
 
+# The body
+BODY = _role("body")
+SIDE = _role("side")  # may stand before a part of the body: my lower back
+HAVING = _role("having")  # before an ailment: came down with
+SEVERITY = _role("severity")  # between the two: a nasty
+FLARING = _role("flaring")  # after an ailment: is back, 又犯了
+INJURY = _role("injury")
+BEDTIME = _role("bedtime")  # shows that the writer has been trying to sleep
+ALCOHOL = _role("alcohol")
+DRINKING = _role("drinking")  # means alcohol, unless a soft drink is named
+SOFT_DRINK = _role("soft_drink")
+FIGURATIVE = _role("figurative")  # is also said of a task: 头疼
+TASK = _role("task")
+DETERMINER = _role("determiner")  # "such a headache" is about something else
+LAUGHING = _role("laughing")  # makes a figure of speech of any pain or tears
+
 # When
 DONE = _role("done")  # follows a verb, so a clause that opens with the two has dropped its subject
 NOW = _role("now")
+STILL = _role("still")  # shows that a state is going on: still, again, 又
+PROGRESSIVE = _role("progressive")  # 正在
+AFTERWARDS = _role("afterwards")  # means "after" when it follows an event, and "in future" when not: 以后
+LASTING = _role("lasting")  # for two hours, since lunch
 PAST = _role("past") | _role("dating")
 RECENT = _role("recent")  # a past whose event may still be felt: 刚刚被骂了
 FIRST = _role("first")  # a first time, which is being lived through if the state is exclaimed
@@ -162,6 +176,9 @@ EXCESS = _role("excess")
 PURPOSE = _role("purpose")  # too tired to
 RESUME = _role("resume")  # starts the next thought in a message with no punctuation
 CLOSING = _role("closing")  # ends a thought in a message with no punctuation: 怎么办
+MANNER = _role("manner")  # makes the state the way that a thing is done: 地
+OF = _role("of")
+LOCATING = _role("locating")  # opens a place where the writer is: 在酒店
 BINDING = _role("binding")  # ties the state to what follows: tired of, 累了就
 IN_PLACE = _role("in_place")  # stressed at work today
 CONSEQUENT = _role("consequent")  # shortly after a plain state, makes a rule of it: 我累了自然会睡
@@ -170,6 +187,7 @@ THEN = _role("then")  # makes a condition of the clause before
 
 # Clause types
 ASKING = _role("asking")
+WHINING = _role("whining")  # asks, except after "I" or an exclamation: 人家好累嘛
 SAY = _role("say")  # the rest of the sentence is someone's speech
 REPORTING = _role("reporting")  # may give the gist of speech, where the others give its words
 INTRODUCING = _role("introducing")  # last in a clause, promises someone's words: 她给我发
@@ -194,4 +212,4 @@ WORDS = frozenset(
         for table in (language.ROLES, language.LEVELS)
         for words in table.values()
     ).split()
-).union(STATES, ENDINGS, AILMENTS, MEASURES)
+).union(STATES, ENDINGS, AILMENTS, SYMPTOMS, EFFORTS, MEASURES, CUED)

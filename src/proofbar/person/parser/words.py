@@ -28,7 +28,8 @@ _MARKS = {
 }
 _NOT_PROSE_SIGNS = frozenset(">#$|/-{}=")
 _NOT_PROSE = r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w).*"
-_ATOM = re.compile(r"[a-z]+|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |(?<= )-[0-9]|[^ ]")
+_CLOCK = r"[0-9]{1,2}(?::[0-9]{2})? ?[ap]m\b"
+_ATOM = re.compile(rf"[a-z]+|{_CLOCK}|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |(?<= )-[0-9]|[^ ]")
 # Singing, and rolled eyes.
 _NOT_MEANT = "🎶🎵🎤♪♫🙄"
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
@@ -55,7 +56,7 @@ def atoms_of(text: str) -> list[str]:
         text = re.sub(_ASIDE, _blank, text)
     if not _NOT_PROSE_SIGNS.isdisjoint(text):
         text = re.sub(_NOT_PROSE, QUOTED, text)
-    atoms = _ATOM.findall(text.replace("'", "") + "\n")
+    atoms = _ATOM.findall(text.replace("i'll", "i will").replace("'", "") + "\n")
     respelt = {atom: _respelt(atom) for atom in set(atoms) - v.WORDS if len(atom) > 2} | {"&": "and"}
     return list(map(respelt.get, atoms, atoms))
 
@@ -105,22 +106,27 @@ def _shuffled(word: str) -> str:
     return word[:2] + "".join(sorted(word[2:]))
 
 
-_KEY_WORDS = [word for word in (*v.STATES, *v.MEASURES, "concentrate") if word.isascii() and "-" not in word]
+_KEY_WORDS = [
+    word for word in (*v.STATES, *v.MEASURES, *v.AILMENTS, *v.EFFORTS) if word.isascii() and "-" not in word
+]
 _BY_LETTERS = {_shuffled(word): word for word in _KEY_WORDS if len(word) > 4}
 _DOUBLED = re.compile(r"(.)\1+")
 
 
 def _respelt(atom: str) -> str:
-    """Undoes stretching ("sooo") and swapped letters ("focsu")."""
+    """Undoes stretching ("sooo") and swapped letters ("focsu").
+
+    Every time of day becomes one word, and so does every adverb that no table knows.
+    """
     if not atom.isalpha():
-        return atom
+        return "oclock" if atom.endswith("m") else atom
     if atom in v.SPELLINGS:
         return v.SPELLINGS[atom]
     for doubled in _DOUBLED.finditer(atom):
         if len(doubled[0]) > 2 or doubled.end() == len(atom):
             forms = (_squeezed(atom), _DOUBLED.sub(r"\1\1", atom), atom.rstrip(atom[-1]) + atom[-1])
             return next((form for form in forms if form in v.WORDS), atom)
-    return _BY_LETTERS.get(_shuffled(atom), atom)
+    return _BY_LETTERS.get(_shuffled(atom), "fairly" if atom.endswith(v.ADVERB_ENDINGS) else atom)
 
 
 def _longest_words(atoms: list[str]) -> list[str]:

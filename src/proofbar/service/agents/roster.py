@@ -13,7 +13,7 @@ from proofbar.service.bar import ledger
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.database import lock_name
-from proofbar.store.tables import agents, preferences, turns
+from proofbar.store.tables import agents, people, preferences, turns
 from proofbar.store.tables.agents import Agent
 
 
@@ -23,6 +23,7 @@ def add(ctx: Context, form: AgentForm, agent_id: str | None = None) -> tuple[Age
     agent = changed(ctx, Agent(agent_id or new_id(), form.name, ctx.now()), form)
     with ctx.store.write() as tx:
         _check_name_is_free(tx, agent)
+        _meet_person(tx, agent)
         agents.add(tx, agent)
         return agent, issue_key(ctx, agent.id)
 
@@ -46,6 +47,7 @@ def change(ctx: Context, agent_id: str, form: AgentForm) -> Agent:
             _check_name_is_free(tx, agent)
         if before.person and before.person != agent.person:
             agents.add_former_person(tx, agent.id, before.person, ctx.now() + turns.KEPT_FOR)
+        _meet_person(tx, agent)
         agents.save(tx, agent)
         ledger.retune(ctx, agent)
         return agent
@@ -54,6 +56,12 @@ def change(ctx: Context, agent_id: str, form: AgentForm) -> Agent:
 def remove(ctx: Context, agent_id: str) -> None:
     with ctx.store.write() as tx:
         agents.remove(tx, locked(ctx, tx, agent_id).id)
+
+
+def _meet_person(tx: Connection, agent: Agent) -> None:
+    """Switching sensing on includes health and drink. Someone who did so before they existed is asked."""
+    if agent.person and not agents.ever_linked_to(tx, agent.person):
+        people.add(tx, agent.person, people.Person(health_and_drink=True))
 
 
 def _check_name_is_free(tx: Connection, agent: Agent) -> None:

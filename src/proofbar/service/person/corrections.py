@@ -1,11 +1,11 @@
 """The owner sees, corrects and erases what is known of a person."""
 
-import unicodedata
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from proofbar.person.evidence import CLOCK_SKEW, Evidence
-from proofbar.person.parser import Band, Dimension
+from proofbar.person.evidence import CLOCK_SKEW, SENSITIVE, Evidence, expiry
+from proofbar.person.parser import LABELS, Dimension, Label, folded_name
 from proofbar.person.state import PersonState
 from proofbar.refusal import Refusal
 from proofbar.service.person import sensing
@@ -14,6 +14,7 @@ from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import agents, evidence, turns
+from proofbar.store.tables import people as settings
 
 _AN_INSTANT = timedelta(microseconds=1)
 
@@ -24,12 +25,8 @@ def people(ctx: Context) -> list[str]:
         return sorted({*agents.people(tx), *evidence.people(tx)})
 
 
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def named(ctx: Context, name: str) -> str:
-    name = folded(name)
+    name = folded_name(name)
     with ctx.store.read() as tx:
         known = name.isprintable() and (evidence.recent(tx, name, 1) or agents.every(tx, person=name))
     if not known:
@@ -49,30 +46,42 @@ def state(ctx: Context, name: str) -> PersonState:
 def history(ctx: Context, name: str, limit: int = 50) -> list[Evidence]:
     """Newest first. A message that several sources saw is listed once."""
     with ctx.store.read() as tx:
-        return evidence.recent(tx, named(ctx, name), limit)
+        items = evidence.recent(tx, named(ctx, name), limit)
+    # Housekeeping may not have come round to them yet.
+    return [each for each in items if each.dimension not in SENSITIVE or ctx.now() < expiry(each)]
 
 
 def correct(
-    ctx: Context, name: str, dimension: Dimension, band: Band | None, idempotency_key: str | None = None
+    ctx: Context, name: str, dimension: Dimension, label: Label | None, idempotency_key: str | None = None
 ) -> PersonState:
-    """Set a dimension as of now, or with no band make it unknown."""
+    """Set a dimension as of now, or with no label make it unknown."""
     name = named(ctx, name)
-    change = partial(_correct, ctx, name, dimension, band)
+    change = partial(_correct, ctx, name, dimension, label)
     if idempotency_key:
-        idempotency.once(ctx, f"correction\n{idempotency_key}", f"{name} {dimension} {band}".encode(), change)
+        idempotency.once(
+            ctx, f"correction\n{idempotency_key}", f"{name} {dimension} {label}".encode(), change
+        )
     else:
         change()
     return sensing.state_of(ctx, name)
 
 
-def _correct(ctx: Context, name: str, dimension: Dimension, band: Band | None) -> None:
+def _correct(ctx: Context, name: str, dimension: Dimension, label: Label | None) -> None:
     with ctx.store.write() as tx:
         now = ctx.now()
         sensing.lock(tx, name)
+        if dimension in SENSITIVE and not settings.get(tx, name).health_and_drink:
+            raise Refusal(
+                "conflict",
+                "Health and drink are not sensed for this person. Allow them first, on the You page.",
+                "还没有开启对身体和喝酒的感知，请先在“我”页面里允许。",
+            )
         # It must also beat what a source with a fast clock dated a little ahead.
         known = evidence.deciding(tx, name, now + CLOCK_SKEW)
         at = min(max([now, *(each.observed_at + _AN_INSTANT for each in known)]), now + CLOCK_SKEW)
-        correction = Evidence(dimension, at, "owner", new_id(), band, "ordinal" if band else None)
+        correction = Evidence(dimension, at, "owner", new_id())
+        if label:
+            correction = replace(correction, band=LABELS[label].band, value_kind="ordinal", label=label)
         sensing.record(ctx, name, f"owner:{correction.source_ref}", [correction])
 
 

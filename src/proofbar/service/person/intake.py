@@ -1,22 +1,35 @@
 """Evidence that a hook, a plugin or a log reader sends in."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from proofbar.person.evidence import CLOCK_SKEW, Evidence, expiry
-from proofbar.person.parser import TARGET_LABELS, Band, Dimension, Direction, TargetLabel, ValueKind
+from proofbar.person.parser import (
+    SCALED,
+    TARGET_LABELS,
+    Band,
+    Dimension,
+    Direction,
+    Label,
+    Speaker,
+    TargetLabel,
+    ValueKind,
+    folded_name,
+    labels_for,
+)
 from proofbar.refusal import Refusal
 from proofbar.service.forms import mistake
 from proofbar.service.person import sensing
-from proofbar.service.person.corrections import folded
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import evidence
 from proofbar.store.tables.agents import Agent
 
 MOST_BYTES = 4096
 MOST_RECENT_ITEMS = 5000
+_RECENT = timedelta(hours=5)
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Token = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:+-]{1,128}$")]
@@ -39,12 +52,24 @@ class ReportSent(_Item):
     band: Band
     value_kind: ValueKind
     value: _Share | None = None
+    label: Label | None = None
 
     @model_validator(mode="after")
     def _words_have_no_score(self) -> Self:
         numeric = self.value_kind == "numeric"
         if numeric != (self.value is not None) or (self.band == "mid" and not numeric):
             raise ValueError("a numeric report needs a value, and only it may have one or the band mid")
+        if numeric and self.dimension not in SCALED:
+            raise ValueError(f"{self.dimension} takes no number")
+        return self
+
+    @model_validator(mode="after")
+    def _label_fits(self) -> Self:
+        if not (labels := labels_for(self.dimension, self.band)):
+            raise ValueError(f"{self.dimension} has no band {self.band}")
+        if self.label and self.label not in labels:
+            raise ValueError(f"the label of {self.band} {self.dimension} is one of: {', '.join(labels)}")
+        self.label = self.label or labels[0]
         return self
 
 
@@ -57,7 +82,15 @@ class TransitionSent(_Item):
     def _label_fits(self) -> Self:
         if TARGET_LABELS[self.target_label][0] != self.dimension:
             raise ValueError("its target_label belongs to another dimension")
+        if self.target_label == "distress" and self.expires_at:
+            raise ValueError("distress takes no expires_at, or what it withdrew would come back")
         return self
+
+
+class SpeakerSent(_Exact):
+    name: Annotated[str, Field(max_length=200)] = ""
+    id: Annotated[str, Field(max_length=200)] = ""
+    group: bool = False
 
 
 class EvidenceSent(_Exact):
@@ -66,12 +99,17 @@ class EvidenceSent(_Exact):
     event_ref: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,40}:[A-Za-z0-9_.:+-]{1,200}$")]
     reports: list[ReportSent]
     transitions: list[TransitionSent]
+    speaker: SpeakerSent | None = None
 
     @model_validator(mode="after")
     def _one_item_a_dimension(self) -> Self:
-        dimensions = [each.dimension for each in (*self.reports, *self.transitions)]
+        # Distress may come beside a mood.
+        ended = (
+            "distress" if each.target_label == "distress" else each.dimension for each in self.transitions
+        )
+        dimensions = [*(each.dimension for each in self.reports), *ended]
         if not dimensions or len(dimensions) != len(set(dimensions)):
-            raise ValueError("send one to four items, with no dimension twice")
+            raise ValueError("send at least one item, with no dimension twice")
         return self
 
 
@@ -84,7 +122,7 @@ class EvidenceTaken:
 
 def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
     sent = _checked(body)
-    if agent.person is None or folded(sent.user) != agent.person:
+    if agent.person is None or folded_name(sent.user) != agent.person:
         raise Refusal(
             "forbidden", "That is not this companion's person.", "这个人不是这位伙伴关联的人。", field="user"
         )
@@ -106,15 +144,25 @@ def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
                 "这条记录早于上一次清除，不再接收。",
                 field="observed_at",
             )
-        if evidence.count_since(tx, agent.person, now - sensing.HORIZON) >= MOST_RECENT_ITEMS:
+        if evidence.count_since(tx, agent.person, now - _RECENT) >= MOST_RECENT_ITEMS:
             raise Refusal(
                 "rate_limited",
                 f"This person already has {MOST_RECENT_ITEMS} items from the last 5 hours.",
                 f"这个人最近 5 小时内已经有 {MOST_RECENT_ITEMS} 条记录了。",
             )
+        items = sensing.allowed(ctx, agent.person, _speaker(sent), items)
+        before = sensing.state_of(ctx, agent.person)
         sensing.record(ctx, agent.person, sent.event_ref, items)
         state = sensing.state_of(ctx, agent.person)
-        ended = [each.dimension for each in items if each.is_transition and now < expiry(each)]
+        said = [
+            each.dimension
+            for each in items
+            if each.is_transition and not each.is_distress and now < expiry(each)
+        ]
+        withdrawn = [
+            name for name, known in before.items() if known.band and not (name in state and state[name].band)
+        ]
+        ended = list(dict.fromkeys(said + withdrawn))
         return EvidenceTaken(sensing.worded(ctx, agent, state, ended), bool(ended), ended)
 
 
@@ -127,6 +175,11 @@ def _checked(body: bytes) -> EvidenceSent:
         return EvidenceSent.model_validate_json(body)
     except ValidationError as error:
         raise mistake(error.errors()) from None
+
+
+def _speaker(sent: EvidenceSent) -> Speaker:
+    given = sent.speaker or SpeakerSent()
+    return Speaker(folded_name(given.name), folded_name(given.id), given.group)
 
 
 def _items(sent: EvidenceSent) -> list[Evidence]:

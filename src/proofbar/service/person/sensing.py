@@ -1,21 +1,21 @@
 """Sensing the person, and telling the agent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, timedelta
 
 from sqlalchemy import Connection
 
 from proofbar.notes.person import dimensions_in, person_key, person_text
-from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, Evidence, echoes, evidence_in, expiry
-from proofbar.person.parser import Dimension, parse
-from proofbar.person.reference import source_ref
+from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, SENSITIVE, Evidence, echoes, evidence_in, expiry
+from proofbar.person.parser import Dimension, Speaker, findings_in, is_own, voices_in
+from proofbar.person.reference import source_ref, speaker_ref
 from proofbar.person.state import PersonState, state_at
 from proofbar.service.access import owner
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.database import lock_name
-from proofbar.store.tables import evidence
+from proofbar.store.tables import evidence, people
 from proofbar.store.tables.agents import Agent
 
 # Nothing observed longer ago than this can count, or decide what does.
@@ -27,14 +27,41 @@ def source_key(ctx: Context, person: str) -> str:
     return ctx.vault.digest("person key", person).hex()
 
 
-def sense(ctx: Context, agent: Agent, text: str, ref: str) -> None:
-    """Read the human message of a gateway turn. The same `ref` twice counts once."""
-    if agent.person is None or not (reading := parse(text)):
+def sense(
+    ctx: Context,
+    agent: Agent,
+    text: str,
+    ref: str,
+    *,
+    name: str = "",
+    earlier: Iterable[tuple[str, str]] = (),
+) -> None:
+    """Read the human message of a gateway turn. The same `ref` twice counts once.
+
+    `name` is the message's name field. `earlier` gives the name and text of the chat's earlier user messages,
+    newest first, and is read only when this one holds a finding.
+    """
+    voices = (voice for who, words in earlier for voice in voices_in(words, who))
+    if agent.person is None or not (findings := findings_in(text, name, voices)):
         return
-    message = source_ref(source_key(ctx, agent.person), text)
+    key = source_key(ctx, agent.person)
     with ctx.store.write(flush=False) as tx:
         lock(tx, agent.person)
-        record(ctx, agent.person, f"gateway:{ref}", evidence_in(reading, ctx.now(), "gateway", message))
+        for speaker, words, reading in findings:
+            items = evidence_in(reading, ctx.now(), "gateway", source_ref(key, words))
+            record(ctx, agent.person, f"gateway:{ref}", allowed(ctx, agent.person, speaker, items))
+
+
+def allowed(ctx: Context, person: str, speaker: Speaker, items: Sequence[Evidence]) -> list[Evidence]:
+    """The items that are the person's own, and that they let be read. The caller holds the person's lock."""
+    with ctx.store.write() as tx:
+        settings, key = people.get(tx, person), source_key(ctx, person)
+        # A hook sends a speaker as a keyed hash.
+        if is_own(speaker, {*settings.speakers, *(speaker_ref(key, each) for each in settings.speakers)}):
+            return [each for each in items if settings.health_and_drink or each.dimension not in SENSITIVE]
+        if not all(each.is_distress for each in items):
+            people.save(tx, person, replace(settings, skipped_at=ctx.now()))
+        return []
 
 
 def person_part(ctx: Context, agent: Agent, previous_key: str) -> tuple[str, str]:
@@ -62,6 +89,8 @@ def lock(tx: Connection, person: str) -> None:
 
 def record(ctx: Context, person: str, event_ref: str, items: Sequence[Evidence]) -> None:
     """Store one message's evidence, unless its event is known. The caller holds the person's lock."""
+    if not items:
+        return
     now = ctx.now()
     with ctx.store.write() as tx:
         if not evidence.claim_event(tx, ctx.vault.digest("evidence event", f"{person}\n{event_ref}"), now):

@@ -94,9 +94,14 @@ def _sense(reading: Reading, opening: Opening, take: Take) -> None:
     if not reading.agent.person or opening.kind not in ("new", "edit") or is_flattened(reading.request):
         return
     known = opening.earlier.said if opening.earlier else ()
-    lines = [reading.cutter.text(p) for p in opening.own if p.kind == "words" and p.print not in known]
-    if lines:
-        sense(reading.ctx, reading.agent, "\n".join(lines), f"{reading.agent.id}:{take.id}")
+    if pieces := [p for p in opening.own if p.kind == "words" and p.print not in known]:
+        items, last = reading.request.items, pieces[-1].item
+        text = "\n".join(reading.cutter.text(p) for p in pieces if items[p.item].name == items[last].name)
+        earlier = (
+            (each.name, "\n".join(each.texts)) for each in reversed(items[:last]) if each.role == "user"
+        )
+        ref = f"{reading.agent.id}:{take.id}"
+        sense(reading.ctx, reading.agent, text, ref, name=items[last].name, earlier=earlier)
 
 
 def _write_note(reading: Reading, chat: Chat, take: Take, editor: Editor, *, compacted: bool = False) -> None:

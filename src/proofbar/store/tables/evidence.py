@@ -25,7 +25,7 @@ from sqlalchemy import (
     update,
 )
 
-from proofbar.person.evidence import Evidence
+from proofbar.person.evidence import SENSITIVE, Evidence, expiry
 from proofbar.person.parser import DIMENSIONS
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, metadata
@@ -66,12 +66,19 @@ erasures = Table(
 _decode = msgspec.json.Decoder(Evidence).decode
 
 
-def _kind(dimension: str, is_transition: bool) -> str:
-    return f"{dimension} {'transition' if is_transition else 'report'}"
+_DISTRESS = "distress"
+
+
+def _kinds_of(dimensions: Collection[str]) -> list[str]:
+    return [f"{dimension} {kind}" for dimension in dimensions for kind in ("report", "transition")]
+
+
+def _kind(item: Evidence) -> str:
+    return _DISTRESS if item.is_distress else _kinds_of([item.dimension])[item.is_transition]
 
 
 def _latest_of_each_kind() -> Iterator[Select[bytes]]:
-    for kind in (_kind(each, is_transition) for each in DIMENSIONS for is_transition in (False, True)):
+    for kind in (*_kinds_of(DIMENSIONS), _DISTRESS):
         of_kind = (
             evidence.c.person == bindparam("person"),
             evidence.c.kind == literal_column(f"'{kind}'"),
@@ -94,7 +101,10 @@ def deciding(tx: Connection, person: str, until: datetime) -> list[Evidence]:
 
 
 def recent(tx: Connection, person: str, limit: int) -> list[Evidence]:
-    query = select(evidence.c.item).where(evidence.c.person == person, evidence.c.echo == false())
+    """Reports and transitions. A sign of distress says nothing of the person, and is left out."""
+    query = select(evidence.c.item).where(
+        evidence.c.person == person, evidence.c.echo == false(), evidence.c.kind != _DISTRESS
+    )
     ordered = query.order_by(evidence.c.observed_at.desc(), evidence.c.kind).limit(limit)
     return [_decode(item) for item in tx.scalars(ordered)]
 
@@ -118,7 +128,7 @@ def add(tx: Connection, id_: str, person: str, item: Evidence) -> None:
     row = {
         "id": id_,
         "person": person,
-        "kind": _kind(item.dimension, item.is_transition),
+        "kind": _kind(item),
         "source_ref": item.source_ref,
         "observed_at": item.observed_at,
         "echo": False,
@@ -133,7 +143,8 @@ def sightings(tx: Connection, like: Evidence, since: datetime) -> dict[str, tupl
         evidence.c.source_ref == like.source_ref, evidence.c.observed_at >= since
     )
     found = ((id_, _decode(item), echo) for id_, item, echo in tx.execute(query))
-    return {id_: (item, echo) for id_, item, echo in found if item.dimension == like.dimension}
+    topic = (like.dimension, like.is_distress)
+    return {id_: (item, echo) for id_, item, echo in found if (item.dimension, item.is_distress) == topic}
 
 
 def flip_echo(tx: Connection, ids: Collection[str]) -> None:
@@ -144,8 +155,28 @@ def flip_echo(tx: Connection, ids: Collection[str]) -> None:
 def erase(tx: Connection, person: str, now: datetime) -> int:
     row = upsert(tx, erasures).values(person=person, erased_at=now)
     tx.execute(row.on_conflict_do_update(index_elements=["person"], set_={"erased_at": now}))
-    gone = delete(evidence).where(evidence.c.person == person).returning(evidence.c.echo)
-    return sum(not echo for echo in tx.scalars(gone))
+    gone = delete(evidence).where(evidence.c.person == person).returning(evidence.c.echo, evidence.c.kind)
+    return sum(not echo and kind != _DISTRESS for echo, kind in tx.execute(gone))
+
+
+def drop_sensitive(tx: Connection, person: str) -> None:
+    tx.execute(delete(evidence).where(evidence.c.person == person, evidence.c.kind.in_(_kinds_of(SENSITIVE))))
+
+
+def drop_expired(tx: Connection, now: datetime) -> int:
+    """Delete what is kept only while it counts: health, drink and signs of distress."""
+    dropped = 0
+    for kinds in (*(_kinds_of([dimension]) for dimension in SENSITIVE), [_DISTRESS]):
+        of_kinds = evidence.c.kind.in_(kinds)
+        rows = tx.execute(
+            select(evidence.c.person, evidence.c.item).where(of_kinds).order_by(evidence.c.observed_at)
+        )
+        items = [(person, _decode(item)) for person, item in rows]
+        # What an expired item overruled goes with it, or it would count again.
+        for person, last in {person: item for person, item in items if expiry(item) <= now}.items():
+            older = (evidence.c.person == person, of_kinds, evidence.c.observed_at <= last.observed_at)
+            dropped += tx.execute(delete(evidence).where(*older)).rowcount
+    return dropped
 
 
 def empty_journal(engine: Engine) -> None:
@@ -161,5 +192,5 @@ def erased_at(tx: Connection, person: str) -> datetime | None:
 
 
 def prune(tx: Connection, now: datetime) -> int:
-    old = drop_some(tx, evidence, evidence.c.observed_at <= now - KEPT_FOR)
+    old = drop_expired(tx, now) + drop_some(tx, evidence, evidence.c.observed_at <= now - KEPT_FOR)
     return old + drop_some(tx, evidence_events, evidence_events.c.forget_at <= now)

@@ -2,7 +2,9 @@
 
 from starlette.responses import Response
 
-from proofbar.service.person import corrections
+from proofbar.person.evidence import SENSITIVE
+from proofbar.person.parser import labels_for
+from proofbar.service.person import choices, corrections
 from proofbar.web.visit import Visit, route
 
 _RECENT = 20
@@ -25,6 +27,9 @@ def _known(visit: Visit) -> dict[str, object]:
     return {
         "agent": visit.agent,
         "known": corrections.state(visit.ctx, name),
+        "choices": choices.of(visit.ctx, name),
+        "sensitive": SENSITIVE,
+        "labels_for": labels_for,
         "recent": corrections.history(visit.ctx, name, _RECENT),
     }
 

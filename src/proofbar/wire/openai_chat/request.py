@@ -39,6 +39,7 @@ class _Call(Struct, gc=False):
 
 class _Message(Struct, gc=False):
     role: str | None = None
+    name: object = None
     content: Content = None
     tool_calls: list[_Call] | None = None
     tool_call_id: str | None = None
@@ -71,7 +72,7 @@ class ChatFormat(content.ContentFormat):
         items = []
         for at, message in enumerate(_read_messages(history)):
             role = _ROLES.get(message.role, "assistant")
-            item = Item(at, role)
+            item = Item(at, role, name=message.name if isinstance(message.name, str) else "")
             if role == "tool":
                 item.calls = (message.tool_call_id or "",)
             else:

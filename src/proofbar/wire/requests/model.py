@@ -24,6 +24,8 @@ class Item(Struct, gc=False):
     """The ids of the tool calls that it makes or answers."""
     sealed: bool = False
     """It holds signed or encrypted reasoning."""
+    name: str = ""
+    """Who wrote it, where the app says so in a field of its own."""
 
 
 class Edit(Struct):

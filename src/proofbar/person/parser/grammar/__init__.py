@@ -1,14 +1,22 @@
-"""Walks a message clause by clause, and keeps the phrases that are the writer's own, whole and current."""
+"""Walks a message clause by clause, and keeps the phrases that are the writer's own, whole and current.
+
+`mentions.py` finds where a state is named, and `phrase.py` gathers the words around it. `scene.py` keeps what
+the earlier words have set up. `subject.py` then asks whose state it is, and `boundary.py` whether the
+thought ends there.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
-from . import vocabulary as v
+from .. import vocabulary as v
+from ..distress import tells_of_misfortune
+from ..reading import GOOD_STATES, Report, Transition
+from ..words import Clause
+from .boundary import is_whole
 from .mentions import ending_of, mentions_in
 from .phrase import Phrase
-from .reading import Report, Transition
 from .scene import Scene
-from .words import Clause
+from .subject import is_writers
 
 # Past this many words a message is a story or a review, where a dropped subject could be anyone.
 CHAT_WORDS = 45
@@ -26,8 +34,23 @@ _GOES_ON = v.SELF.union(
 )
 
 
-def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
-    """Everything the writer claims, in the order said."""
+def claims_in(clauses: list[Clause]) -> list[Report | Transition]:
+    """Everything the writer claims, in the order said. A misfortune takes back the good states before it."""
+    claims: list[Report | Transition] = []
+    good = False
+    for clause, claimed in _claims_by_clause(clauses):
+        if good and tells_of_misfortune(_as_text(clause)):
+            claims, good = [claim for claim in claims if claim[:2] not in GOOD_STATES], False
+        claims += claimed
+        good = good or any(claim[:2] in GOOD_STATES for claim in claimed)
+    return claims
+
+
+def _as_text(clause: Clause) -> str:
+    return "".join(f" {word}" if word.isascii() else word for word in clause.words)
+
+
+def _claims_by_clause(clauses: list[Clause]) -> Iterator[tuple[Clause, list[Report | Transition]]]:
     if any(not v.RETRACT.isdisjoint(clause.words) for clause in clauses):
         return
     chat = sum(len(clause.words) for clause in clauses) <= CHAT_WORDS
@@ -35,7 +58,8 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         Clause(_spelt_out(_unconditional(each.words)), each.end) for each in _before_other_voices(clauses)
     ]
     superseded = max((at for at, each in enumerate(clauses) if v.SUPERSEDING & {*each.words}), default=0)
-    lapse = any(not v.LAPSE.isdisjoint(clause.words) for clause in clauses)
+    message = frozenset(word for clause in clauses for word in clause.words)
+    lapse = not v.LAPSE.isdisjoint(message)
     scene = Scene(brief=len(clauses) <= BRIEF_CLAUSES)
     previous: Phrase | None = None
     # The state that a later "not anymore" would end.
@@ -47,9 +71,10 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
         moves_on = chat and not v.RESUME.isdisjoint(following[:1])
         alone = (len(clauses) <= FEW_CLAUSES or at == 0 or moves_on) and _stands_alone(clauses, at)
         phrase = None
-        for phrase in _phrases(clause, scene):
-            own = phrase.is_writers(scene, previous, near=near, alone=alone)
-            whole = own and phrase.is_whole()
+        claimed: list[Report | Transition] = []
+        for phrase in _phrases(clause, scene, message):
+            own = is_writers(phrase, scene, previous, near=near, alone=alone)
+            whole = own and is_whole(phrase)
             whole = whole and not (_undercut(phrase, after, scene) or _unsaid(phrase, following))
             previous = phrase if whole else None
             if earlier and earlier.claim == phrase.claim and phrase.denials and phrase.has(v.NOW):
@@ -58,10 +83,11 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
                 earlier = phrase
             lasts = phrase.has(v.NOW) or phrase.denials or not (at < superseded or _excuses(phrase, lapse))
             if whole and lasts and phrase.is_current(scene, near=near) and (meaning := phrase.meaning()):
-                yield meaning
+                claimed.append(meaning)
         ends_earlier = clause.words[-1] in v.NO_MORE and clause.end != "?" and not scene.about_other
         if earlier and ends_earlier and (ended := ending_of(earlier.claim)):
-            yield ended
+            claimed.append(ended)
+        yield clause, claimed
         if not phrase or phrase.next_word or clause.end != ",":
             previous = None
         _close(clause, scene)
@@ -69,7 +95,7 @@ def claims_in(clauses: list[Clause]) -> Iterator[Report | Transition]:
 
 def _unconditional(words: list[str]) -> list[str]:
     """In 听你说完我就不慌了 the cause has happened, so 就 sets no condition."""
-    if words[0] not in v.PROMPTED:
+    if words[0] not in v.PROMPTED and (words[0] in v.EMBEDDING or v.DONE.isdisjoint(words[1:2])):
         return words
     return [word for word, after in pairwise([*words, ""]) if word not in v.THEREUPON or after not in _FELT]
 
@@ -91,9 +117,9 @@ def _spelt_out(words: list[str]) -> list[str]:
     return spelt
 
 
-def _phrases(clause: Clause, scene: Scene) -> Iterator[Phrase]:
+def _phrases(clause: Clause, scene: Scene, message: frozenset[str]) -> Iterator[Phrase]:
     """Yields each phrase when the scene has heard the words before it."""
-    mentions = list(mentions_in(clause.words))
+    mentions = list(mentions_in(clause.words, message))
     heard = 0
     for at, mention in enumerate(mentions):
         floor = mentions[at - 1].end if at else 0
@@ -112,15 +138,16 @@ def _phrases(clause: Clause, scene: Scene) -> Iterator[Phrase]:
 
 
 def _stands_alone(clauses: list[Clause], at: int) -> bool:
-    """A bare word is a report only if its sentence stops, or goes on as a person would: "tired, but fine"."""
-    for clause, following in pairwise(clauses[at : at + FEW_CLAUSES + 2]):
-        if clause.end != ",":
-            return clause.end != ":"
-        if following.words[0] in _GOES_ON:
-            return True
-        if following.words[0] not in v.STATES and following.words[0] not in v.MEASURES:
-            return False
-    return len(clauses) - at <= FEW_CLAUSES
+    """A bare word is a report unless it heads a list or describes whoever comes next: "Tired, she left"."""
+    if clauses[at].end != "," or at + 1 == len(clauses):
+        return clauses[at].end != ":"
+    following = clauses[at + 1].words
+    if following[0] in _GOES_ON:
+        return True
+    if not v.CONSEQUENT.isdisjoint(following) or (clauses[at + 1].end == "?" and len(following) < 3):
+        return False
+    narrates = following[0] in v.OTHER or any(word.endswith("ed") for word in following[1:3])
+    return len(following) > 1 and not narrates if len(clauses) - at > 2 or narrates else True
 
 
 def _close(clause: Clause, scene: Scene) -> None:

@@ -1,6 +1,6 @@
 """What the words so far have set up: whose story this is, when it happens, and whether it is asserted."""
 
-from . import vocabulary as v
+from .. import vocabulary as v
 
 # Fewer words than this after "said" may be the start of a quote: 他说算了，我累了.
 REPORTED_WORDS = 3
@@ -12,7 +12,10 @@ _VERB = v.LINK | v.FEEL
 _SLIGHT = _VERB.union(
     v.SELF, v.MINE, v.ARTICLE, v.NOW, v.PAST, v.FILLER, v.ADVERB, v.DEGREE, v.AND, v.BUT, v.BECAUSE
 )
-_OPENING = v.OPENER.union(v.ACTIVITY, v.STATES, v.MEASURES, v.NAME)
+_BODILY = v.BODY.union(v.INJURY, v.AILMENTS, v.SLEEPLESS, v.ALCOHOL)
+_RESTARTING = frozenset(filter(str.isascii, v.FILLER | v.NOW))
+_AFTER_VERB = v.DONE | v.SO_THAT
+_OPENING = v.OPENER.union(v.IN_PLACE, v.BODY, v.INJURY, v.AILMENTS, v.ACTIVITY, v.STATES, v.MEASURES, v.NAME)
 
 
 def is_amount(word: str) -> bool:
@@ -26,6 +29,9 @@ class Scene:
         self.about_other = self.about_thing = self.about_machine = self.past = self.ironic = False
         # What the last clauses were about may be a person after all.
         self.may_be_name = False
+        # Something other than the writer has been a subject, or someone else has been named.
+        self.has_other = False
+        self.of_the_body = False
         self.end_sentence()
         self.end_clause()
 
@@ -38,10 +44,10 @@ class Scene:
     def end_clause(self) -> None:
         self.embedded = self.prompted = False
         self._past_before = self.past
-        self._just_happened = self._reports = self._quoting = self._has_ended = False
+        self._just_happened = self._says = self._reports = self._quoting = self._has_ended = False
         self._since_say = 0
         # The clause opened with a verb, so it tells what the writer did: 写了一下午代码.
-        self.writer_acts = False
+        self.writer_acts = self.has_verb = False
         # The clause opened with an amount or an order: "two beers", "hug me".
         self.sets_terms = False
         self.writer_named = self._writer_is = self._writer_does = self._has_article = False
@@ -52,6 +58,8 @@ class Scene:
         """A clause that told a whole event, or reported speech in the third person, binds no later one."""
         if self._just_happened and self._has_ended and not self._past_before:
             self.past, self.maybe_past = False, True
+        if self._says and not self._reports and self._since_say > 1:
+            self.hearsay = False
         goes_on = self._quoting or self._last_word in v.BINDING
         if self._reports and self._since_say >= REPORTED_WORDS and not goes_on:
             self.hearsay, self.after_speech = False, True
@@ -70,8 +78,14 @@ class Scene:
             self.end_sentence()
             self.end_clause()
         elif word in v.AND or word in v.THEREFORE:
+            self.embedded = self.on_occasion = False
+            self.hearsay &= self._quoting or self._since_say < 1
+        elif word in _RESTARTING and self.content_words >= REPORTED_WORDS:
+            # "Next in line for the zipline omg im so scared."
             self.embedded = False
-        self.embedded |= word in v.EMBEDDING or (word in v.PLACING and not self.content_words)
+        # "That run" names a thing, where "you know that" opens a clause.
+        self.embedded |= word in v.EMBEDDING and bool(self.content_words or word not in v.THING)
+        self.embedded |= word in v.PLACING and not self.content_words
         self.on_occasion |= word in v.SETTING and not self.mid_sentence and not self.writer_named
         self.on_occasion &= word not in v.NOW
         self.maybe_past |= word in v.FIRST
@@ -79,6 +93,7 @@ class Scene:
         self._hear_telling(word)
         self.prompted |= word in v.PROMPTED and not self.content_words
         self.story |= word in v.SELF and self._last_word in v.DATING
+        self.of_the_body |= word in _BODILY
         self.ironic |= word in v.IRONIC
         if not self.writer_named and self.content_words <= 1:
             self.sets_terms |= word in v.OBJECT if self.content_words else is_amount(word)
@@ -88,20 +103,22 @@ class Scene:
             self.past = self._past_before
         self.unreal |= word in v.UNREAL
         self.habit |= word in v.HABIT
-        self.hearsay |= word in v.SAY
+        self.hearsay |= word in v.SAY and self._last_word not in v.NOT
         self._last_word = word
 
     def _hear_telling(self, word: str) -> None:
         self._just_happened = word in v.RECENT or (self._just_happened and word not in _DATED)
         self._has_ended |= word in v.OVER
-        self._since_say = 0 if word in v.SAY else self._since_say + 1
+        self._since_say = 0 if word in v.SAY else self._since_say + (1 if word.isascii() else len(word))
+        self._says |= word in v.SAY and not self.hearsay
+        self.has_verb |= word in _AFTER_VERB and self.content_words > 0 and not self.may_be_name
         self._reports |= word in v.REPORTING and not self.hearsay
         self._quoting = word not in v.SAY and (self._quoting or word in _SPEAKERS)
 
     def _hear_who(self, word: str) -> None:
         if word in _WRITER:
             self.about_other = self.about_thing = self.about_machine = self.may_be_name = False
-            self.writer_named = True
+            self.writer_named, self.has_other = True, False
         elif not self.content_words and (word in v.OTHER or (word in v.NAME and self._last_word in v.SELF)):
             # 老公 alone calls the listener, where 我老公 is someone else.
             self.about_other = True
@@ -111,8 +128,10 @@ class Scene:
         elif word not in _SLIGHT and not self.writer_named:
             self._hear_subject(word)
         self.may_be_name |= word in v.OTHER and not self.writer_named
+        self.may_be_name |= self._last_word in v.MINE and not word.isascii() and word not in _OPENING
         if word in v.OTHER or word in v.COPULA:
-            self._writer_is = False
+            self._writer_is, self.has_other = False, True
+        self.has_other |= self.about_thing and (self._has_article or word.endswith(("ed", "s")))
         self._writer_does |= word.endswith("ing") and word not in _SLIGHT
         if word in v.ASKING:
             # 你在吗 is a greeting, and does not change whose story this is.
@@ -128,6 +147,7 @@ class Scene:
         """A clause that opens with a verb is the writer's. Any other word may be a name or a thing."""
         if not self.content_words:
             is_verb = word in _OPENING or word.endswith(("ed", "ing")) or word[0].isdigit()
+            is_verb = is_verb or self._last_word in v.LOCATING
             self.writer_acts = is_verb and not self._has_article
             self.about_thing = not self.writer_acts
             self._has_article |= word in v.THING

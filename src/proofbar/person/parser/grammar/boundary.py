@@ -1,0 +1,203 @@
+"""Whether the thought ends with a phrase, where an idiom, a noun or a question would go on."""
+
+from .. import vocabulary as v
+from .phrase import PAUSE, VIRTUES, Phrase
+from .scene import is_amount
+
+_NOT_NOW = v.UNREAL | v.HABIT
+_SUBJECTS = v.OTHER | v.THING | v.MINE
+_NEW_THOUGHT = _SUBJECTS.union(v.SELF, v.AND, v.RESUME)
+# "Can't focus on the input field", "overwhelmed with joy", "drunk on power".
+_NO_CAUSE = {"focus": v.MACHINE, "stress": v.WELCOME}
+_NO_PLACE = v.MACHINE | v.WELCOME
+_DONE = v.OVER | v.LAPSE | v.SLEEPLESS
+_UNDONE = v.NOT.union(v.VERGING, v.RESUME, v.RESULT, v.ADVERB, v.STATES)
+# Nobody has these as a trait, so any place may follow them.
+_PASSING = ("health", "hunger", "drink")
+
+
+def is_whole(phrase: Phrase) -> bool:
+    following, rest = phrase.next_word, phrase.rest
+    if phrase.has(v.VERGING) and not (phrase.has(v.RESULT) or phrase.word[-1] in v.RESULT):
+        return False
+    if following in v.BUT and len(rest) > 1:
+        return True
+    if not phrase.is_emphatic and not phrase.denials and not v.CONSEQUENT.isdisjoint(rest[:3]):
+        return False
+    if following in v.RESUME:
+        return phrase.named or bool(phrase.denials) or phrase.is_emphatic or phrase.is_sure
+    if phrase.asked or following in v.ASKING:
+        return not phrase.asked and _only_seems_to_ask(phrase)
+    if not following or following in v.BECAUSE or following in v.BUT:
+        return True
+    if phrase.label == "pain" and phrase.is_compound and following in v.UNREAL and rest[1:2] == ["i"]:
+        # A neck that hurts when I turn it is hurt now.
+        return v.HABIT.isdisjoint(rest)
+    if following in v.PAST or not _NOT_NOW.isdisjoint(rest):
+        return False
+    if not (phrase.named or following in _NEW_THOUGHT or v.COPULA.isdisjoint(rest[1:3])):
+        # It is part of a subject: "Sleepless in Seattle is on".
+        return False
+    return phrase.meets_mention or _is_affirmed(phrase) or _gives_cause(phrase) or _runs_on(phrase)
+
+
+def _only_seems_to_ask(phrase: Phrase) -> bool:
+    """As in 四分吧 and 人家好累嘛."""
+    following = phrase.next_word
+    if following in v.HEDGING and phrase.is_number:
+        return len(phrase.rest) == 1
+    if following in v.WHINING and (phrase.named or phrase.is_voiced):
+        return len(phrase.rest) == 1
+    # 不慌了不慌了 is relief, where 不难过了不难过了 is comfort.
+    return phrase.meets_mention and bool(phrase.denials) and phrase.claim.dimension != "mood"
+
+
+def _means_it_will_do(phrase: Phrase) -> bool:
+    """As in "I'm happy here" and "I'm happy waiting"."""
+    return phrase.word in v.CONTENTED and phrase.is_english and not phrase.is_felt
+
+
+def _is_affirmed(phrase: Phrase) -> bool:
+    """Only a harmless word is left: 挺累的, "a bit tired is all"."""
+    if phrase.next_word not in v.AFFIRMING or not PAUSE.issuperset(phrase.rest[1:]):
+        return False
+    personal = phrase.named or phrase.is_felt or phrase.word in v.MEASURES or phrase.only_people_have
+    # 带娃超累的 is about minding children.
+    personal = personal and (phrase.named or phrase.has(v.NOW) or not phrase.has(v.ACTIVITY))
+    return (phrase.is_sure or (personal and phrase.has(v.DEGREE))) and not _means_it_will_do(phrase)
+
+
+def _gives_cause(phrase: Phrase) -> bool:
+    """What follows says why, where, how much or for how long."""
+    following, rest = phrase.next_word, phrase.rest
+    if phrase.label == "focused" and not phrase.is_english and phrase.has(v.PROGRESSIVE):
+        # 我在专心拼乐高.
+        return v.DESCRIBING.isdisjoint(rest)
+    if following in v.ACTIVITY and phrase.claim.dimension == "focus" and phrase.needs == "bare":
+        return PAUSE.union(v.OVER).issuperset(rest[1:])
+    if len(rest) == 1:
+        return False
+    if following in v.SO_THAT:
+        # 累得睡着了 tells what happened, where 累得快睡着了 and 累得动不了 are a degree.
+        happened = not _DONE.isdisjoint(rest) and _UNDONE.isdisjoint(rest)
+        return not (phrase.tail or happened or rest[-1] in v.ASKING)
+    if phrase.has(v.EXCESS) and following in v.PURPOSE:
+        return phrase.needs == "bare" and (phrase.named or phrase.label in ("tired", "tipsy"))
+    if (phrase.label, following) in v.COMPLEMENTS:
+        return not phrase.is_number and _is_about_something(phrase)
+    if following in v.IN_PLACE:
+        return not _means_it_will_do(phrase) and _is_here(phrase)
+    if following in v.LASTING and (is_amount(rest[1]) or following not in v.PURPOSE):
+        # "I'm depressed for months" is what happens each time; "I've been" would be now.
+        return not _means_it_will_do(phrase) and (not phrase.named or phrase.has(v.PRONOUN))
+    if phrase.has(v.COMMANDING) and following in v.SEQUENCE:
+        # "I feel rested after a nap" is what always happens; "I'm feeling" would be now.
+        return phrase.has(v.DEGREE)
+    is_cause = following in v.SOURCE or (following.endswith("ing") and phrase.needs != "owned")
+    return is_cause and bool(phrase.label) and (phrase.has(v.DEGREE) or not _means_it_will_do(phrase))
+
+
+def _is_about_something(phrase: Phrase) -> bool:
+    """ "I'm worried about the cache" is an opinion, where "I'm so worried about her" is a state."""
+    following, *what = phrase.rest
+    if not _NO_CAUSE.get(phrase.claim.dimension, frozenset()).isdisjoint(what):
+        return False
+    if following in v.OF:
+        # "Scared of spiders" is a trait, where "scared of this thunder" is now.
+        return len(what) > 1 and (what[0] in v.THING or what[0] in v.EMBEDDING)
+    if phrase.label == "happy":
+        # "I'm happy with that" and "I feel great about our chances" are verdicts.
+        return phrase.is_felt and phrase.needs != "felt"
+    if phrase.is_felt or (
+        following not in v.INFINITIVE and (phrase.word not in v.OPINION or following in v.TOWARDS)
+    ):
+        return True
+    return phrase.has(v.STRONG) and v.THING.isdisjoint(what[:2]) and v.MACHINE.isdisjoint(what)
+
+
+def _is_here(phrase: Phrase) -> bool:
+    """ "Anxious in crowds" is a trait, where "anxious in this crowd" is now."""
+    place = phrase.rest[1:]
+    definite = is_amount(place[0]) or place[0] in v.THING or place[0] in v.MINE
+    here = definite or not v.NOW.isdisjoint(place[:4]) or phrase.claim.dimension in _PASSING
+    return here and _NO_PLACE.isdisjoint(place)
+
+
+def _runs_on(phrase: Phrase) -> bool:
+    """The next thought starts with no punctuation."""
+    following, rest = phrase.next_word, phrase.rest
+    if following in v.AND:
+        # "I'm calm and patient" is a character, where "I'm tired and cold" is a state.
+        trait = phrase.needs == "owned" and phrase.label in VIRTUES
+        return not trait or phrase.has(v.FEEL) or phrase.has(v.NOW)
+    if v.COMPANION.intersection(rest[:2]) and (following in v.ADVERB or following in v.DEGREE):
+        return True
+    if any(word in v.FILLER and not word.isascii() for word in phrase.tail):
+        return True
+    if following in v.MANNER and phrase.is_sure:
+        # 醉醺醺地在等代驾.
+        return v.OVER.isdisjoint(rest)
+    if following in v.BINDING and not (following in v.THING and phrase.word in v.CONTENTED):
+        return False
+    if phrase.tail:
+        last = phrase.tail[-1]
+        if following in v.SELF or last in PAUSE or last in v.RESUME:
+            return True
+        if is_amount(following):
+            # 难过了好几天 is over, where 难过了好几天了 goes on.
+            return phrase.is_sure and (rest[-1] in v.OVER or phrase.label == "ill")
+        if following in v.THEN or rest[-1] in v.ASKING:
+            # 我累了你信吗 supposes.
+            return False
+        owned = phrase.named or phrase.is_sure or phrase.denials or phrase.has(v.RESULT)
+        if last in v.OVER and phrase.needs != "owned" and owned:
+            return True
+    return _runs_on_in_english(phrase) if phrase.is_english else _runs_on_in_chinese(phrase)
+
+
+def _runs_on_in_english(phrase: Phrase) -> bool:
+    following, rest = phrase.next_word, phrase.rest
+    if len(rest) < 2 or not following[0].isalpha() or (following in v.OTHER and rest[1] in v.SAY):
+        return False
+    # "I have a high pain tolerance" goes on with the same noun.
+    complete = phrase.is_sure or (phrase.named and phrase.needs != "owned")
+    if not (following in v.SELF or following in _SUBJECTS or (complete and phrase.word not in v.HAVING)):
+        return False
+    if phrase.word in v.CONTENTED:
+        # "I'm happy I came" is about coming, unless it is exclaimed.
+        return phrase.has(v.EXCLAIMING) and following not in v.LISTENER and following not in v.COPULA
+    if phrase.word in v.FEARING and following not in v.SELF:
+        return False
+    if phrase.word in v.OPINION and not phrase.is_felt:
+        # "I'm afraid I can't come."
+        return False
+    if phrase.word in v.LAMENTING:
+        return phrase.named or phrase.has(v.DEGREE)
+    if following in v.ARTICLE or following in v.MINE:
+        # "Calmed down the kids."
+        return phrase.named and phrase.is_emphatic
+    if phrase.is_sure or phrase.has(v.EXCLAIMING):
+        return True
+    return len(rest) > 2 and phrase.needs != "owned" and (phrase.named or following in v.SELF)
+
+
+def _runs_on_in_chinese(phrase: Phrase) -> bool:
+    """One character may be the start of a longer word, or take an object: 我很烦你."""
+    following, rest = phrase.next_word, phrase.rest
+    if following in v.SELF:
+        return True
+    if rest[-1] in v.ASKING:
+        return False
+    # 拉肚子拉一上午了.
+    lasts = phrase.claim.dimension == "health" and rest[-1] in v.OVER
+    complete = phrase.is_sure and (phrase.is_long or phrase.is_emphatic or lasts)
+    if complete and not phrase.has(v.EXCESS) and following not in _SUBJECTS:
+        # 孤零零的树 is a tree.
+        return v.DESCRIBING.isdisjoint([phrase.word[-1], *rest])
+    if not phrase.named or len(rest) < 3 or phrase.needs == "owned":
+        return False
+    if phrase.word in v.CONTENTED or phrase.word in v.FEARING or following in v.THING:
+        return False
+    if len(phrase.word) == 1:
+        return phrase.claim.dimension != "mood" and following in _SUBJECTS
+    return phrase.is_emphatic

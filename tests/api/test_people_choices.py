@@ -1,0 +1,169 @@
+"""What is read of a person, and whose messages are theirs."""
+
+import pytest
+from sqlalchemy import delete
+
+from proofbar.store.tables.people import people
+from tests.support.bar import ok, refusal
+from tests.support.people import evidence, labels, report, stored, transition
+
+ROUTE = "/api/person/evidence"
+GROUP_CONTEXT = (
+    "<system_reminder>You are in a group chat. Belows are group chat context after your last reply:\n"
+    "--- BEGIN CONTEXT---\n[路人甲/21:04:10]:  我好饿\n--- END CONTEXT ---\n</system_reminder>"
+)
+
+
+def astrbot(text, user_id=None, nickname=None, *more):
+    """AstrBot adds its reminders as text parts of their own."""
+    who = f"User ID: {user_id}, Nickname: {nickname}\n" if user_id else ""
+    reminder = f"<system_reminder>{who}Current datetime: 2026-07-17 21:05 (CST)</system_reminder>"
+    return [{"type": "text", "text": each} for each in (text, reminder, *more)]
+
+
+@pytest.fixture
+def agent(bar, provider):
+    return bar.add_agent(person="me", upstream=provider.upstream)
+
+
+@pytest.fixture
+def say(bar, agent):
+    messages = []
+
+    def say(content, **fields):
+        bar.clock.advance(minutes=1)
+        messages.append({"role": "user", "content": content} | fields)
+        answer = ok(agent.http.post("/v1/chat/completions", json={"model": "m", "messages": messages}))
+        messages.append(answer["choices"][0]["message"])
+        return labels(bar)
+
+    return say
+
+
+def choose(bar, **choices):
+    return ok(bar.owner.patch("/api/people/me", json=choices))
+
+
+def test_the_note_follows_the_label(provider, say):
+    say("I'm so sad")
+    say("i'm so angry")
+    assert "reported being angry" in provider.last.said
+    say("我好害怕")
+    assert "scared" in provider.last.said
+
+
+def test_the_message_that_shows_distress_no_longer_carries_a_good_state(bar, provider, say):
+    assert say("今天好开心，就是有点饿") == {"mood": "happy", "hunger": "hungry"}
+    bar.clock.advance(hours=1)
+    assert say("刚接到电话，外婆走了") == {"hunger": "hungry"}
+    assert "good spirits" not in provider.last.said
+    assert "their mood no longer holds" in provider.last.said
+    assert len(stored(bar)) == 2
+    assert say("I'm so happy")["mood"] == "happy"
+
+
+def test_distress_also_withdraws_a_good_state_that_arrives_late(bar, agent):
+    happy = evidence(report(bar.clock(), "mood", "high"))
+    ok(agent.http.post(ROUTE, json=evidence(report(bar.clock(), "stress", "low"))))
+    bar.clock.advance(minutes=5)
+    answer = ok(agent.http.post(ROUTE, json=evidence(transition(bar.clock(), "mood", "distress"))))
+    assert answer["transition_dimensions"] == ["stress"]
+    ok(agent.http.post(ROUTE, json=happy))
+    assert labels(bar) == {}
+    ok(bar.owner.put("/api/people/me/state/mood", json={"label": "Happy"}))
+    assert labels(bar) == {"mood": "happy"}
+
+
+@pytest.mark.parametrize("form", ["Lin: {}", "小林：{}", "[Lin] {}", "[Lin/21:04:10]: {}", "User: {}"])
+def test_the_only_speaker_that_an_app_names_is_the_person(say, form):
+    assert say(form.format("I'm so tired")) == {"energy": "tired"}
+    assert say(form.format("不累了\n心情：8/10")) == {"mood": "happy"}
+
+
+def test_a_label_in_a_chat_without_labels_starts_a_quote(say):
+    assert say("Mum: I'm so tired") == {}
+    say("hello")
+    say("look what he sent")
+    assert say("Tom: I'm so tired") == {}
+    assert say("I'm hungry") == {"hunger": "hungry"}
+
+
+SPEAKING = {
+    "label": lambda text, _, name: {"content": f"{name}: {text}"},
+    "name field": lambda text, _, name: {"content": text, "name": name},
+    "header": lambda text, id_, name: {"content": f"\n[User ID: {id_}, Nickname: {name}]\n{text}"},
+    "reminder": lambda text, id_, name: {"content": astrbot(text, id_, name)},
+}
+
+
+@pytest.mark.parametrize("way", SPEAKING)
+def test_among_several_speakers_only_the_marked_one_is_read(bar, say, way):
+    def hers(text):
+        return say(**SPEAKING[way](text, 111, "Lin"))
+
+    def strangers(text):
+        return say(**SPEAKING[way](text, 987654, "路人甲"))
+
+    hers("hello")
+    assert strangers("我好累") == hers("我好饿") == {}
+    assert ok(bar.owner.get("/api/people/me"))["skippedAt"]
+    assert choose(bar, speakers=" ＬＩＮ ，１１１,")["speakers"] == ["lin", "111"]
+    assert hers("今天好开心") == strangers("我好难过") == {"mood": "happy"}
+    saved = b"".join(path.read_bytes() for path in bar.home.rglob("*") if path.is_file())
+    assert "路人甲".encode() not in saved
+    assert b"987654" not in saved
+
+
+def test_a_bots_user_is_not_read_until_marked_and_cannot_pass_for_the_person(bar, say):
+    assert say("[User ID: 222, Nickname: 路人甲] 我好累") == {}
+    choose(bar, speakers=["111"])
+    assert say(astrbot("我好累", 222, "111")) == {}
+    assert say(astrbot("[User ID: 111, Nickname: Lin] 我好累", 222, "路人甲")) == {}
+    assert say(astrbot("我好累", 111, "a new nickname", GROUP_CONTEXT)) == {"energy": "tired"}
+
+
+def test_a_bot_that_names_nobody_is_read_until_it_shows_a_group(say):
+    assert say(astrbot("我好累")) == {"energy": "tired"}
+    assert say(astrbot("我好害怕", None, None, GROUP_CONTEXT)) == {"energy": "tired"}
+    assert say(astrbot("我好害怕啊")) == {"energy": "tired"}
+
+
+def test_one_message_may_hold_several_speakers(bar, say):
+    choose(bar, speakers=["Lin"])
+    assert say("Bob: I'm so tired\nLin: I'm hungry\nBob: I'm scared") == {"hunger": "hungry"}
+
+
+def test_a_program_may_say_who_spoke(bar, agent):
+    def send(dimension, **speaker):
+        ok(agent.http.post(ROUTE, json=evidence(report(bar.clock(), dimension), speaker=speaker)))
+        return set(labels(bar))
+
+    assert send("sleep", id="222") == send("sleep", name="Lin", group=True) == set()
+    assert send("focus", name="Lin") == {"focus"}
+    choose(bar, speakers=["Lin"])
+    assert send("sleep", name="Bob") == {"focus"}
+    assert send("sleep", name="LIN", group=True) == {"focus", "sleep"}
+
+
+def test_someone_who_was_sensed_before_is_asked_about_health_and_drink(bar, agent, say):
+    with bar.ctx.store.write() as tx:
+        tx.execute(delete(people))
+    agent.set(person=None)
+    agent.set(person="me")
+    bar.add_agent(person="me")
+    assert ok(bar.owner.get("/api/people/me"))["healthAndDrink"] is None
+    assert say("我发烧了，我好饿") == say("I'm drunk") == {"hunger": "hungry"}
+    ok(agent.http.post(ROUTE, json=evidence(report(bar.clock(), "health"))))
+    assert refusal(bar.owner.put("/api/people/me/state/health", json={"label": "ill"})) == (409, "conflict")
+    assert [item["dimension"] for item in stored(bar)] == ["hunger"]
+    choose(bar, healthAndDrink=True)
+    assert say("我喝醉了，头好疼") == {"health": "pain", "hunger": "hungry", "drink": "tipsy"}
+    choose(bar, healthAndDrink=False)
+    assert [item["dimension"] for item in stored(bar)] == ["hunger"]
+
+
+@pytest.mark.parametrize("body", [{}, {"band": "low"}, {"label": "sad"}, {"band": "low", "label": "hungry"}])
+def test_a_correction_must_fit_its_dimension(bar, agent, body):
+    answer = bar.owner.put("/api/people/me/state/hunger", json=body)
+    assert answer.status_code == 422
+    assert "hungry (high)" in answer.json()["error"]["message"]
