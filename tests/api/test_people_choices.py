@@ -167,3 +167,13 @@ def test_a_correction_must_fit_its_dimension(bar, agent, body):
     answer = bar.owner.put("/api/people/me/state/hunger", json=body)
     assert answer.status_code == 422
     assert "hungry (high)" in answer.json()["error"]["message"]
+
+
+def test_erasing_with_sensing_off_forgets_the_persons_names_too(bar, agent, say):
+    choose(bar, speakers=["Lin"])
+    ok(bar.owner.delete("/api/people/me/evidence"))
+    assert say("Lin: I'm so tired") == {"energy": "tired"}
+    agent.set(person=None)
+    ok(bar.owner.delete("/api/people/me/evidence"))
+    agent.set(person="me")
+    assert ok(bar.owner.get("/api/people/me"))["speakers"] == []

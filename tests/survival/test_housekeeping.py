@@ -13,7 +13,7 @@ from tests.support.receiver import eventually
 
 LEDGER = {"ledger", "bodies", "checkpoints"}
 # One row for each agent, person, setting or saved drink, or else with a limit that refuses more.
-BOUNDED = {"agents", "traffic", "erasures", "preferences", "menu", "outbox"}
+BOUNDED = {"people", "agents", "traffic", "erasures", "preferences", "menu", "outbox"}
 
 
 @pytest.fixture

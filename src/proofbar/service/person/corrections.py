@@ -96,6 +96,9 @@ def erase(ctx: Context, name: str) -> int:
         sensing.lock(tx, name)
         for agent_id in holders:
             turns.erase_person_notes(tx, agent_id)
+        chosen = replace(settings.get(tx, name), skipped_at=None)
+        # The person's own names are needed only while they are sensed.
+        settings.save(tx, name, chosen if agents.every(tx, person=name) else replace(chosen, speakers=()))
         return evidence.erase(tx, name, ctx.now())
 
 

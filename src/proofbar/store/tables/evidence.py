@@ -172,10 +172,11 @@ def drop_expired(tx: Connection, now: datetime) -> int:
             select(evidence.c.person, evidence.c.item).where(of_kinds).order_by(evidence.c.observed_at)
         )
         items = [(person, _decode(item)) for person, item in rows]
-        # What an expired item overruled goes with it, or it would count again.
+        # What an expired item overruled goes before it, or it would count again.
         for person, last in {person: item for person, item in items if expiry(item) <= now}.items():
-            older = (evidence.c.person == person, of_kinds, evidence.c.observed_at <= last.observed_at)
-            dropped += tx.execute(delete(evidence).where(*older)).rowcount
+            theirs, at = (evidence.c.person == person, of_kinds), evidence.c.observed_at
+            older = drop_some(tx, evidence, *theirs, at < last.observed_at)
+            dropped += older or drop_some(tx, evidence, *theirs, at == last.observed_at)
     return dropped
 
 
