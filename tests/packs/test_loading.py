@@ -96,3 +96,26 @@ def test_every_example_in_the_guide_loads(pack):
     assert examples
     for number, example in enumerate(examples):
         assert pack(example, f"example{number}").words != builtin_pack().words
+
+
+def test_a_pack_from_before_there_was_food_keeps_its_own_names_and_loses_only_what_it_displaces(tmp_path):
+    (tmp_path / "pack.toml").write_text(
+        """
+        [ingredients]
+        scallion = { name = { en = "Spring onion" }, category = "accent" }
+        saline = false
+        [drinks]
+        margarita = false
+        bloody_mary = false
+        paloma = false
+        meng_po = false
+        honey_water = { name = { en = "Honey Water" }, recipe = { honey = 10, water = 200 } }
+        [words.fr.taste.opening]
+        any = ["c'est bon"]
+        """,
+        encoding="utf-8",
+    )
+    pack = load_pack(tmp_path)
+    assert set(builtin_pack().foods) - set(pack.foods) == {"honey_water", "sports_drink", "peanuts"}
+    assert pack.ingredients["scallion"].notes == {}
+    assert pack.words["fr"].taste.occasion == {"any": ("",)}

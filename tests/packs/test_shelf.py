@@ -27,7 +27,16 @@ def shelf(tmp_path):
 
 
 def test_the_shelf_holds_the_default_the_shipped_and_the_owners(shelf):
-    assert shelf.names() == ["default", "iron-livered", "sleepy", "talkative", "mine"]
+    assert shelf.names() == [
+        "default",
+        "clingy",
+        "iron-livered",
+        "quiet",
+        "sleepy",
+        "talkative",
+        "weepy",
+        "mine",
+    ]
     assert shelf.problems() == {}
 
 

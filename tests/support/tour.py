@@ -81,6 +81,7 @@ def tour(patron, provider):
         yield f"new-{name.partition('?')[0] or 'agent'}"
     yield from _evening(patron, provider, agent)
     yield from _counter(patron)
+    yield from _kitchen(patron, agent)
     yield from _links(patron)
     yield from _settings(patron, agent)
 
@@ -146,6 +147,21 @@ def _counter(patron):
     with patron.page.expect_console_message():
         patron.unfold("Keep it on the menu")
     yield "mix-too-much"
+
+
+def _kitchen(patron, agent):
+    patron.open("/drinks/hangover_soup")
+    yield "dish"
+    patron.press("Cook a variation")
+    patron.unfold("Its picture")
+    patron.press("Taste it")
+    patron.settle()
+    yield "dish-form"
+    patron.open("/ingredients?like=plum_wine")
+    yield "ingredient-form"
+    agent.set(likes=["peat"], dislikes=["sweet"])
+    patron.open(f"/agents/{agent.id}/tastes")
+    yield "tastes"
 
 
 def _links(patron):

@@ -9,14 +9,14 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from proofbar.api import agents, bodies, drinks, keys, links, outbox, owner, people, tools, traffic
+from proofbar.api import agents, bodies, drinks, keys, kitchen, links, outbox, owner, people, tools, traffic
 from proofbar.api.routing import CONTEXT, language_of
 from proofbar.refusal import Refusal
 from proofbar.service.forms import mistake
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
 
-_TOPICS = (agents, keys, bodies, drinks, links, tools, owner, people, traffic, outbox)
+_TOPICS = (agents, keys, bodies, drinks, kitchen, links, tools, owner, people, traffic, outbox)
 _HTTP_CODES = {404: "not_found", 405: "method_not_allowed"}
 
 

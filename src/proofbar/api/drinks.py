@@ -7,7 +7,7 @@ from fastapi import Depends, Query
 from pydantic import Field
 
 from proofbar.api.routing import Ctx, Language, owner_router
-from proofbar.packs.model import Drink, in_language
+from proofbar.packs.model import Drink, Ingredient, in_language
 from proofbar.service import agents
 from proofbar.service.bar import menu, tasting
 from proofbar.service.bar.forms import PourForm
@@ -76,6 +76,7 @@ class Look(Shape):
     foam: float
     ice: bool
     steam: bool
+    picture: str = Field(description="How a dish is drawn, or `glass`.")
 
 
 class Sensed(Shape):
@@ -103,7 +104,9 @@ class Tasting(Sensed):
 @router.get("/drinks")
 def list_drinks(ctx: Ctx, agent: PackOf, language: Language) -> Drinks:
     drinks = menu.pack_of(ctx, agent).drinks
-    return Drinks(items=[_shown(ctx, agent, drink_id, drink, language) for drink_id, drink in drinks.items()])
+    return Drinks(
+        items=[drink_shown(ctx, agent, drink_id, drink, language) for drink_id, drink in drinks.items()]
+    )
 
 
 @router.post("/drinks", status_code=201)
@@ -130,14 +133,8 @@ def revert_drink(ctx: Ctx, agent: PackOf, drink_id: str) -> None:
 
 @router.get("/ingredients")
 def list_ingredients(ctx: Ctx, agent: PackOf, language: Language) -> Ingredients:
-    return Ingredients(
-        items=[
-            IngredientShown(
-                id=id_, name=in_language(each.name, language), category=each.category, abv=each.abv
-            )
-            for id_, each in menu.pack_of(ctx, agent).ingredients.items()
-        ]
-    )
+    stocked = menu.pack_of(ctx, agent).ingredients
+    return Ingredients(items=[ingredient_shown(id_, each, language) for id_, each in stocked.items()])
 
 
 @router.post("/taste")
@@ -148,10 +145,10 @@ def taste(ctx: Ctx, language: Language, form: TasteForm) -> Tasting:
 
 
 def _current(ctx: Context, agent: Agent | None, drink_id: str, language: str) -> DrinkShown:
-    return _shown(ctx, agent, drink_id, menu.pack_of(ctx, agent).drinks[drink_id], language)
+    return drink_shown(ctx, agent, drink_id, menu.pack_of(ctx, agent).drinks[drink_id], language)
 
 
-def _shown(ctx: Context, agent: Agent | None, drink_id: str, drink: Drink, language: str) -> DrinkShown:
+def drink_shown(ctx: Context, agent: Agent | None, drink_id: str, drink: Drink, language: str) -> DrinkShown:
     return DrinkShown(
         id=drink_id,
         name=in_language(drink.name, language),
@@ -163,3 +160,8 @@ def _shown(ctx: Context, agent: Agent | None, drink_id: str, drink: Drink, langu
         hidden=drink.hidden,
         saved=menu.is_saved(ctx, drink_id, agent),
     )
+
+
+def ingredient_shown(id_: str, ingredient: Ingredient, language: str) -> IngredientShown:
+    name = in_language(ingredient.name, language)
+    return IngredientShown(id=id_, name=name, category=ingredient.category, abv=ingredient.abv)

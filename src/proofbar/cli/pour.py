@@ -23,11 +23,12 @@ from proofbar.cli.typed import pairs
 def command(
     drink: tuple[str, ...], agent: str | None, minutes: str | None, as_json: bool, **given: Any
 ) -> None:
-    """Pour a menu drink by its name, or a mix as INGREDIENT=ML. With neither, show the menu.
+    """Serve a drink or a dish by its name, or a mix as INGREDIENT=ML. With neither, show the menu.
 
     \b
     Example:
       proofbar pour negroni --note "Long day?"
+      proofbar pour birthday cake --to Mira
       proofbar pour gin=45 tonic=120 ice=100 --to Mira
     """
     if not drink:
@@ -63,12 +64,15 @@ def command(
 
 
 def _print_menu(client: Client, agent: str | None, as_json: bool) -> None:
-    menu = client.call("GET", "/api/drinks" + (f"?agentId={client.agent(agent)['id']}" if agent else ""))
+    of_agent = f"?agentId={client.agent(agent)['id']}" if agent else ""
+    menu = client.call("GET", f"/api/drinks{of_agent}")
     if as_json:
         print_json(menu)
     else:
         rows = ((drink["name"], drink["intro"]) for drink in menu["items"])
         print_table((pick("Menu", "酒单"), ""), rows)
+        foods = client.call("GET", f"/api/foods{of_agent}")["items"]
+        print_table((pick("To eat", "吃的"), ""), ((food["name"], food["intro"]) for food in foods))
         say("To pour one: proofbar pour NAME", "要倒一杯：proofbar pour 酒名", err=True)
 
 

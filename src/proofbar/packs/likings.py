@@ -62,19 +62,28 @@ def liking_named(pack: Pack, text: str, field: str) -> str:
     )
 
 
-def name_of(pack: Pack, id_: str, language: str) -> str:
-    """A name that `liking_named` takes back to this id."""
+def note_named(pack: Pack, text: str) -> str | None:
+    """The flavour note with this name in any language."""
+    found = _tastes_by_key(pack, qualities=False)
+    return found.get(search_key(text)) or found.get(search_key(f"{text}香"))
+
+
+def name_of(pack: Pack, id_: str, language: str) -> str | None:
+    """A name that `liking_named` takes back to this id, or None if the pack no longer has it."""
     words = pack.words_in(language).taste
+    is_shelf = any(each.category == id_ for each in pack.ingredients.values())
     names = [
         *(each[0] for quality, each in words.qualities.items() if quality == id_),
+        *([id_] if is_shelf and language == "en" else []),
+        *([words.notes[id_].name] if id_ in words.notes else []),
         *(
             in_language(pack.section(each)[id_].name, language)
             for each in _THINGS
             if id_ in pack.section(each)
         ),
-        *([words.notes[id_].name] if id_ in words.notes else []),
+        *([id_] if is_shelf else []),
     ]
-    return next((name for name in names if liking_named(pack, name, "") == id_), id_)
+    return next((name for name in names if liking_named(pack, name, "") == id_), id_ if names else None)
 
 
 def judge(
@@ -138,11 +147,11 @@ def _signature(part: Ingredient) -> str | None:
     return max(part.notes, key=part.notes.__getitem__, default=None)
 
 
-def _tastes_by_key(pack: Pack) -> dict[str, str]:
+def _tastes_by_key(pack: Pack, *, qualities: bool = True) -> dict[str, str]:
     names: list[tuple[str, str]] = []
     for words in (each.taste for each in pack.words.values()):
         for id_, note in words.notes.items():
             names += [(name, id_) for name in (note.name.removesuffix("味"), note.name, *note.aliases)]
         names += [(name, quality) for quality, each in words.qualities.items() for name in each]
     names += [(id_, id_) for id_ in (*pack.taste.notes, *get_args(Quality))]
-    return {search_key(name): id_ for name, id_ in names}
+    return {search_key(name): id_ for name, id_ in names if qualities or id_ in pack.taste.notes}

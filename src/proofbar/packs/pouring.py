@@ -160,6 +160,11 @@ def measured(pack: Pack, lines: Iterable[tuple[str, float]], section: Section = 
     shelves: tuple[Section, ...] = ("ingredients",) if section == "drinks" else ("pantry", "ingredients")
     recipe = cup.totals((_ingredient_named(pack, name, shelves), _volume(name, ml)) for name, ml in lines)
     liquid = round(_liquid_ml(pack.larder(section), recipe), 6)
+    if section == "foods" and not 0 < liquid <= LARGEST_CUP_ML:
+        raise _bad_recipe(
+            f"That is {liquid:g} g, and a serving is {LARGEST_CUP_ML} g at most.",
+            f"一共 {liquid:g} 克，一份最多 {LARGEST_CUP_ML} 克。",
+        )
     if not liquid:
         raise _bad_recipe("Ice alone is not a drink. Add something liquid.", "只有冰不算一杯，请再加点喝的。")
     if liquid > LARGEST_CUP_ML:

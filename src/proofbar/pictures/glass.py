@@ -95,7 +95,7 @@ def shape_for(look: Look, ml: float) -> Shape:
     # The first that fits, as a bartender would reach for it.
     choices = {
         "demitasse": look.steam and ml <= 70,
-        "cup": look.steam,
+        "cup": look.steam or look.picture == "mug",
         "rocks": look.ice and ml <= 125,
         "pint": ml > 360 or (fizzy and tinted and ml > 200 and not look.ice),
         "highball": look.ice or ml > 190,

@@ -1,6 +1,7 @@
 """The shapes that callers send and receive, and how a mistake in one is put into words."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -77,6 +78,16 @@ def at_most(items: int) -> BeforeValidator:
         return value
 
     return BeforeValidator(check)
+
+
+def words_up_to(items: int) -> tuple[BeforeValidator, ...]:
+    """For a short list of words, which may also be typed on one line."""
+
+    def split(value: Any) -> Any:
+        typed = isinstance(value, str)
+        return [each for each in re.split("[,，、;；\n]", value) if each.strip()] if typed else value
+
+    return at_most(items), BeforeValidator(split)
 
 
 OneLine = BeforeValidator(_one_line)

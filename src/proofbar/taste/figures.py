@@ -14,10 +14,10 @@ Mouthfeel = Literal[
     "melting", "molten", "silky", "slippery", "soft", "springy", "sticky", "tender",
 ]  # fmt: skip
 Picture = Literal[
-    "glass", "mug", "bottle", "plate", "soup", "porridge", "noodles", "wonton", "tangyuan", "rice", "hotpot",
-    "braise", "steak", "breakfast", "toast", "dumplings", "buns", "pizza", "burger", "skewers", "drumstick",
-    "fries", "nuts", "sweet_potato", "birthday_cake", "slice", "tart", "mooncake", "cookies", "chocolate",
-    "cone", "tanghulu", "strawberries", "watermelon", "banana", "fruit",
+    "glass", "mug", "bottle", "plate", "soup", "sweet_soup", "porridge", "noodles", "wonton", "tangyuan",
+    "rice", "hotpot", "braise", "steak", "breakfast", "toast", "dumplings", "buns", "pizza", "burger",
+    "skewers", "drumstick", "fries", "nuts", "sweet_potato", "birthday_cake", "slice", "pie", "tart",
+    "mooncake", "cookies", "chocolate", "cone", "tanghulu", "strawberries", "watermelon", "banana", "fruit",
 ]  # fmt: skip
 Quality = Literal["heat", "spice", "sweet", "sour", "bitter", "aroma", "astringency", "fizz", "cream"]
 Tastes = dict[Taste, float]

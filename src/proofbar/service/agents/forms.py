@@ -1,13 +1,12 @@
 """An agent's settings, as the owner gives and reads them."""
 
-import re
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from proofbar.body import figures as body
-from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape, at_most
+from proofbar.service.forms import AsTyped, Folded, Form, OneLine, Shape, at_most, words_up_to
 from proofbar.store.tables.agents import Blackout, Voice
 from proofbar.taste import figures as taste
 
@@ -23,16 +22,8 @@ Taste = Annotated[taste.Taste, Folded]
 MOST_LIKINGS = 30
 
 
-def _as_list(value: Any) -> Any:
-    """A list may also be typed on one line."""
-    typed = isinstance(value, str)
-    return [each for each in re.split("[,，、;；\n]", value) if each.strip()] if typed else value
-
-
 Likings = Annotated[
-    list[Annotated[str, Field(min_length=1, max_length=40), OneLine]],
-    at_most(MOST_LIKINGS),
-    BeforeValidator(_as_list),
+    list[Annotated[str, Field(min_length=1, max_length=40), OneLine]], *words_up_to(MOST_LIKINGS)
 ]
 
 

@@ -12,7 +12,15 @@ from proofbar.taste.figures import Method
 
 def _without_unit(value: Any) -> Any:
     if isinstance(value, str):
-        return unicodedata.normalize("NFKC", value).strip().lower().removesuffix("ml").removesuffix("毫升")
+        return (
+            unicodedata.normalize("NFKC", value)
+            .strip()
+            .lower()
+            .removesuffix("ml")
+            .removesuffix("毫升")
+            .removesuffix("g")
+            .removesuffix("克")
+        )
     return value
 
 

@@ -1,15 +1,18 @@
-"""The menu: a pack's drinks, with the owner's own on top."""
+"""The menu: a pack's catalogue, with the owner's own on top."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import Field
+from sqlalchemy import Connection
 
 from proofbar.body.figures import Push
 from proofbar.packs import pouring
-from proofbar.packs.model import DEFAULT, Drink, Ingredient, Pack, fold, in_language
+from proofbar.packs.additions import with_changes
+from proofbar.packs.model import DEFAULT, Drink, Ingredient, Item, Pack, fold, in_language
 from proofbar.refusal import Refusal
 from proofbar.service.access import owner
 from proofbar.service.bar.forms import MethodField, PushForm, Recipe, lines_of
@@ -41,15 +44,21 @@ def pack_of(ctx: Context, agent: Agent | None) -> Pack:
     pack = _untouched(ctx, agent)
     with ctx.store.read() as tx:
         changes = menu.changes(tx)
-    if not changes:
-        return pack
-    # A drink saved from another pack's ingredients cannot be made here.
-    makeable = {
-        drink_id: drink
-        for drink_id, drink in changes.items()
-        if drink is None or drink.recipe.keys() <= pack.ingredients.keys()
-    }
-    return replace(pack, drinks={id_: drink for id_, drink in (pack.drinks | makeable).items() if drink})
+    return with_changes(pack, changes) if changes else pack
+
+
+@contextmanager
+def editing(ctx: Context, *, adding: bool = False) -> Iterator[Connection]:
+    """Changes to the catalogue take turns here."""
+    with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        if adding and len(menu.changes(tx)) >= MOST_SAVED:
+            raise Refusal(
+                "conflict",
+                f"The bar holds {MOST_SAVED} drinks, dishes and ingredients of your own. Remove one first.",
+                f"自己加的饮品、菜和原料最多存 {MOST_SAVED} 样，请先删掉一样。",
+            )
+        yield tx
 
 
 def todays(ctx: Context, agent: Agent) -> Pack:
@@ -63,7 +72,9 @@ def todays(ctx: Context, agent: Agent) -> Pack:
         )
 
     return replace(
-        pack, drinks={id_: drink for id_, drink in pack.drinks.items() if not drink.hidden or shows(id_)}
+        pack,
+        drinks={id_: drink for id_, drink in pack.drinks.items() if not drink.hidden or shows(id_)},
+        foods={id_: food for id_, food in pack.foods.items() if not food.hidden or shows(id_)},
     )
 
 
@@ -90,59 +101,56 @@ def add(ctx: Context, form: DrinkForm, agent: Agent | None = None) -> str:
     if form.name is None or form.recipe is None:
         field = "name" if form.name is None else "recipe"
         raise Refusal("invalid", "A drink needs a name and a recipe.", "一杯酒需要名字和配方。", field=field)
-    with ctx.store.write() as tx:
-        lock_name(tx, "menu")
-        if len(menu.changes(tx)) >= MOST_SAVED:
-            raise Refusal(
-                "conflict",
-                f"The menu holds {MOST_SAVED} drinks of your own. Remove one first.",
-                f"酒单里最多存 {MOST_SAVED} 杯，请先删掉一杯。",
-            )
+    with editing(ctx, adding=True) as tx:
         drink_id = new_id()
-        menu.put(tx, drink_id, _changed(pack_of(ctx, agent), drink_id, Drink({"en": ""}, {}), form))
+        menu.put(
+            tx, Item("drinks", drink_id), _changed(pack_of(ctx, agent), drink_id, Drink({"en": ""}, {}), form)
+        )
     return drink_id
 
 
 def change(ctx: Context, name: str, form: DrinkForm, agent: Agent | None = None) -> str:
-    with ctx.store.write() as tx:
-        lock_name(tx, "menu")
+    with editing(ctx) as tx:
         pack = pack_of(ctx, agent)
         drink_id = pouring.drink_named(pack, name)
-        menu.put(tx, drink_id, _changed(pack, drink_id, pack.drinks[drink_id], form))
+        menu.put(tx, Item("drinks", drink_id), _changed(pack, drink_id, pack.drinks[drink_id], form))
     return drink_id
 
 
 def remove(ctx: Context, name: str, agent: Agent | None = None) -> None:
-    with ctx.store.write() as tx:
-        lock_name(tx, "menu")
+    with editing(ctx) as tx:
         drink_id = pouring.drink_named(pack_of(ctx, agent), name)
         if is_saved(ctx, drink_id, agent):
-            menu.forget(tx, drink_id)
+            menu.forget(tx, Item("drinks", drink_id))
         else:
-            menu.put(tx, drink_id, None)
+            menu.put(tx, Item("drinks", drink_id), None)
 
 
 def revert(ctx: Context, drink_id: str, agent: Agent | None = None) -> None:
     """Bring back a pack's own drink after it was edited or removed."""
     original = _untouched(ctx, agent)
     drink_id = pouring.drink_named(original, drink_id)
-    with ctx.store.write() as tx:
-        lock_name(tx, "menu")
+    with editing(ctx) as tx:
         pack = pack_of(ctx, agent)
         for name in original.drinks[drink_id].name.values():
-            _refuse_if_taken(pack, name, drink_id)
-        menu.forget(tx, drink_id)
+            refuse_if_taken(pack, name, drink_id)
+        menu.forget(tx, Item("drinks", drink_id))
 
 
 def is_saved(ctx: Context, drink_id: str, agent: Agent | None) -> bool:
-    return drink_id not in _untouched(ctx, agent).drinks
+    pack = _untouched(ctx, agent)
+    return drink_id not in pack.drinks and drink_id not in pack.foods
+
+
+def is_own(ctx: Context, item: Item, agent: Agent | None) -> bool:
+    return item.id not in _untouched(ctx, agent).section(item.section)
 
 
 def _untouched(ctx: Context, agent: Agent | None) -> Pack:
     return ctx.packs.get(agent.pack if agent else DEFAULT)
 
 
-def _refuse_if_taken(pack: Pack, name: str, drink_id: str) -> None:
+def refuse_if_taken(pack: Pack, name: str, drink_id: str) -> None:
     other = pack.find_drink(name)
     if other and other != drink_id:
         taken = pack.drinks[other].name
@@ -159,7 +167,7 @@ def _changed(pack: Pack, drink_id: str, drink: Drink, form: DrinkForm) -> Drink:
         include={"method", "half_life_minutes"}, exclude_none=True, by_alias=False
     )
     if form.name is not None and form.name not in drink.name.values():
-        _refuse_if_taken(pack, form.name, drink_id)
+        refuse_if_taken(pack, form.name, drink_id)
         values["name"] = {"en": form.name}
     if "intro" in form.model_fields_set and not (form.intro and form.intro in drink.intro.values()):
         values["intro"] = {"en": form.intro or ""}

@@ -60,11 +60,14 @@ class Mouthful:
 
 
 def preview(ctx: Context, order: Order, language: str, agent: Agent | None = None) -> Preview:
-    """As the first of the day would taste. With an agent, it has that agent's palate, tolerance and likes."""
     pack = menu.pack_of(ctx, agent)
     poured = pouring.pour(pack, order)
-    if agent is None:
-        return described(ctx, poured, pack, language)
+    return as_tasted_by(ctx, agent, poured, language) if agent else described(ctx, poured, pack, language)
+
+
+def as_tasted_by(ctx: Context, agent: Agent, poured: Poured, language: str) -> Preview:
+    """As the first of the day would taste, with this agent's palate, tolerance and likes."""
+    pack = menu.pack_of(ctx, agent)
     taster = Taster(agent.taste_sensitivity, tolerance_of(ledger.body_of(ctx, agent)))
     verdict = likings.judge(pack, agent.likes, agent.dislikes, poured, poured.glass, language).verdict
     words = pack.words_in(language).taste
@@ -126,21 +129,21 @@ def _mouthful(
 ) -> Mouthful:
     body = advance(body, ctx.now())
     with ctx.store.read() as tx:
-        # A count would tell of cups that a blackout hides.
-        earlier = 0 if body.blackouts else _earlier_servings(tx, agent, offer_id, poured, body.at)
+        serving = 1 + _earlier_servings(tx, agent, offer_id, poured, body.at)
     occasion = replace(
         occasion,
         day=today(ctx),
-        serving=earlier + 1,
+        # A count would tell of cups that a blackout hides.
+        serving=1 if body.blackouts else serving,
         drunkenness=drunkenness_of(body),
     )
     glass = waiting.after(poured.glass, minutes_stood(ctx, agent, offer_id))
     judged = likings.judge(pack, agent.likes, agent.dislikes, poured, glass, agent.language)
     taster = Taster(agent.taste_sensitivity, tolerance_of(body), pack.expectations(beliefs))
     words = pack.words_in(agent.language).taste
-    return Mouthful(
-        taste_of(glass, taster, pack.taste, words, occasion, judged.verdict).text, judged.pleasure
-    )
+    text = taste_of(glass, taster, pack.taste, words, occasion, judged.verdict).text
+    # Each further serving counts for less, or a favourite would drown out all that drink does to a mood.
+    return Mouthful(text, judged.pleasure / serving**2)
 
 
 def _earlier_servings(tx: Connection, agent: Agent, offer_id: str, poured: Poured, now: datetime) -> int:

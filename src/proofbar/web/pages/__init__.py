@@ -7,6 +7,7 @@ from proofbar.web.pages import (
     chat,
     connect,
     history,
+    kitchen,
     link,
     manifest,
     person,
@@ -14,6 +15,7 @@ from proofbar.web.pages import (
     settings,
     setup,
     spreadsheet,
+    tastes,
 )
 
 ROUTES = [
@@ -23,6 +25,7 @@ ROUTES = [
         setup,
         connect,
         bar,
+        kitchen,
         link,
         agent,
         history,
@@ -31,6 +34,7 @@ ROUTES = [
         chat,
         person,
         settings,
+        tastes,
         manifest,
     )
     for route in part.ROUTES

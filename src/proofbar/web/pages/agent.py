@@ -28,7 +28,8 @@ def find(visit: Visit) -> Response:
 
 def drawing_of(visit: Visit, offer_id: str, left: float = 1) -> Drawing:
     poured = drinking.poured_of(visit.ctx, visit.agent, offer_id)
-    return draw(tasting.look_at(poured, visit.pack, visit.language), poured.cup.ml, left)
+    minutes = tasting.minutes_stood(visit.ctx, visit.agent, offer_id)
+    return draw(tasting.look_at(poured, visit.pack, visit.language, minutes), poured.cup.ml, left)
 
 
 def tonight_page(visit: Visit) -> Response:

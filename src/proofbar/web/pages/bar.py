@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from proofbar.body.cup import standard_drinks
 from proofbar.packs import pouring
-from proofbar.packs.model import Drink, in_language
+from proofbar.packs.model import Drink, Food, in_language
 from proofbar.packs.pouring import Order
 from proofbar.service import agents
 from proofbar.service.bar import links, menu, offers, tasting
@@ -54,7 +54,7 @@ def menu_page(visit: Visit) -> Response:
     shelves: dict[str, dict[str, Listed]] = defaultdict(dict)
     wanted = visit.request.query_params.get("q", "").strip()[:80]
     found = menu.search(visit.pack, wanted)
-    for drink_id, drink in visit.pack.drinks.items():
+    for drink_id, drink in visit.pack.menu.items():
         if drink_id not in found:
             continue
         cup = listed(visit, drink_id)
@@ -69,6 +69,8 @@ def menu_page(visit: Visit) -> Response:
 
 
 def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Listed) -> str:
+    if isinstance(drink, Food):
+        return "own" if menu.is_saved(visit.ctx, drink_id, visit.favourite) else drink.course
     liquids = [each for name in drink.recipe if not (each := visit.pack.ingredients[name]).ice]
     first_that_holds = {
         "own": menu.is_saved(visit.ctx, drink_id, visit.favourite),
@@ -92,12 +94,15 @@ def _preview(visit: Visit, order: Order) -> Preview:
 
 
 def drink_page(visit: Visit) -> Response:
-    drink_id, drink = _drink_in_path(visit)
+    item = pouring.menu_item(visit.pack, visit.request.path_params["drink"][:80])
+    drink_id, drink = item.id, visit.pack.serving(item)
     lines = [("with", f"{name}:{ml:g}") for name, ml in drink.recipe.items()]
     return visit.render(
         "drink.html",
         drink_id=drink_id,
         drink=drink,
+        is_food=item.section == "foods",
+        larder=visit.pack.larder(item.section),
         cup=_preview(visit, Order(drink_id)),
         character={axis: push for axis, push in asdict(drink.effects).items() if push},
         own=menu.is_saved(visit.ctx, drink_id, visit.favourite),

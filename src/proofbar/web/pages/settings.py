@@ -22,7 +22,6 @@ def settings_page(visit: Visit) -> Response:
         pack=pack,
         words=pack.words_in(visit.language),
         voice_words=pack.words_in(agent.language).voice,
-        packs={name: ctx.packs.get(name) for name in sorted({*ctx.packs.names(), agent.pack})},
         pack_problems=ctx.packs.problems(),
         clearance_paces=sorted(_CLEARANCE_PACES | {agent.tuning.clearance_pace}),
         recovery_paces=sorted(_RECOVERY_PACES | {agent.tuning.recovery_pace}),

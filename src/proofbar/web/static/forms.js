@@ -4,6 +4,7 @@
 //   data-confirm="…"          a question to ask first
 //   data-then="/path"         where to go next ("." reloads); else the answer's `next`
 //   data-done="…"             what to say on success
+//   data-tries                it only previews, so the form stays a draft
 //   [data-answer]             receives an answer that is HTML
 //
 // On success the form gets a `done` event whose `detail` is the answer. Cancelling it skips the last three.
@@ -130,7 +131,7 @@ export async function submit(form, button, more = {}) {
     // The last answer would read as this one's.
     place?.replaceChildren();
     const answer = await change(method, path, { ...valuesOf(form), ...pressed, ...more });
-    dropDrafts();
+    if (!("tries" in plan)) dropDrafts();
     if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true }))) return;
     if (plan.then === ".") await reload(form, plan.done);
     else if (plan.then || answer.next) await leaveFor(plan.then ? page.base + plan.then : answer.next);

@@ -1,0 +1,1 @@
+"""The ingredients and dishes that the owner adds to the catalogue."""
