@@ -17,7 +17,8 @@ from platformdirs import user_cache_path
 
 CACHE = Path(os.environ.get("PROOF_TEST_CACHE") or user_cache_path("proofbar-tests"))
 
-_NEW_VENV = (sys.executable, "-m", "venv", "{folder}")
+_UNNEEDED = Path(__file__).with_name("chat_apps") / "unneeded.txt"
+_NEW_VENV = ("{python}", "-m", "venv", "{folder}")
 # Each installer's commands, and how it pins a version. The last command is given the packages.
 _INSTALLERS = {
     "npm": ([("npm", "install", "--prefix", "{folder}", "--no-audit", "--no-fund")], "@"),
@@ -34,9 +35,12 @@ class Component:
     version: str
     also: tuple[str, ...] = ()
     """Further arguments for the installer."""
+    python: str = ""
+    """The component whose Python it needs, if ours may be too old."""
 
 
 COMPONENTS = {
+    "astrbot": Component("uv", "astrbot", "4.29.3", python="python"),
     "axe-core": Component("npm", "axe-core", "4.14.1"),
     "caddy": Component("conda", "caddy", "2.11.2"),
     "claude-code": Component("npm", "@anthropic-ai/claude-code", "2.1.358"),
@@ -46,6 +50,7 @@ COMPONENTS = {
     "litellm": Component("uv", "litellm[proxy]", "1.108.22"),
     "mcp-apps": Component("npm", "@modelcontextprotocol/ext-apps", "2.2.0", ("esbuild@0.28.2",)),
     "node": Component("conda", "nodejs", "22.22.3"),
+    "open-webui": Component("uv", "open-webui", "0.12.4", ("--excludes", str(_UNNEEDED))),
     # A release that accepts an upstream on loopback, and its dependencies as they then were.
     # With the newest ones, every stream gets a 500.
     "portkey": Component(
@@ -54,6 +59,7 @@ COMPONENTS = {
         "1.9.8",
         ("--ignore-scripts", "@hono/node-server@1.13.8", "@hono/node-ws@1.0.8", "hono@4.7.2"),
     ),
+    "python": Component("conda", "python", "3.12.15"),
     "sillytavern": Component("npm", "sillytavern", "1.19.0"),
     "transformers": Component("pip", "transformers[serving]", "5.27.1", ("torch==2.13.0",)),
 }
@@ -67,8 +73,9 @@ def installed(name: str) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         CACHE.mkdir(parents=True, exist_ok=True)
         (*first, last), pin = _INSTALLERS[component.installer]
+        python = program(component.python, "python") if component.python else sys.executable
         for command in (*first, (*last, component.package + pin + component.version, *component.also)):
-            tool, *arguments = (word.format(folder=folder) for word in command)
+            tool, *arguments = (word.format(folder=folder, python=python) for word in command)
             subprocess.run([shutil.which(tool) or tool, *arguments], check=True, cwd=CACHE)
         (folder / ".installed").touch()
     return folder
@@ -95,12 +102,13 @@ def clean_environment(home: Path, **extra: str) -> dict[str, str]:
 
 
 @contextlib.contextmanager
-def listening(command, port, log, env=None, patience=300):
+def listening(command, port, log, env=None, patience=300, cwd=None):
     """The running process, once it accepts connections."""
     with log.open("ab") as output:
         process = subprocess.Popen(
             [str(part) for part in command],
             env=os.environ | (env or {}),
+            cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

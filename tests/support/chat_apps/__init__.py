@@ -1,0 +1,1 @@
+"""One evening, played in the real Open WebUI or AstrBot, or from the tapes of what they sent."""

@@ -1,0 +1,17 @@
+"""On an app's PYTHONPATH, this keeps it from fetching catalogues and updates."""
+
+import sys
+
+
+def _refuse_other_hosts(event, arguments):
+    if event == "socket.getaddrinfo":
+        host = arguments[0]
+    elif event == "socket.connect" and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    else:
+        return
+    if host not in (None, "127.0.0.1", b"127.0.0.1", "localhost", b"localhost", "::1"):
+        raise OSError("Only loopback is reachable in this test.")
+
+
+sys.addaudithook(_refuse_other_hosts)
