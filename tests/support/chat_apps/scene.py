@@ -20,7 +20,7 @@ SIDE_REQUESTS = {
     "compaction": (("produce a concise summary", "will be compacted"), SUMMARY),
 }
 # Both apps compact a chat once the provider says that it has grown this long.
-_TOO_LONG = Usage(500_000, 10)
+_TOO_LONG = Usage(500_000, 10, unasked=True)
 
 
 def kind_of(request):

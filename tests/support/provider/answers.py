@@ -73,7 +73,7 @@ def _chat(request, reply):
     head |= {"object": "chat.completion.chunk"}
     events = [head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]} for delta in deltas]
     events.append(head | {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]})
-    if (request.json.get("stream_options") or {}).get("include_usage"):
+    if reply.usage.unasked or (request.json.get("stream_options") or {}).get("include_usage"):
         events.append(head | {"choices": [], "usage": usage})
     return whole, [*events, "[DONE]"]
 

@@ -20,6 +20,8 @@ class Usage:
     """Includes the cached tokens, whatever the protocol's own habit."""
     output: int
     cached: int = 0
+    unasked: bool = False
+    """Sent in a Chat Completions stream even without `include_usage`, as DeepSeek does."""
 
 
 @dataclass(frozen=True, kw_only=True)
