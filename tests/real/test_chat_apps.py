@@ -61,7 +61,7 @@ class TestOpenWebUI(rules.OpenWebUIRules):
             return evening.play(app)
 
     def test_an_aside_is_a_closed_fold_that_opens_on_the_models_words_alone(self, evening):
-        assert evening.closed.split() == "Unspoken Sit by the stove.".split()
+        assert evening.closed.split() == ["Unspoken", "Sit", "by", "the", "stove."]
         assert evening.opened.replace("\u2060", "").split() == f"Unspoken {ASIDE} Sit by the stove.".split()
 
 

@@ -198,7 +198,7 @@ def test_the_result_does_not_depend_on_the_cuts(showing):
 
 @both_styles
 def test_no_word_is_lost_and_no_tag_shows_outside_code(showing):
-    prose = [piece for piece in PIECES if not re.search(r"`|~|think|\t|    |^[<>/]+$|^<[^>]+$", piece)]
+    prose = [piece for piece in PIECES if not re.search(r"`|~|think|THINK|\t|    |^[<>/]+$|^<[^>]+$", piece)]
     dice = random.Random(4)
     for _ in range(500):
         reply = "".join(f"w{number}{piece}" for number, piece in enumerate(dice.choices(prose, k=10)))
@@ -345,3 +345,18 @@ def test_valid_json_stays_valid(wrap):
     dice = random.Random(8)
     for _ in range(200):
         json.loads(show(json.dumps(wrap(random_reply(dice))))[0])
+
+
+@pytest.mark.parametrize("start", ["<thinking>", ""])
+def test_a_tag_inside_reasoning_does_not_end_it(start):
+    reply = (
+        f"{start}<proof_drink/> <reason>It is late.</reason> So <proof_drink/>?</thinking>No.<proof_decline/>"
+    )
+    assert show(list(reply))[1] == whole(reply)[1] == Marks(Choice("decline"))
+
+
+def test_any_json_that_was_asked_for_stays_valid():
+    reply = json.dumps("<inner_voice>Oh.</inner_voice>Cheers.<proof_drink/>")
+    shown, marks = show(f"<think><proof_decline/></think>{reply}", replace(DETAILS, structured=True))
+    assert json.loads(shown.partition("</think>")[2]) == "<inner_voice>Oh.</inner_voice>Cheers."
+    assert marks == Marks(Choice("drink"))

@@ -24,7 +24,9 @@ _TOO_LONG = Usage(500_000, 10, unasked=True)
 
 
 def kind_of(request):
-    return next((kind for kind, (signs, _) in SIDE_REQUESTS.items() if any(map(request.text.count, signs))), "turn")
+    return next(
+        (kind for kind, (signs, _) in SIDE_REQUESTS.items() if any(map(request.text.count, signs))), "turn"
+    )
 
 
 class Evening:
@@ -42,7 +44,9 @@ class Evening:
 
     def play(self, app):
         agent, step = self.agent, self._step
-        step("aside", lambda: app.say("I walked here."), f"<inner_voice>{ASIDE}</inner_voice>Sit by the stove.")
+        step(
+            "aside", lambda: app.say("I walked here."), f"<inner_voice>{ASIDE}</inner_voice>Sit by the stove."
+        )
         agent.hand(drinkId="negroni", note="For the rain")
         step("cup", lambda: app.say("This one is for you."), "Bitter and bright, thank you.<proof_drink/>")
         step("declined", app.regenerate, "Not yet, keep it cold for me.<proof_decline/>")

@@ -39,7 +39,10 @@ def astrbot(home, bar, agent, protocol="chat"):
         "config_version": 5,
         "provider_sources": [source | {"enable": True, "key": [given["Key"]], "api_base": given["Address"]}],
         "provider": [{"id": "mock", "provider_source_id": "proofbar", "model": MODEL, "enable": True}],
-        "agent_runner": {"runner_type": "local", "config": {"model": {"provider_id": "mock"}, "compression": {"keep_recent_ratio": 0.001}}},
+        "agent_runner": {
+            "runner_type": "local",
+            "config": {"model": {"provider_id": "mock"}, "compression": {"keep_recent_ratio": 0.001}},
+        },
         "dashboard": {"host": "127.0.0.1", "port": port},
     }
     (home / "data").mkdir(parents=True)

@@ -18,6 +18,7 @@ _WORDS_AND_GAPS = re.compile(r"(\s+)|\S+")
 _BACKTICKS = re.compile(r"`+")
 _JSON_START = re.compile(r'\[*\{"|\[+(?:"|-?[0-9.]+,)')
 _LEAD_LENGTH = 16
+_BESIDE_THE_NAME = re.compile(r"[\W_\d]|start|begin|end")
 _CLOSES_ITSELF = re.compile(r"/\s*>$")
 _MOST_READ = 16
 
@@ -42,6 +43,8 @@ class Showing:
     silent: str
     continues: bool = False
     """The reply goes on from text that the app already has, so nothing can stand ahead of it."""
+    structured: bool = False
+    """The request asked for JSON."""
     notes: tuple[str, ...] = ()
     """The notes in the request. The reader does not see a reply repeat one."""
     reads_tags: bool = True
@@ -70,9 +73,11 @@ class TagFilter:
         self._in_reasoning = self._in_aside = self._fold_open = self._after_fold = False
         self._lead = ""
         """The reply's first characters without white space, which tell JSON from prose."""
-        self._sure_choices: int | None = 0
-        """While the text may yet turn out to be reasoning: how many choices came before it."""
-        self._began_in_reasoning: bool | None = None
+        self._openings: dict[str, int | None] = {}
+        """Reasoning tags that are open, by name: the count of earlier choices, or None at the start."""
+        self._unopened = ""
+        """The name of a reasoning tag that ended without having begun."""
+        self._reasoning_is_over = False
         self._fold_start = self._reply_start = 0
         self._hoisted: list[str] | None = None
 
@@ -86,6 +91,10 @@ class TagFilter:
         quotes = self._asides if self._showing.style == "quote" else 0
         return marks_of(self.choices, quotes, self._stand_ins)
 
+    @property
+    def _is_json(self) -> bool:
+        return self._showing.structured or _JSON_START.match(self._lead) is not None
+
     def feed(self, text: str) -> str:
         self._scan(self._held + text, final=False)
         return self._drain()
@@ -95,7 +104,8 @@ class TagFilter:
         if grammar.IN_REASONING.is_in(text):
             trial = TagFilter(self._showing)
             trial.feed(text)
-            self._in_reasoning = bool(trial._began_in_reasoning)
+            if trial._unopened:
+                self._in_reasoning, self._openings = True, {trial._unopened: None}
         self._held, self._hoisted = text, None if self._showing.continues else []
         return self.end()
 
@@ -163,8 +173,9 @@ class TagFilter:
     def _grammar(self) -> Grammar | None:
         if self._in_reasoning:
             return grammar.IN_REASONING
-        if _JSON_START.match(self._lead):
-            return grammar.IN_JSON
+        if self._is_json:
+            # Some models reason aloud even ahead of JSON.
+            return grammar.IN_JSON if self._spoke else grammar.BEFORE_JSON
         if self._code.in_block():
             return grammar.IN_ASIDE_CODE if self._in_aside else None
         if self._in_aside:
@@ -193,25 +204,26 @@ class TagFilter:
 
         Its opening tag was in the prefill or the model's template, or might have been a mere mention.
         """
-        if self._began_in_reasoning is None:
-            self._began_in_reasoning = tag.kind == "reasoning_end"
-            ends_lead = self._began_in_reasoning
-        else:
-            ends_lead = self._in_reasoning
+        name = _BESIDE_THE_NAME.sub("", tag.text.lower())
         if tag.kind == "reasoning":
             self._in_reasoning = not (self._spoke or self._saw_tag)
-            self._sure_choices = len(self.choices)
-        elif self._sure_choices is None:
+            self._openings[name] = None if self._in_reasoning else len(self.choices)
+            self._show(tag.text)
+            return
+        was_opened, choices_before = name in self._openings, self._openings.pop(name, None)
+        if choices_before is None and self._reasoning_is_over and not self._in_reasoning:
             self._pass(tag.text)
             return
-        else:
-            del self.choices[self._sure_choices :]
-            self._end_aside()
-            self._in_reasoning = self._after_fold = False
-            self._sure_choices = self._unclosed = None
+        del self.choices[choices_before or 0 :]
+        self._end_aside()
         self._show(tag.text)
-        if ends_lead:
-            self._saw_tag = self._spoke = False
+        self._after_fold, self._unclosed = False, None
+        if choices_before is None:
+            if not (was_opened or self._in_reasoning):
+                self._unopened = name
+            # An end by another name may belong to a tag inside the reasoning, so the real one may follow.
+            self._reasoning_is_over = was_opened or not self._in_reasoning
+            self._in_reasoning = self._saw_tag = self._spoke = False
             self._code, self._lead, self._reply_start = CodeTracker(), "", len(self._out)
 
     def _read_choice(self, tag: Tag) -> None:
@@ -242,7 +254,7 @@ class TagFilter:
     def _links(self) -> list[str]:
         """A line for each cup that the reply pours for the reader. It would spoil JSON."""
         menu = self._showing.menu
-        if menu is None or self._linked or _JSON_START.match(self._lead):
+        if menu is None or self._linked or self._is_json:
             return []
         return [
             menu.link_to(choice) for choice in counted(self.choices) if choice.kind == "pour" and choice.cup

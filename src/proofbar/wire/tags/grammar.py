@@ -113,3 +113,4 @@ IN_ASIDE = Grammar(*_TAGS, _LOOSE_ASIDE_END, *_REASONING_ENDS)
 IN_ASIDE_CODE = Grammar(_LOOSE_ASIDE_END)
 # A fold's line breaks would spoil a JSON string, so there an aside stays as it was written.
 IN_JSON = Grammar(*(tag for tag in _TAGS if tag[0] not in ("aside", "aside_end", "empty")))
+BEFORE_JSON = Grammar(*_REASONING)
