@@ -1,9 +1,8 @@
 """Finding what a name means, among everything that a pack can serve."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import chain
 from typing import Literal
 
 from proofbar.packs.model import Item, Pack, Section
@@ -49,13 +48,12 @@ def find_among(pack: Pack, name: str, sections: Sequence[Section]) -> Found | No
 
 def named(pack: Pack, name: str, sections: Iterable[Section]) -> Item | None:
     """The first item that has just this id, name or alias."""
-    ids = ((section, pack.ids_by_search_key(section).get(search_key(name))) for section in sections)
-    return next((Item(section, id_) for section, id_ in ids if id_), None)
+    return next(_all_named(pack, name, sections), None)
 
 
 def suggestion(pack: Pack, text: str, sections: Sequence[Section]) -> str | None:
     """The name that was most likely meant. If the text says what sort of thing it is, it is of that sort."""
-    typed, hint = search_key(text[:LONGEST_NAME]), hinted(pack, text)
+    typed, hint = search_key(text[:LONGEST_NAME]), next(hints(pack, text), None)
     sort = hint and sort_of(pack, hint)
     names = [
         name
@@ -83,11 +81,17 @@ def sort_of(pack: Pack, item: Item) -> Sort:
     return "alcohol" if any(larder[id_].abv for id_ in pack.serving(item).recipe) else "soft"
 
 
-def hinted(pack: Pack, text: str, *, anywhere: bool = False) -> Item | None:
-    """What an unknown name seems to be, by its last words, or failing that by a known name inside it."""
-    items = (named(pack, ending, (*_TO_DRINK, "kinds")) for ending in endings_of(text))
-    inside = (named(pack, part, _TO_DRINK) for part in parts_of(text) if anywhere and len(part) > 1)
-    return next(filter(None, chain(items, inside)), None)
+def hints(pack: Pack, text: str, *, anywhere: bool = False) -> Iterator[Item]:
+    """What an unknown name seems to be: by its last words, then by any name inside it."""
+    for ending in endings_of(text):
+        yield from _all_named(pack, ending, (*_TO_DRINK, "kinds"))
+    for part in parts_of(text) if anywhere else ():
+        yield from _all_named(pack, part, _TO_DRINK) if len(part) > 1 else ()
+
+
+def _all_named(pack: Pack, name: str, sections: Iterable[Section]) -> Iterator[Item]:
+    ids = ((section, pack.ids_by_search_key(section).get(search_key(name))) for section in sections)
+    return (Item(section, id_) for section, id_ in ids if id_)
 
 
 def _stand_in(pack: Pack, kind: str, eating: bool) -> Found | None:

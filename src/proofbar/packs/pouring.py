@@ -112,20 +112,15 @@ def _renamed(pack: Pack, poured: Poured, name: str) -> Poured:
 
 def as_named(pack: Pack, poured: Poured) -> Poured:
     """What a cup's name leads one to expect, if it is in disguise. Otherwise the pour itself."""
-    cup, item = poured.cup, None
+    cup, plain, item = poured.cup, not poured.glass.scents, None
     if cup.named_after:
         item = pack.item(cup.named_after.drink_id)
-    elif poured.named_by_owner and not _OWNS_UP.search(cup.name):
+    elif poured.named_by_owner and (plain or not cup.alcohol) and not _OWNS_UP.search(cup.name):
         # An invented name is taken for a claim only on a glass that is plain, or lacks the alcohol.
-        plain, others = not poured.glass.scents, _without(pack, cup.drink_id)
-        hint = catalogue.hinted(others, cup.name, anywhere=plain)
-        if hint and (plain or (not cup.alcohol and catalogue.sort_of(pack, hint) == "alcohol")):
-            item = hint
+        hints = catalogue.hints(pack, cup.name, anywhere=plain)
+        hint = next((each for each in hints if each.key != cup.drink_id), None)
+        item = hint if hint and (plain or catalogue.sort_of(pack, hint) == "alcohol") else None
     return serve(pack, Found(item)) if item else poured
-
-
-def _without(pack: Pack, drink_id: str | None) -> Pack:
-    return replace(pack, drinks={id_: drink for id_, drink in pack.drinks.items() if id_ != drink_id})
 
 
 def likeness_of(pack: Pack, key: str) -> Likeness:
