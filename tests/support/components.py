@@ -62,6 +62,7 @@ COMPONENTS = {
     "python": Component("conda", "python", "3.12.15"),
     "sillytavern": Component("npm", "sillytavern", "1.19.0"),
     "transformers": Component("pip", "transformers[serving]", "5.27.1", ("torch==2.13.0",)),
+    "windows-python": Component("conda", "python", "3.12.14", ("--platform", "win-64")),
 }
 
 
