@@ -1,4 +1,7 @@
-"""A Windows Python under Wine 10 or later, on a Chinese system, with the wheels that Windows gets."""
+"""A Windows Python under Wine 10 or later, on a Chinese system, with the wheels that Windows gets.
+
+This machine needs the locale zh_CN.UTF-8.
+"""
 
 import json
 import os
@@ -85,6 +88,10 @@ def test_a_first_drink_reaches_the_model_and_the_commands_work(windows, provider
         assert "[Proof 状态]" in provider.last.said
         assert "主人密钥" in windows.client().get("/signin", headers={"Accept-Language": "zh"}).text
         assert "小夜?" in windows.run("-m", "proofbar", "status", agent.id)
+        second = [*windows.program, "serve", "--host", "0.0.0.0"]
+        assert "已被占用" in subprocess.run(second, env=windows.env, capture_output=True).stderr.decode(
+            "cp936"
+        )
         windows.run("-m", "proofbar", "backup", tmp_path / "backup")
 
         local = windows.run("-c", "import os; print(os.environ['LOCALAPPDATA'])").strip()

@@ -21,7 +21,7 @@ class Served(Venue):
             command = [*self.program, "serve"]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
         while True:
-            assert self.process.poll() is None, self.log.read_text(encoding="utf-8")
+            assert self.process.poll() is None, self.log.read_text("utf-8", "replace")
             try:
                 if self.owner.get("/healthz").is_success:
                     return

@@ -45,6 +45,9 @@ class _BoundedHead(HttpToolsProtocol):
 
 def listen(settings: Settings) -> socket.socket:
     """Taken before anything is stored, so that a busy port changes nothing."""
+    # Windows and macOS would allow both, and commands would then send the owner's key to the other program.
+    if settings.host == "0.0.0.0":
+        _listen("127.0.0.1", settings.port).close()
     return _listen(settings.host, settings.port)
 
 

@@ -60,9 +60,10 @@ def command(
             )
         )
     faults.log_discreetly()
-    # Unwinding, as after Ctrl+C, closes the tunnel and the store.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as held:
+        # Unwinding, as after Ctrl+C, closes the tunnel and the store.
+        earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        held.callback(signal.signal, signal.SIGTERM, earlier)
         settings = load_settings(host=host, port=port, public_url=public_url)
         if share is not None:
             _serve_through_tunnel(held, settings, unicodedata.normalize("NFKC", share).strip().lower())

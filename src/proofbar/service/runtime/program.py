@@ -25,7 +25,7 @@ def program(where: Where = "here") -> str:
     if "UV_RUN_RECURSION_DEPTH" in os.environ and (project / "pyproject.toml").is_file():
         is_found = where == "unsaid" or (where == "here" and Path.cwd().is_relative_to(project))
         return "uv run proofbar" if is_found else f"uv run --project {_quoted(project)} proofbar"
-    if where == "unsaid" or _is_installed():
+    if where == "unsaid" or _is_on_path(where):
         return "proofbar"
     return f"{_quoted(Path(sys.executable))} -m proofbar"
 
@@ -42,13 +42,16 @@ def as_typed(text: str, where: Where = "here") -> str:
     return re.sub(written, lambda _: spelling, text)
 
 
-def _is_installed() -> bool:
-    """On the PATH of every terminal, which an activated environment's commands are not."""
-    found, activated = shutil.which("proofbar"), os.environ.get("VIRTUAL_ENV")
-    return found is not None and not (activated and Path(found).is_relative_to(activated))
+def _is_on_path(where: Where) -> bool:
+    """An environment's own commands are found only in a terminal in which it was activated."""
+    if (found := shutil.which("proofbar")) is None:
+        return False
+    is_the_environments = sys.prefix != sys.base_prefix and Path(found).is_relative_to(sys.prefix)
+    return not is_the_environments or (where == "here" and "VIRTUAL_ENV" in os.environ)
 
 
 def _quoted(path: Path) -> str:
     if sys.platform == "win32":
-        return f'"{path}"' if " " in str(path) else str(path)
+        # Every shell on Windows takes forward slashes, and only double quotes.
+        return path.as_posix() if re.fullmatch(r"[\w:/.-]+", path.as_posix()) else f'"{path.as_posix()}"'
     return shlex.quote(str(path))
