@@ -1,4 +1,4 @@
-"""Chromium, and a person at it."""
+"""A browser, and a person at it."""
 
 import contextlib
 import copy
@@ -40,6 +40,17 @@ def chromium():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(**launch_options())
+
+
+@contextlib.contextmanager
+def firefox(path):
+    """An ordinary Firefox, driven over WebDriver BiDi."""
+    expect.set_options(timeout=30_000)
+    offline = {"network.dns.disabled": True}
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(
+            channel="moz-firefox", executable_path=path, firefox_user_prefs=offline
+        )
 
 
 class Patron:

@@ -1,15 +1,17 @@
+import os
 import re
 
 import pytest
 
 from proofbar.service.access import owner
-from tests.support.browser import SMALL, Patron, chromium
+from tests.support.browser import SMALL, Patron, chromium, firefox
 from tests.support.tour import seat
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as running:
+    path = os.environ.get("PROOF_TEST_FIREFOX")
+    with firefox(path) if path else chromium() as running:
         yield running
 
 

@@ -43,7 +43,9 @@ INTERNALS = re.compile(
 
 def furnish(bar, provider, language):
     """A bar with something in every list, so that the lists' forms are there too."""
-    agent = seat(bar, provider, language)
+    now, agent = bar.clock(), seat(bar, provider, language)
+    # The OAuth library judges a code by the real time.
+    bar.clock.time = now
     agent.set(webhook={"url": f"{provider.origin}/hook"}, upstream={"extraBody": {"user": "用户"}})
     ok(bar.owner.post("/api/drinks", json={"name": "夜航", "recipe": recipe(gin=45)}))
     ok(bar.owner.put("/api/people/me/state/energy", json={"band": "low"}))

@@ -42,7 +42,7 @@ def test_a_provider_is_added_edited_checked_and_removed(browser, bar, provider, 
         expect(form.locator("summary").first).to_contain_text("opus-*")
         assert served_by_second("opus-1") and not served_by_second("claude-1")
         patron.press("Check them")
-        expect(form).to_contain_text(patron.reads("Every saved provider answered."))
+        expect(form).to_contain_text(patron.reads("Every provider here passed its test."))
 
         patron.tap(form.locator("summary").first)
         patron.page.screenshot(path=tmp_path / "routes.png", full_page=True)

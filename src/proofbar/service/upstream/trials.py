@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from yarl import URL
@@ -51,6 +51,16 @@ def run(ctx: Context, agent: Agent, model: str = "") -> Trial:
     if status == 401:
         raise calls.failure_in(upstream, status, answer)
     return Trial(models, None)
+
+
+def run_routes(ctx: Context, agent: Agent) -> None:
+    """Tries each further provider by itself, with the first model that it names in full."""
+    if not agent.routes:
+        raise Refusal("invalid", "Add a provider first.", "请先添加一家服务商。")
+    for route in agent.routes:
+        named = (each for each in routing.patterns_in(route.models) if not {"*", "?"} & set(each))
+        alone = replace(agent, upstream=Upstream(route.url, route.sealed_key, route.extra_body), routes=())
+        run(ctx, alone, next(named, ""))
 
 
 def try_chat(ctx: Context, agent: Agent, model: str, protocol: Protocol | None = None) -> None:

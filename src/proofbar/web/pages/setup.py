@@ -100,6 +100,12 @@ def test(visit: Visit) -> Response:
     return JSONResponse(vars(trials.run(visit.ctx, typed, form.model)))
 
 
+def test_routes(visit: Visit) -> Response:
+    typed = changed(visit.ctx, visit.agent, visit.form(AgentForm))
+    trials.run_routes(visit.ctx, typed)
+    return Response(status_code=204)
+
+
 def senses_page(visit: Visit) -> Response:
     return visit.render("senses.html", agent=visit.agent)
 
@@ -110,5 +116,6 @@ ROUTES = [
     route("GET", "/agents/{agent}/model", model_page),
     route("POST", "/agents/{agent}/models", models, once=False),
     route("POST", "/agents/{agent}/test", test, once=False),
+    route("POST", "/agents/{agent}/test-routes", test_routes, once=False),
     route("GET", "/agents/{agent}/senses", senses_page),
 ]

@@ -133,7 +133,9 @@ export async function submit(form, button, more = {}) {
     const answer = await change(method, path, { ...valuesOf(form), ...pressed, ...more });
     if (!("tries" in plan)) dropDrafts();
     if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true }))) return;
-    if (plan.then === ".") await reload(form, plan.done);
+    // A key typed into another form is no draft, and a reload would lose it.
+    if (plan.then === "." && isKeyTypedBeside(form)) report(form, plan.done ?? page.done);
+    else if (plan.then === ".") await reload(form, plan.done);
     else if (plan.then || answer.next) await leaveFor(plan.then ? page.base + plan.then : answer.next);
     else if (plan.done) report(form, plan.done);
     else if (place) {
@@ -142,6 +144,9 @@ export async function submit(form, button, more = {}) {
     }
   });
 }
+
+const isKeyTypedBeside = (form) =>
+  [...document.querySelectorAll("[type=password]")].some((key) => key.value && key.form !== form);
 
 /** The form stays busy while the next page loads. An address that opens another app leaves this page standing. */
 function leaveFor(address) {

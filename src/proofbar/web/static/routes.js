@@ -1,7 +1,7 @@
-// Removing and checking a companion's further providers.
+// Removing and testing a companion's further providers.
 
 import { setValue } from "./drafts.js";
-import { attempt, confirmed, report, submit } from "./forms.js";
+import { attempt, confirmed, report, submit, valuesOf } from "./forms.js";
 import { call, page } from "./server.js";
 
 const form = document.querySelector("#routes");
@@ -14,7 +14,7 @@ form?.addEventListener("click", async ({ target }) => {
     await submit(form);
   } else if (reached) {
     await attempt(form, async () => {
-      await call("GET", `/api/agents/${page.agent}/models`);
+      await call("POST", `/agents/${page.agent}/test-routes`, valuesOf(form));
       report(form, reached);
     });
   }

@@ -5,7 +5,7 @@ function hasMoved(key) {
   const saved = new URL(key.dataset.savedFor);
   const typed = key.form.elements[key.name.replace(/\w+$/, "url")].value.normalize("NFKC").trim();
   const address = typed.includes("://") ? typed : `${saved.protocol}//${typed}`;
-  return !`${address.toLowerCase()}/`.startsWith(`${saved.origin}/`);
+  return Boolean(typed) && !`${address.toLowerCase()}/`.startsWith(`${saved.origin}/`);
 }
 
 const savedKeys = (form) => [...form.querySelectorAll("[data-saved-for]")];
