@@ -10,7 +10,7 @@ from starlette.routing import Match
 
 from proofbar.web.pages import ROUTES
 
-_ID = re.compile(r"\b[a-z]{12}\b|\b[0-9a-f]{12,}\b")
+_ID = re.compile(r"\b[a-z]{12}\b|\b[0-9a-f]{12,}\b|(?<=/state/)\w+")
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Found:
     call: str
     """Such as "PATCH /api/owner"."""
     nth: int
-    """Among the page's forms."""
+    """Among the page's forms that make this call."""
     names: list = field(default_factory=list)
 
     @property
@@ -35,7 +35,7 @@ class _Page(HTMLParser):
     def __init__(self, path, html):
         super().__init__()
         self.path, self.links, self.forms = path, [], []
-        self._seen, self._names, self._templates = 0, [], 0
+        self._names, self._templates = [], 0
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
@@ -46,11 +46,14 @@ class _Page(HTMLParser):
         if tag == "a" and "download" not in attributes:
             self.links.append(urljoin(self.path, attributes.get("href", "")).partition("#")[0])
         if tag == "form":
-            self._seen, self._names = self._seen + 1, []
+            self._names = []
         if "name" in attributes:
             self._names.append(attributes["name"])
         if "data-call" in attributes:
-            self.forms.append(Found(self.path, attributes["data-call"], self._seen - 1, self._names))
+            call = attributes["data-call"]
+            self.forms.append(
+                Found(self.path, call, sum(form.call == call for form in self.forms), self._names)
+            )
 
     def handle_endtag(self, tag):
         self._templates -= tag == "template"

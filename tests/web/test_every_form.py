@@ -53,13 +53,13 @@ def furnish(bar, provider, language):
     agent.tool("proof_drink", drinkId="whisky")
     agent.hand(drinkId="negroni")
     granted(browser := signed_in(bar), agent)
+    signed_in(bar)
     bar.clock.advance(minutes=1)
     unsensing = bar.add_agent(name="Second", person="sam")
     ok(bar.owner.put("/api/people/sam/state/mood", json={"band": "low"}))
     unsensing.set(person=None)
     browser.cookies["proofbar_language"] = language
-    starts = ["/", consent_path(bar), f"/agents/{unsensing.id}/person?off"]
-    return crawl(browser, agent.id, *starts)
+    return crawl(browser, agent.id, "/", consent_path(bar), f"/agents/{unsensing.id}/person?off")
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -75,8 +75,9 @@ class Walk:
 
     def __init__(self, patron, found, address):
         self.patron, self.page, self.found, self.address = patron, patron.page, found, address
-        self.form = self.page.locator("form").nth(found.nth)
-        own = self.form.locator(f'button[data-call="{found.call}"]')
+        calls = f'[data-call="{found.call}"]'
+        self.form = self.page.locator(f"form{calls}, form:has({calls})").nth(found.nth)
+        own = self.form.locator(calls)
         usual = self.form.locator("button:not([type=button], [data-call])")
         self._buttons = own, usual.and_(self.form.locator(".primary")), usual
 
@@ -215,4 +216,4 @@ def test_every_form_does_one_thing_and_loses_nothing(browser, tmp_path, provider
                 except (AssertionError, Error) as fault:
                     faults.append(f"{found}: {str(fault)[:400]}")
             faults += [line for line in patron.errors if "Failed to load resource" not in line]
-    assert faults == []
+    assert not faults, "\n".join(faults)

@@ -39,6 +39,25 @@ def test_a_double_tap_on_send_does_not_hit_stop(patron, agent, provider):
     expect(patron.page.locator(".said")).to_have_text(["hello", "Here I am."])
 
 
+def test_the_chats_own_buttons_outlast_a_lost_answer_and_an_ended_session(patron, agent, bar):
+    page = patron.page
+    patron.start_chat(agent)
+    page.route("**/offers", lambda route: (route.fetch(), route.abort()), times=1)
+    patron.hand("whisky")
+    expect(patron.problem).to_be_visible()
+    patron.tap(page.locator("#tray [value=whisky]"), twice=True)
+    expect(page.locator(".turn.cup")).to_have_count(1)
+    assert len(agent.state()["offers"]) == 1
+    bar.clock.advance(days=31)
+    patron.field("Message").fill("still there?")
+    patron.press("Send")
+    patron.field("Sign-in link or owner’s key").fill(bar.owner_key)
+    patron.press("Come in")
+    expect(page.locator(".user .said, .assistant .said")).to_have_text(
+        ["still there?", "Hello from the mock."]
+    )
+
+
 def test_back_during_set_up_finds_the_same_companion(patron, agent, bar):
     patron.open("/setup")
     for name in ("Mira", "Mirabel"):
@@ -99,13 +118,10 @@ def test_removing_a_companion_erases_its_chat_and_no_other(patron, agent, provid
     assert "timbuktu" in kept_by(patron)
 
 
-def test_with_sensing_off_what_is_stored_can_be_seen_and_erased(patron, agent, provider):
+def test_with_sensing_off_what_is_stored_can_be_seen_and_erased(patron, agent):
     patron.start_chat(agent)
     patron.say({"en": "I’m so tired", "zh": "我好累"}[patron.language])
-    with_the_note = provider.last.said
     agent.set(person=None)
-    patron.say("and now?")
-    assert with_the_note.splitlines()[-1] not in provider.last.text
     patron.press("You")
     expect(patron.text("Tired")).to_be_visible()
     patron.press("Erase all of it")

@@ -25,6 +25,13 @@ def people(ctx: Context) -> list[str]:
         return sorted({*agents.people(tx), *evidence.people(tx)})
 
 
+def left_behind(ctx: Context, agent: agents.Agent) -> list[str]:
+    """Those of whom something is stored, and whom this agent has stopped sensing or no agent senses."""
+    with ctx.store.read() as tx:
+        stored, former = set(evidence.people(tx)), set(agents.former_people_of(tx, agent.id))
+        return sorted((stored & former) - {agent.person}) + sorted(stored - former - set(agents.people(tx)))
+
+
 def named(ctx: Context, name: str) -> str:
     name = folded_name(name)
     with ctx.store.read() as tx:

@@ -138,6 +138,10 @@ def add_former_person(tx: Connection, agent_id: str, person: str, expires_at: da
     )
 
 
+def former_people_of(tx: Connection, agent_id: str) -> list[str]:
+    return list(tx.scalars(select(former_people.c.person).where(former_people.c.agent_id == agent_id)))
+
+
 def ever_linked_to(tx: Connection, person: str) -> list[str]:
     former = select(former_people.c.agent_id).where(former_people.c.person == person)
     return sorted(tx.scalars(former.union(select(agents.c.id).where(agents.c.person == person))))

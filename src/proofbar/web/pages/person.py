@@ -8,14 +8,17 @@ from proofbar.service.person import choices, corrections
 from proofbar.web.visit import Visit, route
 
 _RECENT = 20
+_MOST_LEFT_BEHIND = 10
 
 
 def person_page(visit: Visit) -> Response:
     agent = visit.agent
+    names = corrections.left_behind(visit.ctx, agent)[:_MOST_LEFT_BEHIND]
+    left_behind = {name: corrections.history(visit.ctx, name, _RECENT) for name in names}
     if agent.person is None:
-        return visit.render("unsensed.html", agent=agent)
+        return visit.render("unsensed.html", agent=agent, left_behind=left_behind, labels_for=labels_for)
     sharing = [other.name for other in visit.agents if other.person == agent.person and other.id != agent.id]
-    return visit.render("person.html", sharing=sharing, **_known(visit))
+    return visit.render("person.html", sharing=sharing, left_behind=left_behind, **_known(visit))
 
 
 def dimensions(visit: Visit) -> Response:
