@@ -7,6 +7,7 @@ import pytest
 
 from proofbar.packs import builtin_pack
 from proofbar.packs.loading import load_pack
+from proofbar.packs.problems import BrokenPack
 from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
 
@@ -119,3 +120,10 @@ def test_a_pack_from_before_there_was_food_keeps_its_own_names_and_loses_only_wh
     assert set(builtin_pack().foods) - set(pack.foods) == {"honey_water", "sports_drink", "peanuts"}
     assert pack.ingredients["scallion"].notes == {}
     assert pack.words["fr"].taste.occasion == {"any": ("",)}
+
+
+def test_the_cup_in_hand_may_be_worded_under_its_name_in_the_first_release(pack):
+    old = 'words.en.history.in_hand = "Holding {name}."'
+    assert pack(old).words_in("en").body.cups.in_hand == "Holding {name}."
+    with pytest.raises(BrokenPack, match=r"empty/pack\.toml"):
+        pack('words.en.history.in_hand = ""', "empty")

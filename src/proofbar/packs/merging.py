@@ -41,7 +41,7 @@ def join(sources: Sequence[Source]) -> Layer:
             problems.extend(error.problems)
     if problems:
         raise BrokenPack(problems)
-    _move_renamed_keys(layer.table)
+    _move_renamed_keys(layer)
     return layer
 
 
@@ -93,10 +93,12 @@ def _add(new: Table, into: Table, at: Key, file: str, origins: dict[Key, str]) -
             origins[here] = file
 
 
-def _move_renamed_keys(table: Table) -> None:
+def _move_renamed_keys(layer: Layer) -> None:
     """Packs written for 0.1 may word the cup in hand under `history` as well as under `body.cups`."""
-    languages = table["words"] if isinstance(table.get("words"), dict) else {}
+    languages = layer.table["words"] if isinstance(layer.table.get("words"), dict) else {}
     for language, words in languages.items():
         match words:
             case {"history": {"in_hand": _} as history}:
                 languages[language] = overlay({"body": {"cups": {"in_hand": history.pop("in_hand")}}}, words)
+                file = layer.origins["words", language, "history", "in_hand"]
+                layer.origins.setdefault(("words", language, "body", "cups", "in_hand"), file)
