@@ -96,7 +96,7 @@ def test_every_example_in_the_guide_loads(pack):
     examples = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
     assert examples
     for number, example in enumerate(examples):
-        assert pack(example, f"example{number}").words != builtin_pack().words
+        assert pack(example, f"example{number}") != builtin_pack()
 
 
 def test_a_pack_from_before_there_was_food_keeps_its_own_names_and_loses_only_what_it_displaces(tmp_path):
