@@ -6,12 +6,17 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
+from proofbar import pictures
 from proofbar.mcp_server import card
+from proofbar.packs import builtin_pack, pouring
+from proofbar.pictures.glass import draw
+from proofbar.service.bar import tasting
 from tests.support import components
 from tests.support.bar import ok, recipe
 from tests.support.browser import SCREENS, chromium
@@ -42,6 +47,14 @@ def test_drinking_and_responding_name_the_card_and_the_picture_stays_out_of_the_
     drunk = call(agent, "proof_drink", drinkId="negroni")
     assert drunk.pop("_meta")["proofbar/card"]["picture"].lstrip().startswith("<svg")
     assert "svg" not in json.dumps(drunk)
+
+
+def test_every_glass_and_dish_makes_a_whole_svg_file():
+    pack = builtin_pack()
+    for drink_id in pack.drinks:
+        poured = pouring.pour(pack, pouring.Order(drink_id))
+        picture = pictures.alone(draw(tasting.look_at(poured, pack, "en"), poured.cup.ml))
+        assert ElementTree.fromstring(picture).find(".//{*}path") is not None, drink_id
 
 
 def test_a_picture_that_cannot_be_drawn_does_not_undo_the_drink(bar, monkeypatch):

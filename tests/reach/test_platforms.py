@@ -64,6 +64,16 @@ def test_a_platform_gives_the_port_and_address_and_proof_settings_still_win(vari
     assert (chosen.host, chosen.port, chosen.url) == ("::", 9000, "https://mine.example")
 
 
+def test_a_platforms_variables_may_be_unready_or_mistyped(monkeypatch, home):
+    monkeypatch.setenv("ZEABUR_WEB_URL", "https://")
+    monkeypatch.setenv("PORT", " ８０８０\r\n")
+    settings = load_settings(home=home)
+    assert (settings.platform.name, settings.port, settings.public_url) == ("Zeabur", 8080, None)
+    monkeypatch.setenv("PORT", "${WEB_PORT}")
+    with pytest.raises(Refusal, match=r"^PORT is not usable"):
+        load_settings(home=home)
+
+
 def test_only_the_last_hop_is_believed_and_only_on_a_platform(monkeypatch, home):
     forged = {"for_": "127.0.0.1, 203.0.113.7"}
     assert seen(load_settings(home=home), **forged) == ("10.0.0.9", False)

@@ -35,11 +35,9 @@ def defaults() -> dict[str, str]:
     """The settings that the platform provides. Elsewhere `PORT` belongs to some other program."""
     if (platform := current()) is None:
         return {}
-    provided = {
-        "host": "0.0.0.0",
-        "port": _variable("PORT"),
-        "public_url": _variable(platform.address_variable),
-    }
+    # Before a domain is generated, the address may be a bare scheme.
+    address = _variable(platform.address_variable).removesuffix("https://")
+    provided = {"host": "0.0.0.0", "port": _variable("PORT"), "public_url": address}
     return {name: value for name, value in provided.items() if value}
 
 

@@ -143,4 +143,6 @@ def load_settings(**overrides: Any) -> Settings:
         first = error.errors()[0]
         name, cause = f"PROOF_{str(first['loc'][0]).upper()}", first["msg"].removeprefix("Value error, ")
         wanted = _WANTED_ZH.get(name, cause)
+        if name == "PROOF_PORT" and first["input"] == platforms.defaults().get("port"):
+            name = "PORT"
         raise Refusal("invalid", f"{name} is not usable: {cause}.", f"{name} 的值不对：{wanted}。") from None
