@@ -74,13 +74,13 @@ class Reaction:
     pleasure: Curve = ()
     """How good or bad the dose feels."""
     arousal: Curve = ()
-    """How lively or sleepy it makes the agent."""
+    """How lively or sleepy it makes the companion."""
     closeness: Curve = ()
-    """How much it makes the agent want company."""
+    """How much it makes the companion want company."""
     guard: Curve = ()
-    """How wary or unguarded it makes the agent."""
+    """How wary or unguarded it makes the companion."""
     desire: Curve = ()
-    """How much it makes the agent want more."""
+    """How much it makes the companion want more."""
     precision: Curve = ()
     """How much it blurs thought. Never above zero."""
 
@@ -153,7 +153,7 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Standard drinks in the body at which things happen, whatever the agent believes."""
+    """Standard drinks in the body at which things happen, whatever the companion believes."""
 
     collapse: Drinks
     """From here, speech and thought go slack."""
@@ -244,13 +244,13 @@ class BeliefFigures:
     limit: Annotated[float, Ge(0), Le(5)]
     """The most that all beliefs together move an axis."""
     name_confidence: Share
-    """How far the agent believes the name on a cup."""
+    """How far the companion believes the name on a cup."""
     alcohol: Drinks
     """The standard drinks it imagines in a cup that it takes for alcohol."""
     caffeine: Dose
     """The milligrams it imagines in a cup that it takes for caffeine."""
     expect: Annotated[dict[str, Push], MaxLen(40)]
-    """The words with which an agent may say what it expects, and what each stands for."""
+    """The words with which a companion may say what it expects, and what each stands for."""
 
     def __post_init__(self) -> None:
         if not all(0 <= self.factor.on(axis) <= 1 for axis in SOFT_AXES):
@@ -308,7 +308,7 @@ class BodyFigures:
     cups: CupFigures
     """How long cups stay."""
     hints: HintFigures
-    """When the agent is told."""
+    """When the companion is told."""
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class Drink:
     method: Method = "build"
     """How it is made."""
     intro: Annotated[dict[str, Intro], MinLen(1)] = field(default_factory=lambda: {"en": ""})
-    """A line for the menu, by language. The agent reads it too."""
+    """A line for the menu, by language. The companion reads it too."""
     aliases: dict[str, tuple[Name, ...]] = field(default_factory=dict)
     """Other names that it is ordered by, by language."""
     effects: Push = NO_PUSH
@@ -66,7 +66,7 @@ class Drink:
     half_life_minutes: HalfLife = DEFAULT_HALF_LIFE
     """How long its character takes to halve once the cup is out of hand."""
     hidden: bool = False
-    """It is on an agent's menu only on the odd day."""
+    """It is on a companion's menu only on the odd day."""
 
 
 @dataclass(frozen=True)
@@ -94,11 +94,11 @@ class Words:
     history: HistoryWords
     """Notes, gaps and what comes back after a blackout."""
     person: PersonWords
-    """What the agent is told of its person."""
+    """What the companion is told of its person."""
     voice: VoiceWords
     """The inner voice."""
     tools: ToolWords
-    """The agent's tools."""
+    """The companion's tools."""
     table: TableWords
     """The open bar, rounds, and memory of the table."""
 

@@ -135,4 +135,4 @@ class TasteFigures:
     expected: dict[str, dict[Taste, Strength]]
     """What a cup taken for `alcohol`, or for a compound, is expected to taste of."""
     sensitivity: dict[Taste, Annotated[float, Interval(ge=0, le=2)]] = field(default_factory=dict)
-    """The character's palate; 1 when left out. An agent's own setting comes first."""
+    """The character's palate; 1 when left out. A companion's own setting comes first."""

@@ -20,7 +20,7 @@ _SAYS_IT_ALL: tuple[Scene, ...] = ("sick", "blackout", "collapse", "hangover")
 
 @dataclass(frozen=True)
 class OwnerWords:
-    """What the owner reads. The agent never sees it."""
+    """What the owner reads. The companion never sees it."""
 
     axes: dict[Axis, Line]
     """The name of each axis."""

@@ -93,9 +93,9 @@ class CupWords:
     in_hand: Line
     """The cup it is holding."""
     on_bar: Line
-    """A cup it has put down. Only an agent with tools is told."""
+    """A cup it has put down. Only a companion with tools is told."""
     offered: Line
-    """A cup it has been handed and has not tasted, for an agent with tools."""
+    """A cup it has been handed and has not tasted, for a companion with tools."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class BodyWords:
     space: Annotated[str, Len(0, 1)]
     """What stands between two sentences."""
     sensation: Line
-    """A `{sensation}` that the agent expected of a cup, in its own words."""
+    """A `{sensation}` that the companion expected of a cup, in its own words."""
     hints: dict[Feeling, Hint]
     """What each feeling is like. The wordings of a list take turns."""
     sensations: dict[str, SensationWords]
