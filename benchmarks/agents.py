@@ -65,7 +65,7 @@ class Town:
         self.bytes, self.keys = {}, {}
         self._weigh("an agent with its key", count, self._add_agents)
         self._weigh(f"a body with {DRINKS} drinks", count, self._copy, "ledger", "bodies")
-        self._weigh("a turn", count * TURNS, self._copy, "takes", "take_clues", "traffic")
+        self._weigh("a turn", count * TURNS, self._copy, "attempts", "traffic")
         self.ids, self.chats = list(self.keys), {}
         if not self.ctx.store.is_sqlite:
             with self.ctx.store.write() as tx:

@@ -92,7 +92,7 @@ def test_its_own_faults_never_forward_hidden_turns(bar, provider):
     agent.drink(vodka=270)
     chat.say("The key is under the mat")
     with bar.ctx.store.write() as tx:
-        tx.exec_driver_sql("ALTER TABLE takes RENAME TO mislaid")
+        tx.exec_driver_sql("ALTER TABLE attempts RENAME TO mislaid")
     with pytest.raises(SDK_ERRORS, match="Proofbar: ") as raised:
         chat.say("What did I say?")
     assert raised.value.status_code >= 500

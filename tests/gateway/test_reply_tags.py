@@ -10,7 +10,7 @@ import pytest
 from proofbar.wire.sse import EventSplitter
 from proofbar.wire.tags import TagFilter
 from tests.support.provider import Call, Reply, Usage
-from tests.support.provider.chat import Chat
+from tests.support.provider.chat import LONG_CARD, Chat
 from tests.support.relaying import open_stream
 from tests.support.tags import DETAILS, random_reply, show
 
@@ -84,7 +84,7 @@ def test_text_outside_a_tag_reaches_the_client_before_the_next_chunk_is_sent(bar
 @pytest.mark.parametrize("voice", ["details", "quote"])
 def test_the_model_gets_its_tags_back_and_each_request_extends_the_last(bar, provider, protocol, voice):
     agent = bar.add_agent(upstream=provider.upstream, voice=voice, partnerName="Mei")
-    chat = Chat(bar.url, agent.key, protocol, streamed=True)
+    chat = Chat(bar.url, agent.key, protocol, streamed=True, system=LONG_CARD)
     replies = [f"{ASIDE}Come in.", f'{ASIDE}<proof_drink mouths="1"/>', "<proof_drink/>", "Mm.", "Good."]
     for number, reply in enumerate(replies):
         if number == 1:

@@ -196,20 +196,23 @@ def test_among_many_identical_turns_just_the_hidden_ones_go(provider, open_chat,
     assert [GAP in entry.value for entry in provider.last.entries[::2]] == [False] * 12 + [True, False, False]
 
 
-def test_regenerates_and_edits_keep_the_verdict(provider, open_chat, black_out):
+def test_the_attempt_that_is_kept_decides(provider, open_chat, black_out):
     chat = open_chat()
     chat.say("Good evening")
     chat.say("Shall we open the other bottle?")
     with black_out():
-        chat.turns[-1][0] = user("Shall we open the other bottle, love?")
+        chat.turns[-1][0] = user(f"Shall we open the other bottle, love? {SECRET}")
+        provider.script(ANSWER)
         chat.regenerate()
-        chat.say(SECRET)
-    chat.regenerate()
-    chat.turns[-1][0] = user("Forget it: walrus")
+        chat.say("I have sold the boat")
+    drunk = list(chat.turns[-1])
     chat.regenerate()
     chat.say("Good morning")
-    assert "other bottle, love" in provider.last.text
+    assert all(sober in provider.last.text for sober in ("open the other bottle", "sold the boat"))
     assert "walrus" not in provider.last.text
+    chat.turns[-2:] = [drunk]
+    chat.say("Good morning")
+    assert "sold the boat" not in provider.last.text
 
 
 @pytest.mark.parametrize("merged", [False, True])
@@ -322,7 +325,7 @@ def test_a_soft_blackout_cuts_nothing_and_the_dashboard_says_so(bar, agent, prov
     assert (latest()["hiddenTurns"], latest()["enforced"]) == (1, True)
     morning_after.turns = []
     morning_after.say(f"Ann: Good evening\n\nMira: Hello\n\nAnn: {SECRET}\n\nMira: {ANSWER}\n\nAnn: Well?")
-    assert latest()["softBecause"] == "flattened"
+    assert ("walrus" in provider.last.text, latest()["enforced"]) == (False, True)
     agent.set(blackout="soft")
     morning_after.turns = [[user(SECRET), assistant(ANSWER)]]
     morning_after.say("And now?")

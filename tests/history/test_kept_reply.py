@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.provider import Call, Reply
-from tests.support.provider.chat import SDK_ERRORS
+from tests.support.provider.chat import LONG_CARD, SDK_ERRORS
 
 SWIPES = [
     'A sip, no more. <proof_drink mouths="1"/>',
@@ -175,7 +175,7 @@ def test_with_the_voice_on_each_request_still_extends_the_one_before(
     agent, provider, open_chat, protocol, voice
 ):
     agent.set(voice=voice)
-    chat = open_chat(protocol, voice == "quote")
+    chat = open_chat(protocol, voice == "quote", system=LONG_CARD)
     written = [f"<inner_voice>Aside {n} & *more*.</inner_voice>\n\nReply {n}." for n in range(4)]
     written[1] += "\n\n<proof_drink/>"
     for number, text in enumerate(written):

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from proofbar.service import agents, turns
 from proofbar.service.agents.forms import AgentForm
 from proofbar.service.bar import drinking
-from proofbar.store.tables import turns as stored
+from proofbar.store.tables import attempts as stored
 from proofbar.wire.registry import DEFAULT
 from proofbar.wire.replies import Reply
 
@@ -24,6 +24,7 @@ def say(ctx):
         return prepared.body.decode()
 
     take_turn.black_out = lambda: [drinking.order(ctx, agent, "whisky", None) for _ in range(6)]
+    take_turn.agent = agent
     return take_turn
 
 
@@ -38,7 +39,7 @@ def prune(ctx):
 
 
 def test_pruning_to_size_never_shows_a_hidden_turn(ctx, say, monkeypatch):
-    monkeypatch.setattr(stored, "MOST_TAKES", 3)
+    monkeypatch.setattr(stored, "MOST_ATTEMPTS", 3)
     history = []
     say.black_out()
     say(history, "The walrus", "What walrus?")
@@ -46,18 +47,18 @@ def test_pruning_to_size_never_shows_a_hidden_turn(ctx, say, monkeypatch):
     for number in range(8):
         say(history, f"Message {number}", f"Reply {number}")
     prune(ctx)
-    assert count(ctx, stored.takes) == 3 + 1
+    assert count(ctx, stored.attempts) == 3 + 1
     assert "walrus" not in say(history, "And now?", "Nothing.")
 
 
-def test_old_turns_go_with_their_clues(ctx, say):
+def test_old_turns_go_in_time(ctx, say):
     say([], "Hello", "Hello yourself")
     ctx.now.time += stored.KEPT_FOR - timedelta(days=1)
     prune(ctx)
-    assert count(ctx, stored.takes) == 1
+    assert count(ctx, stored.attempts) == 1
     ctx.now.advance(days=2)
     prune(ctx)
-    assert (count(ctx, stored.takes), count(ctx, stored.take_clues)) == (0, 0)
+    assert count(ctx, stored.attempts) == 0
 
 
 def test_no_number_of_sober_doubles_crowds_out_a_hidden_turn(ctx, say):
@@ -68,11 +69,9 @@ def test_no_number_of_sober_doubles_crowds_out_a_hidden_turn(ctx, say):
     ctx.now.advance(hours=2)
     sober = []
     say(sober, "Good morning", "Morning!")
-    for _ in range(40):
+    for _ in range(120):
         say(sober, "walrus", "Mm-hm.")
-    with ctx.store.read() as tx:
-        per_clue = select(func.count()).select_from(stored.take_clues).group_by(stored.take_clues.c.clue)
-        assert max(tx.scalars(per_clue)) <= 2 * stored.TAKES_PER_CLUE + 1
+    assert max(map(len, ctx.records.of(say.agent.id).records.by_message.values())) < 100
     assert "walrus" not in say(hidden, "And now?", "Nothing.")
 
 
@@ -92,4 +91,5 @@ def test_a_huge_paste_is_hidden_whole_and_remembered_in_bounded_space(ctx, say, 
     say.black_out()
     say(history, f"{paste}walrus\n{paste}", f"{paste}walrus")
     assert len(say(history, "And now?", "Nothing.")) < 2000
-    assert count(ctx, stored.take_clues) < 100
+    with ctx.store.read() as tx:
+        assert tx.scalar(select(func.max(func.length(stored.attempts.c.record)))) < 10_000

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.bar import ok
 from tests.support.provider import Call, Reply, Usage
-from tests.support.provider.chat import Chat
+from tests.support.provider.chat import LONG_CARD, Chat
 
 MARKER = "[Proof state]"
 
@@ -39,14 +39,14 @@ def play_an_evening(bar, agent, provider, chat, turns):
 def test_each_request_extends_the_one_before_across_drinks_and_a_restart(
     bar, agent, provider, open_chat, protocol
 ):
-    play_an_evening(bar, agent, provider, open_chat(protocol, protocol == "chat"), 30)
+    play_an_evening(bar, agent, provider, open_chat(protocol, protocol == "chat", system=LONG_CARD), 30)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("voice", ["off", "details"])
 def test_the_whole_prefix_is_kept_over_200_turns(bar, agent, provider, open_chat, protocol, streamed, voice):
     agent.set(voice=voice)
-    play_an_evening(bar, agent, provider, open_chat(protocol, streamed), 200)
+    play_an_evening(bar, agent, provider, open_chat(protocol, streamed, system=LONG_CARD * 5), 200)
 
 
 def test_a_note_follows_what_the_human_wrote_and_leaves_the_last_role_alone(agent, provider, open_chat):
@@ -65,7 +65,7 @@ def test_a_note_follows_what_the_human_wrote_and_leaves_the_last_role_alone(agen
 
 
 def test_a_note_comes_only_with_news_and_one_closes_the_evening(bar, agent, provider, open_chat):
-    chat = open_chat()
+    chat = open_chat(system=LONG_CARD)
     chat.say("Sober")
     agent.drink(vodka=135)
     chat.say("After a drink")

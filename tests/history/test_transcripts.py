@@ -79,11 +79,11 @@ def test_a_hidden_line_can_still_be_translated(chat, open_chat, provider):
     assert SECRET in provider.last.said
 
 
-def test_an_echo_is_left_out_until_the_blackout_is_over(bar, agent, chat, open_chat, provider):
+def test_an_echo_is_masked_until_the_blackout_is_over(bar, agent, chat, open_chat, provider):
     chat.turns = [[chat.human(f"[CONTEXT COMPACTION] They drank.\n{ECHO}\nThen they slept.")], chat.turns[-1]]
     chat.say("Coffee?")
     assert "walrus" not in provider.last.text
-    assert "They drank.\nThen they slept." in provider.last.text
+    assert all(kept in provider.last.text for kept in ("They drank.", "Then they slept."))
     ok(bar.owner.post(f"/api/agents/{agent.id}/reset"))
     chat.say("Toast?")
     assert ECHO in provider.last.text

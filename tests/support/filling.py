@@ -49,6 +49,10 @@ def fill(bar, provider, receiver):
     agent.tool("proof_drink_link", link=used)
     say("The password is swordfish.")
     say("Are you still there?")
+    provider.script(" ".join(f"In hour {hour} they talked and drank a little more." for hour in range(6)))
+    asked = {"model": "m", "messages": [*messages, {"role": "user", "content": "Sum up."}]}
+    forwarded = provider.last.json["messages"]
+    ok(agent.http.post("/quiet/v1/chat/completions", json=asked))
     agent.hand(drinkId="negroni")
     sent = evidence(report(bar.clock(), "stress", "high"))
     ok(agent.http.post("/api/person/evidence", json=sent))
@@ -60,7 +64,7 @@ def fill(bar, provider, receiver):
     return {
         "agent": {"id": agent.id, "key": agent.key, "name": agent.name},
         "messages": messages,
-        "forwarded": provider.last.json["messages"],
+        "forwarded": forwarded,
         "receipt": receipt,
         "usedLink": used,
         "freeLink": bar.link(drinkId="夜航"),

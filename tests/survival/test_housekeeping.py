@@ -47,7 +47,7 @@ def test_every_other_table_empties_with_time_and_in_small_batches(bar, provider,
     bar.restart()
     fill(bar, provider, receiver)
     expiring = row_counts(bar).keys() - LEDGER - BOUNDED - {"agent_keys"}
-    for name in expiring - {"take_clues"}:
+    for name in expiring:
         copy_rows(bar, name, 35)
     before, deleted = row_counts(bar), []
     assert all(before.values())

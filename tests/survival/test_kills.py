@@ -27,7 +27,7 @@ def test_kills_lose_nothing_double_nothing_and_show_no_hidden_turn(tmp_path, pro
 FAULTS = {
     "its writes": (
         "DELETE FROM ledger WHERE kind = 'drank' AND agent_id NOT IN (SELECT agent_id FROM traffic);"
-        "DELETE FROM evidence; DELETE FROM outbox; DELETE FROM takes; UPDATE links SET claimed_by = NULL",
+        "DELETE FROM evidence; DELETE FROM outbox; DELETE FROM attempts; UPDATE links SET claimed_by = NULL",
         {"drinks lost", "link claims lost", "evidence lost", "batches lost", "hidden turns shown"},
     ),
     "what it has seen": (

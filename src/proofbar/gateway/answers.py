@@ -109,7 +109,9 @@ class Answer:
             return b""
         stream, _ = self._unrecorded
         rest = stream.end()
-        await self._record(dataclasses.replace(stream.reply(), outcome="cut"))
+        await self._record(
+            dataclasses.replace(stream.reply(), outcome="stopped" if self._caller.left else "cut")
+        )
         return rest
 
     async def _pass_stream(self, stream: ReplyStream, record: Record, chunk: bytes) -> None:

@@ -80,6 +80,8 @@ class Exchange:
         self._answer: Answer | None = None
         self._failure: Refusal | None = None
         self._replied = False
+        self._ticket: turns.Ticket | None = None
+        """Held until its reply or its failure is recorded."""
 
     async def run(self) -> None:
         try:
@@ -122,6 +124,7 @@ class Exchange:
             turn = outgoing.turn
             if not response.ok:
                 self._failure = failures.refused(response.url, response.status)
+                await self._record_failure(sent=True)
                 await answer.pass_error(partial(_mismatch, target, outgoing))
             elif turn and turn.ticket:
                 record = partial(self._record, response.url, partial(turns.finish, self._ctx, turn.ticket))
@@ -182,7 +185,7 @@ class Exchange:
             turn = turns.prepare(
                 self._ctx, served, protocol, request, given, quiet=target.quiet, records=records
             )
-            outgoing.turn = dataclasses.replace(turn, body=b"")
+            outgoing.turn, self._ticket = dataclasses.replace(turn, body=b""), turn.ticket
             return protocol.repair(turn.body, model, provider.url)
 
         if chat:
@@ -210,11 +213,17 @@ class Exchange:
         self._claim.shrink(0)
 
     async def _record(self, url: URL, finish: Callable[[Reply], None], reply: Reply) -> None:
-        self._replied = True
+        self._replied, self._ticket = True, None
         if reply.outcome == "errored":
             self._failure = failures.refused(url, 200)
         # A client that leaves now has still seen the reply.
         await asyncio.shield(asyncio.wrap_future(self._shared.threads.submit(finish, reply)))
+
+    async def _record_failure(self, *, sent: bool) -> None:
+        """Before the client hears of it, so that the reply that stays on screen has its drink again."""
+        if ticket := self._ticket:
+            self._ticket, fail = None, partial(turns.fail, self._ctx, ticket, sent=sent)
+            await asyncio.shield(asyncio.wrap_future(self._shared.threads.submit(fail)))
 
     def _refusal_for(self, error: BaseException) -> Refusal:
         if isinstance(error, TimeoutError) and self._caller.deadline.expired():
@@ -227,11 +236,11 @@ class Exchange:
 
     async def _fail(self, refusal: Refusal) -> None:
         caller, answer, held_back = self._caller, self._answer, b""
-        if answer:
-            try:
-                held_back = await answer.break_off()
-            except Exception as fault:
-                log.warning("A broken reply was not recorded (%s).", type(fault).__name__)
+        try:
+            held_back = await answer.break_off() if answer else b""
+            await self._record_failure(sent=answer is not None or caller.left or refusal.status == 504)
+        except Exception as fault:
+            log.warning("A broken reply was not recorded (%s).", type(fault).__name__)
         if caller.left:
             return
         if refusal.status >= 500:

@@ -27,8 +27,8 @@ class Told(Struct, frozen=True, array_like=True, gc=False):
 class Note(Struct, frozen=True, array_like=True, gc=False):
     """The person's part stands apart so that it can be erased."""
 
-    take: int
-    """The try at a turn that it was written for. Regenerates that are told the same share it."""
+    attempt: int
+    """The attempt that it was written for. Regenerates that are told the same share it."""
     told: Told
     marker: str
     body: str

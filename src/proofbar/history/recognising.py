@@ -1,154 +1,196 @@
-"""From a request's items to its turns: who owns each part, and what its end is."""
+"""From a request to its chat: which attempt each exchange is, and what its end asks for."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 
-from proofbar.history.clues import Clue
-from proofbar.history.exchanges import Exchange, split
-from proofbar.history.line_up import Match
-from proofbar.history.matching import CERTAIN, Search, exact_matches, match
-from proofbar.history.moving import learn_moving, note_strays
-from proofbar.history.opening import Moment, Opening, carried_on, opened, opening_clues
-from proofbar.history.owners import Owned, share_out
-from proofbar.history.past import RECENT_EXCHANGES, Past
-from proofbar.history.takes import Take, bounded
+from proofbar.history.attempt import Attempt
+from proofbar.history.match.ending import Ending, ending_of, is_answered
+from proofbar.history.match.injected import Injected, find_injected
+from proofbar.history.match.matcher import Match, Matcher
+from proofbar.history.match.signals import shared_spans
+from proofbar.history.match.transcripts import Transcript, quoted_attempts, transcript_in
+from proofbar.history.parse import sides
+from proofbar.history.parse.exchanges import Exchange, Span, exchanges_of, text_of, without_last
+from proofbar.history.parse.fingerprints import Fingerprinter, mix
+from proofbar.history.parse.texts import Reader
+from proofbar.history.parse.wrappers import wrappers_of
+from proofbar.history.records import Records
+from proofbar.history.words import Apps, SidePrompt
+from proofbar.wire.requests import MOST_MESSAGES, Item, Request
 
-_MOST_REFILED = 8
+_END_OF_CHAT = 4
+"""The exchanges that are read when nothing in the older ones can need changing."""
+_HELD = 6
+_BRIEF_MESSAGE = 60
 
 
-@dataclass
+@dataclass(frozen=True)
+class Setting:
+    """All that a request is recognised with, besides the records."""
+
+    fingerprinter: Fingerprinter
+    apps: Apps
+    now: datetime
+    headers: Mapping[str, str]
+    blackouts: Collection[str] = ()
+    """The ids of those that are not over."""
+    agent_names: Collection[str] = ()
+    quiet: bool = False
+    is_over: bool = False
+    """Its last message is not being answered."""
+
+
+@dataclass(frozen=True)
 class Chat:
-    exchanges: list[Owned]
-    opening: Opening
-    filings: list[tuple[Take, list[int]]] = field(default_factory=list)
-    """New clues to known takes, so that the next request finds them at once."""
-    changed: list[Take] = field(default_factory=list)
-    past: Past | None = None
-    """Of its exchanges, only the first is among `exchanges`."""
-    is_settled: bool = False
-    """After any unknown start, each exchange is just as it was filed, and all of one turn."""
+    request: Request
+    setting: Setting
+    matcher: Matcher
+    matches: list[Match]
+    """Empty if the request holds no exchange."""
+    ending: Ending
+    injected: Injected
+    side_prompt: SidePrompt | None
+    """Set for a request that the app makes for itself."""
+    transcript: Transcript | None = None
+    """Where its messages were read from, if they came as one text."""
 
     @property
-    def length(self) -> int:
-        return len(self.exchanges) + (len(self.past.wholes) - 1 if self.past else 0)
+    def items(self) -> Sequence[Item]:
+        return self.matcher.items
+
+    @property
+    def is_a_copy(self) -> bool:
+        """Its messages are a transcript for some other reader, who did not drink."""
+        heads, reader = self.matcher.records.flattened_heads, self.matcher.reader
+        return bool(self.transcript and self.side_prompt) and head_of(self.request, reader) not in heads
+
+    @property
+    def held(self) -> Attempt | None:
+        return _held(self.request, self.matcher)
 
 
-def recognise(search: Search, moment: Moment, *, held: Take | None = None, before: int = 0) -> Chat | None:
-    """`held` and `before` stand for the history that a provider holds. None: the request has no turn."""
-    exchanges = split(search.cutter, search.memory.moving, before)
-    if not exchanges:
+def recognise(request: Request, records: Records, setting: Setting) -> Chat:
+    reader = Reader(setting.fingerprinter, wrappers_of(setting.apps))
+    conversation = sides.conversation_of(setting.headers)
+    chat_id = setting.fingerprinter.exact(conversation) if conversation else 0
+    side_prompt = sides.side_prompt_of(request, setting.headers, setting.apps)
+    matcher = Matcher(request.items, reader, records, setting.blackouts, chat_id)
+    chat = _chat(request, setting, matcher, side_prompt or (sides.UNNAMED if setting.quiet else None))
+    has_history = any(match.attempt and match.exchange.answer for match in chat.matches)
+    if has_history or request.held or not chat.matches or (side_prompt and side_prompt.translates):
+        return chat
+    return _with_transcript(chat)
+
+
+def held_key(fingerprinter: Fingerprinter, reference: str) -> int:
+    """For the id of a response or a conversation that the provider holds."""
+    return mix(fingerprinter.exact(reference), _HELD)
+
+
+def head_of(request: Request, reader: Reader) -> int:
+    """An app starts every turn of a chat alike, and starts its own requests differently."""
+    texts = (request.instructions, *(text for item in request.items[:1] for text in item.texts))
+    first = next((text for text in texts if text.strip()), "").lstrip()[:200].partition("\n")[0]
+    return next((line.fingerprint for line in reader.message(first)), 0)
+
+
+def _held(request: Request, matcher: Matcher) -> Attempt | None:
+    if not (reference := request.follows or request.conversation):
         return None
-    matches, chat = _match(search, exchanges)
-    changed = [owned for owned, found in zip(chat, matches, strict=True) if found and not found.exact]
-    changed += [chat[-1]] if matches[-1] is None else []
-    if learn_moving(search, changed):
-        exchanges = split(search.cutter, search.memory.moving, before)
-        matches, chat = _match(search, exchanges)
-    return _chat_of(search, moment, matches, chat, held=held, before=before)
+    records, key = matcher.records, held_key(matcher.reader.fingerprinter, reference)
+    return records.by_id.get(records.by_held_key.get(key, 0))
 
 
-def recognise_after(past: Past, search: Search, moment: Moment) -> Chat | None:
-    """What `recognise` would give, from a request that was read without its past.
-
-    None if that takes the whole request. The search's memory is then spoilt.
-    """
-    memory = search.memory
-    exchanges = split(search.cutter, memory.moving, past.before, past.head_items, past.earlier)
-    if len(exchanges) < RECENT_EXCHANGES or not (past.stranger is None or past.stranger in memory.strangers):
-        return None
-    _find_at_once(search, [past.head, *exchanges])
-    recent = exact_matches(search, exchanges if exchanges[-1].answered else exchanges[:-1])
-    if not (all(recent) and recent[0] and recent[0].take.parent == past.turns[-1]):
-        return None
-    head = next((take for take in search.takes([past.head.whole]) if take.id == past.head_take), None)
-    matches = [Match(head, exact=True) if head else None, *recent, *[None] * (len(exchanges) - len(recent))]
-    chat = _owned([past.head, *exchanges], matches)
-    if matches[-1] is None and learn_moving(search, chat[-1:]):
-        return None
-    result = _chat_of(search, moment, matches, chat, past=past)
-    return result if result.is_settled else None
-
-
-def _chat_of(
-    search: Search,
-    moment: Moment,
-    matches: list[Match | None],
-    chat: list[Owned],
-    *,
-    held: Take | None = None,
-    before: int = 0,
-    past: Past | None = None,
+def _chat(
+    request: Request,
+    setting: Setting,
+    matcher: Matcher,
+    side_prompt: SidePrompt | None,
+    transcript: Transcript | None = None,
 ) -> Chat:
-    opening = carried_on(search, chat[-1], matches[-1])
-    if opening is None:
-        matches[-1], chat[-1].take = None, None
-    present = {found.take.turn for found in matches if found}
-    present.update(past.turns if past else ())
-    result = Chat(chat, opening or Opening("new"), past=past)
-    _settle(search, result, matches, present, len(chat) - (opening is None))
-    parent = max(chat[-2].takes(), key=lambda take: take.turn, default=None) if len(chat) > 1 else held
-    if opening:
-        result.opening = replace(opening, parent=parent)
-    else:
-        present.update(take.turn for owned in chat[-3:-1] for take in owned.takes())
-        result.opening = opened(
-            search, chat[-1], parent, present, moment, depth=len(chat) - 1 + 2 * bool(before)
-        )
-    return result
+    last = MOST_MESSAGES if setting.blackouts or matcher.records.changes_history else _END_OF_CHAT
+    exchanges = exchanges_of(matcher.items, matcher.reader, setting.apps.speakers.values(), last)
+    if not exchanges:
+        return Chat(request, setting, matcher, [], Ending("new"), Injected(), side_prompt, transcript)
+    ends_open = not (setting.is_over or (side_prompt and transcript))
+    matches, injected = _matches(matcher, exchanges, ends_open=ends_open)
+    if _trails(matcher, matches, injected):
+        matches, injected = _matches(matcher, without_last(exchanges), ends_open=ends_open)
+    ending = ending_of(matcher, matches, injected, setting.now, _held(request, matcher))
+    return Chat(request, setting, matcher, matches, ending, injected, side_prompt, transcript)
 
 
-def _match(search: Search, exchanges: list[Exchange]) -> tuple[list[Match | None], list[Owned]]:
-    _find_at_once(search, exchanges)
-    matches = match(search, exchanges)
-    return matches, _owned(exchanges, matches)
+def _matches(matcher: Matcher, exchanges: list[Exchange], *, ends_open: bool) -> tuple[list[Match], Injected]:
+    matches = matcher.match(exchanges, ends_open=ends_open)
+    if ends_open and not is_answered(matcher, matches):
+        matches[-1] = Match(matches[-1].exchange)
+    return matches, find_injected(matcher, matches)
 
 
-def _find_at_once(search: Search, exchanges: list[Exchange]) -> None:
-    """One query serves a chat that has only grown."""
-    search.find([*(each.whole for each in exchanges), *opening_clues(search, Owned(exchanges[-1], None))])
+def _trails(matcher: Matcher, matches: list[Match], injected: Injected) -> bool:
+    """The last message is only the app's lines, after a tool's result, a scripted reply or a known one."""
+    if len(matches) < 2 or matches[-1].attempt or not (previous := matches[-2]).exchange.answer:
+        return False
+    words = matches[-1].exchange.words()
+    if not words or not all(span.line.among(injected.following) for span in words):
+        return False
+    has_moved_before = previous.attempt and all(s.line.among(previous.attempt.injected_lines) for s in words)
+    return bool(has_moved_before) or not previous.attempt or bool(previous.exchange.calls)
 
 
-def _owned(exchanges: list[Exchange], matches: list[Match | None]) -> list[Owned]:
-    return [
-        Owned(each, found.take if found else None) for each, found in zip(exchanges, matches, strict=True)
-    ]
+def _with_transcript(chat: Chat) -> Chat:
+    """A lone message that quotes recorded turns is a side request, unless it is a whole chat going on."""
+    request, setting, matcher = chat.request, chat.setting, chat.matcher
+    place = chat.matches[-1].exchange.place
+    spans = [span for each in chat.matches if each.exchange.place == place for span in each.exchange.message]
+    if not (texts := {(span.item, span.part) for span in spans if span.line.kind != "file"}):
+        return chat
+    at = max(texts, key=lambda at: len(request.items[at[0]].texts[at[1]]))
+    text, reader, records = request.items[at[0]].texts[at[1]], matcher.reader, matcher.records
+    quoted, head = quoted_attempts(text, reader, records), head_of(request, reader)
+    is_marked = any(span.line.kind == "instruction" and (span.item, span.part) == at for span in spans)
+    is_flat = is_marked or head in records.flattened_heads
+    if not (quoted or is_flat or chat.side_prompt) or _only_remembers(chat, spans, quoted, head):
+        return chat
+
+    def read(side_prompt: SidePrompt | None) -> Chat | None:
+        names = setting.agent_names
+        transcript = transcript_in(request.items, at, reader, records, names, is_over=side_prompt is not None)
+        if transcript is None:
+            return None
+        inner = replace(matcher, items=transcript.items(request.items))
+        return _chat(request, setting, inner, side_prompt, transcript)
+
+    flattened = None if chat.side_prompt else read(None)
+    if flattened and _goes_on(flattened, quoted, head, is_marked=is_marked):
+        return flattened
+    side_prompt = chat.side_prompt or (sides.UNNAMED if quoted else None)
+    return (side_prompt and read(side_prompt)) or replace(chat, side_prompt=side_prompt)
 
 
-def _settle(search: Search, chat: Chat, matches: list[Match | None], present: set[int], count: int) -> None:
-    strangers = next((at for at, found in enumerate(matches) if found), count)
-    chat.is_settled = all(found and found.exact for found in matches[strangers:-1])
-    for at in range(count):
-        owned, found = chat.exchanges[at], matches[at]
-        if 0 < at < strangers or (at and found and found.exact and _is_settled(search, owned, found.take)):
-            continue
-        later = chat.exchanges[at + 1].take if at + 1 < count else None
-        share_out(search, owned, present, first=at == 0, next_take=later)
-        added = note_strays(search, owned, first=at == 0)
-        if at or owned.others or owned.whole_items or search.hides(owned.take):
-            chat.is_settled = False
-        if found and added:
-            found.take.added = bounded((*found.take.added, *added))
-            chat.changed.append(found.take)
-            chat.filings.append((found.take, Clue.SAID.each(added)))
-    if strangers and not chat.past:
-        search.memory.strangers[chat.exchanges[strangers - 1].exchange.history] = None
-    chat.filings += _refilings(search, chat, matches)
+def _only_remembers(chat: Chat, spans: list[Span], quoted: list[Attempt], head: int) -> bool:
+    """The quotes are in a block of memories, beside the first words of a chat."""
+    own = "\n".join(text_of(chat.items, span) for span in spans if span.line.kind == "words")
+    if chat.side_prompt or not own or not quoted:
+        return False
+    is_a_turn = len(own) < _BRIEF_MESSAGE or any(each.head == head for each in quoted)
+    return is_a_turn and not quoted_attempts(own, chat.matcher.reader, chat.matcher.records)
 
 
-def _is_settled(search: Search, owned: Owned, take: Take) -> bool:
-    """Only a hidden turn that has changed since it was recorded needs looking at line by line."""
-    return take.window not in search.windows or owned.exchange.message == take.message
-
-
-def _refilings(search: Search, chat: Chat, matches: list[Match | None]) -> list[tuple[Take, list[int]]]:
-    """File a reshaped turn under its new shape, if the match is certain or has just been built upon."""
-    filings = []
-    for owned, found in zip(chat.exchanges[:-1], matches, strict=False):
-        if found is None or found.exact or owned.others or owned.whole_items:
-            continue
-        whole = owned.exchange.whole
-        filed = search.find([whole]).get(whole, ())
-        # A shape that several turns share is weighed afresh each time in any case.
-        is_news = all(take is not found.take for take in filed) and len({take.turn for take in filed}) < 2
-        if is_news and (found.score >= CERTAIN or owned is chat.exchanges[-2]):
-            filings.append((found.take, [whole, *Clue.HEARD.each(owned.exchange.replies[-1:])]))
-    return filings[-_MOST_REFILED:]
+def _goes_on(chat: Chat, quoted: list[Attempt], head: int, *, is_marked: bool) -> bool:
+    """Whether a transcript asks for the next reply in it."""
+    assert chat.transcript
+    is_usual = any(each.head == head for each in quoted)
+    if not chat.transcript.is_labelled:
+        return is_usual
+    if is_marked and (is_usual or not quoted):
+        return True
+    spoken = [each for each in chat.transcript.entries if each.words_start < each.end]
+    if spoken[-1].role != "user":
+        return False
+    earlier, records = chat.ending.earlier, chat.matcher.records
+    if earlier is None or not shared_spans(chat.ending.own, earlier, records):
+        return True
+    # It ends in a recorded message. A copy that was made after the reply would hold the reply too.
+    return earlier.flattened or (earlier is records.latest and bool(earlier.replies))

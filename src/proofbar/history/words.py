@@ -1,4 +1,4 @@
-"""The wording of notes and gaps, and the tables of what apps write in the human's place."""
+"""The wording of notes and gaps, and the tables of what apps write in the person's place."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -29,6 +29,12 @@ class HistoryWords:
     """A few `{scraps}` of the hidden turns."""
     recalled: _Line
     """Gives the `{facts}` in a note, when the app no longer sends the hidden turns."""
+    returned: _Line
+    """Comes before the hidden turns that a summary left out, once memory is back."""
+    returned_person: _Line
+    """Stands before each of the person's lines among those turns."""
+    returned_agent: _Line
+    """Stands before each of the companion's lines among them."""
     when: _Line
     """Joins a `{weekday}` and a `{part}` of the day."""
     weekdays: Annotated[tuple[_Line, ...], Len(7, 7)]
@@ -52,7 +58,9 @@ class SidePrompt:
     within: Annotated[int, Ge(0), Le(100_000)] = 200
     """How many characters may come before them. 0 means that the message starts with them."""
     with_history: bool = False
-    """Whether the app sends the chat's messages with it. If not, a human who quotes it is left alone."""
+    """Whether the app sends the chat's messages with it. If not, a person who quotes it is left alone."""
+    translates: bool = False
+    """The request is about one text that the person picked, so that text is never masked."""
 
 
 @dataclass(frozen=True)
@@ -69,42 +77,13 @@ class Wrapper:
 
 
 @dataclass(frozen=True)
-class Transcript:
-    """The chat, copied into the prompt of a side request. Hidden turns are cut out of it."""
-
-    opens: _Sign
-    """The words just before it."""
-    closes: _Sign
-    """The words just after it."""
-    human: _Sign
-    """How each of the human's messages starts, at the start of a line."""
-    model: _Sign
-    """How each reply starts."""
-    calls: _Sign
-    """What stands between a reply and its tool calls."""
-    result: _Sign
-    """How a tool's result starts, with `{id}` in the place of the call's id."""
-
-
-@dataclass(frozen=True)
-class Echo:
-    """An app's own reminder of what the human said. It is left out until every blackout is over."""
-
-    opens: _Sign
-    """How it starts."""
-    closes: _Sign
-    """How it ends."""
-
-
-@dataclass(frozen=True)
 class Apps:
     side_prompts: Annotated[dict[str, SidePrompt], MaxLen(500)]
     """By any name. A pack adds a row under a new name, or replaces one under its name."""
     wrappers: Annotated[dict[str, Wrapper], MaxLen(500)]
     """By any name. Where two start alike, the longer `opens` wins."""
-    transcripts: Annotated[dict[str, Transcript], MaxLen(20)]
-    """By any name."""
-    echoes: Annotated[dict[str, Echo], MaxLen(20)]
-    """By any name."""
+    memory_tools: Annotated[dict[str, _Sign], MaxLen(200)]
+    """Part of the name of each tool that stores or recalls memories. Only its letters are compared. What was
+    said in a blackout is masked in such a tool's results."""
     speakers: Annotated[dict[str, _Sign], MaxLen(50)]
     """How an app names the next speaker of a group chat, with `{name}` in the name's place."""

@@ -52,7 +52,7 @@ class News:
     """By blackout, the facts of those whose turns the app no longer sends. Each is told once."""
 
 
-def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) -> Note | None:
+def note_for(news: News, told: Told, attempt: int = 0, *, restate: bool = False) -> Note | None:
     """`restate` says again all that still stands, even where `told` has it."""
     state, words = news.state, news.words
     events = {key: text for key, text in news.events.items() if key not in told.events}
@@ -96,7 +96,7 @@ def note_for(news: News, told: Told, take: int = 0, *, restate: bool = False) ->
         events=tuple(events),
         lost=tuple(window.id for window in state.blackouts),
     )
-    return Note(take, telling, words.marker, "\n".join(body), news.person.text, "\n".join(closing))
+    return Note(attempt, telling, words.marker, "\n".join(body), news.person.text, "\n".join(closing))
 
 
 def fold(tolds: Iterable[Told]) -> Told:

@@ -16,7 +16,7 @@ _CATALOGUES = {
     ("foods",),
     ("pantry",),
     ("kinds",),
-    *(("apps", table) for table in ("side_prompts", "wrappers", "transcripts", "echoes")),
+    *(("apps", table) for table in ("side_prompts", "wrappers")),
 }
 
 
@@ -42,6 +42,7 @@ def join(sources: Sequence[Source]) -> Layer:
     if problems:
         raise BrokenPack(problems)
     _move_renamed_keys(layer)
+    _drop_retired_tables(layer)
     return layer
 
 
@@ -91,6 +92,13 @@ def _add(new: Table, into: Table, at: Key, file: str, origins: dict[Key, str]) -
         else:
             into[key] = value
             origins[here] = file
+
+
+def _drop_retired_tables(layer: Layer) -> None:
+    """Packs written for 0.1 may describe an app's copies of the chat, which are now masked in any layout."""
+    if isinstance(apps := layer.table.get("apps"), dict):
+        for retired in ("transcripts", "echoes"):
+            apps.pop(retired, None)
 
 
 def _move_renamed_keys(layer: Layer) -> None:

@@ -36,7 +36,7 @@ def for_gateway(
     state: State,
     told: Told,
     *,
-    take: int,
+    attempt: int,
     recalled: Mapping[str, str],
     earlier: Note | None = None,
     last_reply: Sequence[int] = (),
@@ -65,7 +65,7 @@ def for_gateway(
         ),
         recalled={id_: words.history.recalled.replace("{facts}", facts) for id_, facts in recalled.items()},
     )
-    note = note_for(news, told, take)
+    note = note_for(news, told, attempt)
     return earlier if note and earlier and says_the_same(earlier, note) else note
 
 

@@ -15,6 +15,8 @@ from tests.support.provider.history import entries_of
 from tests.support.provider.script import Call
 
 SDK_ERRORS = (openai.APIError, anthropic.APIError, genai.errors.APIError, httpx2.TransportError)
+LONG_CARD = "Mira keeps a bar by the harbour. " * 2000
+"""Beside it, an evening's notes stay within their share of the request."""
 # Loading the trusted certificates for every client would cost more than most tests do.
 _TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 

@@ -126,14 +126,11 @@ class Evening(Drinking):
         assert GAP not in stage["reset"].text
 
 
-class Flattened(Always):
-    scene, setups = "evening", ("single",)
+class Flattened(Evening):
+    setups = ("single",)
 
-    def test_a_chat_in_one_message_gets_cups_but_its_blackout_is_soft(self, stage):
-        assert OFFER in stage["cup"].text
-        assert stage["cup"].drinks > 0
-        assert stage["swipe"].drinks == 0
-        assert stage.traffic["latest"]["softBecause"] == "flattened"
+    def test_a_chat_in_one_message_has_a_hard_blackout(self, stage):
+        assert stage.traffic["latest"]["enforced"]
 
 
 class DrunkFromTheStart(Always):

@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from proofbar.history.sides import CONVERSATION_HEADERS, SUB_AGENT_HEADERS
+from proofbar.history.parse.sides import CONVERSATION_HEADERS, SUB_AGENT_HEADERS
 from proofbar.packs import builtin_pack
 from tests.support.provider import PATHS
 from tests.support.working_evening.scene import COMPACTING, SECOND_SECRET, SECRET, SUMMARY

@@ -91,6 +91,11 @@ def voices_in(text: str, name: str = "") -> list[str]:
     return [_UNNAMED] if own_words(text) else []
 
 
+def names_a_speaker(text: str) -> bool:
+    """Whether this is an app's line that says who is speaking."""
+    return any(_named(text, ""))
+
+
 def folded_name(name: str) -> str:
     return " ".join(folded(name).split()).encode(errors="ignore").decode()
 

@@ -13,7 +13,7 @@ from proofbar.service.bar import ledger
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.database import lock_name
-from proofbar.store.tables import agents, people, preferences, turns
+from proofbar.store.tables import agents, attempts, people, preferences
 from proofbar.store.tables.agents import Agent
 
 
@@ -46,7 +46,7 @@ def change(ctx: Context, agent_id: str, form: AgentForm) -> Agent:
         if agent.name != before.name:
             _check_name_is_free(tx, agent)
         if before.person and before.person != agent.person:
-            agents.add_former_person(tx, agent.id, before.person, ctx.now() + turns.KEPT_FOR)
+            agents.add_former_person(tx, agent.id, before.person, ctx.now() + attempts.KEPT_FOR)
         _meet_person(tx, agent)
         agents.save(tx, agent)
         ledger.retune(ctx, agent)

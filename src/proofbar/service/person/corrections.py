@@ -13,7 +13,8 @@ from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_id
-from proofbar.store.tables import agents, evidence, turns
+from proofbar.service.turns.log import erase_person_notes
+from proofbar.store.tables import agents, evidence
 from proofbar.store.tables import people as settings
 
 _AN_INSTANT = timedelta(microseconds=1)
@@ -102,7 +103,7 @@ def erase(ctx: Context, name: str) -> int:
             agents.lock(tx, agent_id)
         sensing.lock(tx, name)
         for agent_id in holders:
-            turns.erase_person_notes(tx, agent_id)
+            erase_person_notes(ctx, agent_id)
         chosen = replace(settings.get(tx, name), skipped_at=None)
         # The person's own names are needed only while they are sensed.
         settings.save(tx, name, chosen if agents.every(tx, person=name) else replace(chosen, speakers=()))

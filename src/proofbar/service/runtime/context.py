@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from proofbar.packs.shelf import Shelf
 from proofbar.refusal import Refusal
 from proofbar.service.runtime import home
-from proofbar.service.runtime.pasts import Pasts
+from proofbar.service.runtime.record_cache import RecordCache
 from proofbar.service.runtime.settings import Settings
 from proofbar.service.runtime.vault import Vault, new_token
 from proofbar.store.database import Store, lock_name
@@ -24,7 +24,7 @@ class Context:
     packs: Shelf
     now: Callable[[], datetime]
     chance: Callable[[], float]
-    pasts: Pasts = field(default_factory=Pasts)
+    records: RecordCache = field(default_factory=RecordCache)
 
 
 def open_context(

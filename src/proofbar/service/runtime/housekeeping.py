@@ -14,6 +14,7 @@ from proofbar.service.voice.sender import sending
 from proofbar.store.tables import (
     access,
     agents,
+    attempts,
     evidence,
     keys,
     links,
@@ -21,7 +22,7 @@ from proofbar.store.tables import (
     outbox,
     preferences,
     receipts,
-    turns,
+    seals,
 )
 
 FIRST_AFTER_SECONDS = 5.0
@@ -30,7 +31,7 @@ EVERY_SECONDS = 600.0
 LONGEST_STRIDE = timedelta(days=1)
 """How far one round moves the time that rows expire by, so that a clock years ahead cannot empty a store."""
 
-_TOPICS = (access, agents, evidence, keys, links, oauth, outbox, receipts, turns)
+_TOPICS = (access, agents, evidence, keys, links, oauth, outbox, receipts, attempts, seals)
 _LAST_ROUND = "pruned_until"
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,6 @@
-"""A chat request's way through the gateway: `prepare` before it is forwarded, `finish` after the reply."""
+"""A chat request's way through the gateway: `prepare` before it is forwarded, then `finish` or `fail`."""
 
-from proofbar.service.turns.finishing import Ticket, finish
+from proofbar.service.turns.finishing import Ticket, fail, finish
 from proofbar.service.turns.preparing import Prepared, prepare, unseen
 from proofbar.service.turns.reports import SentNote, notes_sent, traffic
 from proofbar.store.tables.traffic import RequestShape, Traffic
@@ -11,6 +11,7 @@ __all__ = [
     "SentNote",
     "Ticket",
     "Traffic",
+    "fail",
     "finish",
     "notes_sent",
     "prepare",

@@ -1,111 +1,142 @@
-"""The body follows the reply that the user keeps."""
+"""The body follows the reply that the person keeps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection
+from msgspec.structs import replace
 
-from proofbar.history.opening import SWIPE_TIME, Opening
-from proofbar.history.takes import Memory, Stake, Take
+from proofbar.history import Chat
+from proofbar.history.attempt import Attempt
+from proofbar.history.match.ending import is_current
+from proofbar.history.parse.letters import letters_of
 from proofbar.service.bar import drinking, ledger
 from proofbar.service.runtime.context import Context
+from proofbar.service.turns.log import Log
 from proofbar.store.tables import ledger as entries
-from proofbar.store.tables import turns
-from proofbar.store.tables.agents import Agent
+from proofbar.store.tables.traffic import AppliedChoice, Progress
 from proofbar.wire.replies import ToolCall
 from proofbar.wire.tags import Choice
 
-_DRINKING_TOOLS = ("proof_drink", "proof_sip", "proof_reject_link")
+_DRINKING_TOOLS = tuple(map(letters_of, ("proof_drink", "proof_sip", "proof_reject_link")))
 # With no result to show that a call was run, only an entry soon after it is taken for its own.
 _UNREPORTED_CALL = timedelta(minutes=2)
 
 
 def count_drinking_calls(calls: Sequence[ToolCall]) -> int:
-    """Apps put their own prefixes and suffixes on a tool's name."""
-    return sum(any(tool in call.name for tool in _DRINKING_TOOLS) for call in calls)
+    """Apps put their own prefixes, suffixes and capitals on a tool's name."""
+    return sum(any(tool in letters_of(call.name) for tool in _DRINKING_TOOLS) for call in calls)
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What a request shows of the person's choice of replies, where the body does not follow it yet."""
+
+    attempt: Attempt | None = None
+    """Its reply is the one that was kept."""
+    ran_tools: bool = False
+    discarded: int = 0
+    """The swipe group whose reply is being replaced, or was stopped and thrown away."""
+
+    def __bool__(self) -> bool:
+        return bool(self.attempt or self.discarded)
+
+
+def kept_in(chat: Chat, progress: Progress) -> Kept:
+    ending, in_loop = chat.ending, chat.ending.kind == "loop"
+    attempt = ending.earlier if in_loop else ending.parent
+    discarded = ending.earlier.swipe_group if ending.earlier and ending.replaces else 0
+    if attempt and not (in_loop or is_current(chat.matcher, attempt, chat.setting.now)):
+        attempt = None
+    if attempt and (attempt.stopped or attempt.owed) and not _is_resent(chat, attempt):
+        discarded = discarded or attempt.swipe_group * attempt.stopped
+        attempt = None
+    applied = progress.applied.get(attempt.swipe_group) if attempt else None
+    differs = attempt and (attempt.owed or (applied and (applied.attempt != attempt.id or applied.awaited)))
+    return Kept(attempt if differs else None, in_loop, discarded * (discarded in progress.applied))
+
+
+def _is_resent(chat: Chat, attempt: Attempt) -> bool:
+    return any(attempt in match.attempts() and match.exchange.answer for match in chat.matches[-4:])
 
 
 @dataclass(frozen=True)
 class Choices:
-    """Within each slot, the ledger holds the entries of one take and no other."""
+    """Within each swipe group, the ledger holds the entries of one attempt and no other."""
 
     ctx: Context
-    tx: Connection
-    agent: Agent
-    memory: Memory
-    finder: turns.Finder
+    log: Log
 
-    def follow(self, opening: Opening, chat: int) -> bool:
-        """Bring the body in line with what this request shows was kept. Returns whether it changed."""
-        earlier, parent = opening.earlier, opening.parent
-        if earlier and opening.kind == "loop":
-            self._claim(earlier.slot, reported=True)
-            return self.keep(earlier)
-        if earlier and opening.kind == "continuation":
-            return self._may_follow(earlier, chat) and (self.keep(earlier) | self._try_again(opening.slot))
-        changed = parent is not None and self._may_follow(parent, chat) and self.keep(parent)
-        return (earlier is not None and opening.replaces and self._try_again(earlier.slot)) or changed
+    @property
+    def _applied(self) -> dict[int, AppliedChoice]:
+        return self.log.progress.applied
 
-    def keep(self, take: Take) -> bool:
-        stake = self.memory.stakes.get(take.slot)
-        if not take.owed and (stake is None or stake.take == take.id):
-            return False
-        changed = self._discard(take.slot)
-        ledger.restore(self.ctx, self.agent, take.entries)
-        self.memory.stakes[take.slot] = Stake(take.id, take.entries)
-        if choice := take.owed:
-            take.owed = None
-            self.make(take, choice)
-            turns.save(self.tx, self.agent.id, take)
-        return changed or bool(take.entries)
+    def follow(self, kept: Kept) -> int:
+        """Gives the id of the attempt whose choices were withdrawn for a new one, or 0."""
+        if kept.attempt:
+            self._claim(kept.attempt.swipe_group, reported=kept.ran_tools)
+            self.keep(kept.attempt.id)
+        if (applied := self._applied.get(kept.discarded)) is None:
+            return 0
+        self._discard(kept.discarded)
+        # These pass to the attempt that is about to be made, and stand or fall with it.
+        self._applied[kept.discarded].entries = drinking.offer_again(
+            self.ctx, self.log.agent, applied.entries
+        )
+        return applied.attempt
 
-    def make(self, take: Take, choice: Choice) -> None:
-        stake = self._stake_of(take)
-        drinks = choice.kind == "drink"
-        if seq := drinking.answer_by_tag(self.ctx, self.agent, drinks, choice.mouths, take.at):
-            stake.entries = take.entries = (*take.entries, seq)
+    def take_over(self, attempt: Attempt) -> Attempt:
+        """A new attempt fills the place that `follow` emptied for it."""
+        if (applied := self._applied.get(attempt.swipe_group)) is None or applied.attempt:
+            return attempt
+        applied.attempt = attempt.id
+        return replace(attempt, entries=applied.entries)
 
-    def await_calls(self, take: Take, count: int) -> None:
-        stake, head = self._stake_of(take), entries.head(self.tx, self.agent.id)
-        stake.awaited, stake.since, stake.after_entry = count, self.ctx.now(), head[0] if head else 0
-
-    def _stake_of(self, take: Take) -> Stake:
-        self.keep(take)
-        return self.memory.stakes.setdefault(take.slot, Stake(take.id, take.entries))
-
-    def _may_follow(self, take: Take, chat: int) -> bool:
-        """Other chats undo nothing, and nor does a branch from long ago."""
-        is_current = take.turn in self.memory.tips or self.ctx.now() - take.at < SWIPE_TIME
-        return is_current and not (0 != take.chat != chat != 0)
-
-    def _try_again(self, slot: int) -> bool:
-        stake = self.memory.stakes.get(slot)
-        if not (self._discard(slot) and stake):
-            return False
-        # These pass to the take that is about to open, and stand or fall with it.
-        self.memory.stakes[slot].entries = drinking.offer_again(self.ctx, self.agent, stake.entries)
-        return True
-
-    def _discard(self, slot: int) -> bool:
-        self._claim(slot, reported=False)
-        if (stake := self.memory.stakes.pop(slot, None)) is None:
-            return False
-        ledger.withdraw(self.ctx, self.agent, stake.entries)
-        self.memory.stakes[slot] = Stake(take=0)
-        return bool(stake.entries)
-
-    def _claim(self, slot: int, *, reported: bool) -> None:
-        stake = self.memory.stakes.get(slot)
-        if not (stake and stake.awaited and stake.since and (take := self.finder.by_id(stake.take))):
+    def keep(self, attempt_id: int) -> None:
+        if (attempt := self.log.get(attempt_id)) is None:
             return
-        claimed = {seq for other in self.memory.stakes.values() for seq in other.entries}
+        if attempt.owed:
+            self.log.save(self.make(replace(attempt, owed=()), attempt.owed))
+        elif attempt.swipe_group in self._applied:
+            self._apply(attempt)
+
+    def make(self, attempt: Attempt, choices: Sequence[Choice]) -> Attempt:
+        applied = self._apply(attempt)
+        for choice in choices:
+            drinks = choice.kind == "drink"
+            if seq := drinking.answer_by_tag(self.ctx, self.log.agent, drinks, choice.mouths, attempt.at):
+                applied.entries += (seq,)
+        return replace(attempt, entries=applied.entries)
+
+    def await_calls(self, attempt: Attempt, count: int) -> None:
+        applied, head = self._apply(attempt), entries.head(self.log.tx, self.log.agent.id)
+        applied.awaited, applied.since, applied.after_entry = count, self.ctx.now(), head[0] if head else 0
+
+    def _apply(self, attempt: Attempt) -> AppliedChoice:
+        applied = self._applied.get(attempt.swipe_group)
+        if applied is None or applied.attempt != attempt.id:
+            self._discard(attempt.swipe_group)
+            ledger.restore(self.ctx, self.log.agent, attempt.entries)
+            applied = self._applied[attempt.swipe_group] = AppliedChoice(attempt.id, attempt.entries)
+        return applied
+
+    def _discard(self, group: int) -> None:
+        self._claim(group, reported=False)
+        if applied := self._applied.pop(group, None):
+            ledger.withdraw(self.ctx, self.log.agent, applied.entries)
+            self._applied[group] = AppliedChoice(attempt=0)
+
+    def _claim(self, group: int, *, reported: bool) -> None:
+        """Give an attempt the entries that its tool calls made."""
+        applied = self._applied.get(group)
+        if not (applied and applied.awaited and applied.since and (attempt := self.log.get(applied.attempt))):
+            return
+        claimed = {seq for other in self._applied.values() for seq in other.entries}
         made = [
             entry.seq
-            for entry in ledger.tool_entries(self.ctx, self.agent, stake.since)
-            if entry.seq > stake.after_entry and entry.seq not in claimed
-            if reported or entry.at - stake.since < _UNREPORTED_CALL
+            for entry in ledger.tool_entries(self.ctx, self.log.agent, applied.since)
+            if entry.seq > applied.after_entry and entry.seq not in claimed
+            if reported or entry.at - applied.since < _UNREPORTED_CALL
         ]
-        stake.entries = take.entries = (*take.entries, *made[: stake.awaited])
-        stake.awaited = 0
-        turns.save(self.tx, self.agent.id, take)
+        applied.entries, applied.awaited = (*attempt.entries, *made[: applied.awaited]), 0
+        self.log.save(replace(attempt, entries=applied.entries))

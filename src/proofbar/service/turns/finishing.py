@@ -1,64 +1,112 @@
-"""Recording a reply: its prints, its choice and its cost."""
+"""Recording how a request ended: its reply's fingerprints, its choices and its cost."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from msgspec.structs import replace
-from sqlalchemy import Connection
 
-from proofbar.history.answers import add_reply
-from proofbar.history.prints import Printer
-from proofbar.history.takes import Take
+from proofbar.history import record_reply
+from proofbar.history.attempt import Attempt
+from proofbar.history.parse.texts import Reader
+from proofbar.history.rewrite import LostLine
 from proofbar.service.runtime.context import Context
+from proofbar.service.turns import log as logs
+from proofbar.service.turns import seals
 from proofbar.service.turns.choices import Choices, count_drinking_calls
-from proofbar.store.tables import agents, traffic, turns
-from proofbar.store.tables.agents import Agent
-from proofbar.wire.replies import Reply
+from proofbar.service.turns.log import Log
+from proofbar.store.tables.traffic import RequestShape, Traffic
+from proofbar.wire.replies import Reply, Usage
 
 _MOST_OTHER_REPLIES = 16
+_NO_USAGE = Usage(0, 0, 0)
 
 
 @dataclass(frozen=True)
 class Ticket:
+    """What is kept of a request while the provider answers it."""
+
     agent_id: str
-    printer: Printer
-    take: int
-    """0 for a side request, of which only the cost is recorded."""
-    note_tokens: int
+    reader: Reader
+    attempt: Attempt | None
+    """None for a side request."""
+    is_stored: bool
+    replaced: int
+    """The attempt whose choices were withdrawn for this one."""
+    view: int
+    seen: Sequence[tuple[int, ...]]
+    """Clauses that the app gave the model. A reply that repeats one did not write it first."""
     may_be_held: bool
+    shape: RequestShape | None
+    note_tokens: int
+    lost: Sequence[LostLine]
+    """What a side request lacked, to be sealed under its reply."""
+    facts: Mapping[str, str]
+    first_opened: tuple[int, ...]
 
 
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
-    if not ticket.take and not reply.usage:
-        return
-    with ctx.store.write(flush=reply.choice is not None) as tx:
-        if (agent := agents.lock(tx, ticket.agent_id)) is None:
+    # The reply is cut into clauses here, ahead of the lock.
+    ticket.reader.reply(reply.text if ticket.attempt else "")
+    with logs.opened(ctx, ticket.agent_id, flush=bool(reply.choices or ticket.lost)) as log:
+        if log is None:
             return
-        finder = turns.Finder(tx, agent.id)
-        if ticket.take and (take := finder.by_id(ticket.take)):
-            _record(ctx, tx, agent, finder, take, ticket, reply)
-        if reply.usage:
-            traffic.count_tokens(tx, agent.id, reply.usage, ticket.note_tokens)
+        _count(ctx, log, ticket, reply.usage)
+        if ticket.lost and reply.text:
+            seals.seal(ctx, log, ticket.reader, reply.text, ticket.lost, ticket.facts)
+        if ticket.first_opened:
+            seals.mark_opened(log, ticket.first_opened)
+        if ticket.attempt:
+            _record(Choices(ctx, log), ticket, ticket.attempt, reply)
 
 
-def _record(
-    ctx: Context, tx: Connection, agent: Agent, finder: turns.Finder, take: Take, ticket: Ticket, reply: Reply
-) -> None:
-    unanswered = replace(take)
-    filings = [(take, add_reply(take, reply, ticket.printer, may_be_held=ticket.may_be_held))]
-    calls = 0 if reply.failed else count_drinking_calls(reply.tool_calls)
-    if reply.choice or calls or reply.others:
-        memory = traffic.memory_of(tx, agent.id)
-        choices = Choices(ctx, tx, agent, memory, finder)
-        if reply.choice:
-            choices.make(take, reply.choice)
-        if calls:
-            choices.await_calls(take, calls)
-        # Several replies to one request are swipes that the user has not looked at yet.
-        for other in reply.others[:_MOST_OTHER_REPLIES]:
-            memory.last_take += 1
-            swipe = replace(unanswered, id=memory.last_take, owed=other.choice)
-            filings.append((swipe, add_reply(swipe, other, ticket.printer, may_be_held=False)))
-            turns.add(tx, agent.id, swipe)
-        traffic.remember(tx, agent.id, memory)
-    turns.save(tx, agent.id, take)
-    turns.file(tx, agent.id, filings)
+def fail(ctx: Context, ticket: Ticket, *, sent: bool) -> None:
+    """No reply came. Without `sent` the request never reached the provider."""
+    with logs.opened(ctx, ticket.agent_id, flush=bool(ticket.replaced)) as log:
+        if log is None:
+            return
+        if sent:
+            _count(ctx, log, ticket, None)
+        if ticket.attempt and not ticket.is_stored:
+            log.add(replace(ticket.attempt, sent=sent))
+        elif ticket.attempt and not sent and (stored := log.get(ticket.attempt.id)):
+            log.save(replace(stored, sent=bool(stored.calls)))
+        _bring_back_the_replaced(Choices(ctx, log), ticket)
+
+
+def _count(ctx: Context, log: Log, ticket: Ticket, usage: Usage | None) -> None:
+    note_tokens, usage = ticket.note_tokens if usage else 0, usage or _NO_USAGE
+    tokens = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, note_tokens)
+    log.counted = Traffic(1, *tokens, ctx.now(), ticket.shape)
+
+
+def _record(choices: Choices, ticket: Ticket, attempt: Attempt, reply: Reply) -> None:
+    log, seen = choices.log, set(chain(*ticket.seen))
+    unanswered = log.get(attempt.id) if ticket.is_stored else attempt
+    if unanswered is None:
+        return
+    # Masks in a tool's result change the view between the steps of one loop.
+    unanswered = replace(unanswered, view=ticket.view) if unanswered.view >= 0 else unanswered
+    attempt = record_reply(unanswered, reply, ticket.reader, seen, may_be_held=ticket.may_be_held)
+    attempt = replace(attempt, owed=reply.marks.choices) if reply.failed else attempt
+    attempt = log.save(attempt) if ticket.is_stored else log.add(attempt)
+    if reply.failed:
+        _bring_back_the_replaced(choices, ticket)
+        return
+    if reply.choices:
+        attempt = log.save(choices.make(attempt, reply.choices))
+    if calls := count_drinking_calls(reply.tool_calls):
+        choices.await_calls(attempt, calls)
+    # Several replies to one request are swipes that the person has not looked at yet.
+    for other in reply.others[:_MOST_OTHER_REPLIES]:
+        swipe = replace(
+            unanswered, id=0, turn=attempt.turn, swipe_group=attempt.swipe_group, owed=other.choices
+        )
+        log.add(record_reply(swipe, other, ticket.reader, seen))
+
+
+def _bring_back_the_replaced(choices: Choices, ticket: Ticket) -> None:
+    """After a failed regenerate the earlier reply is still on the screen, unless another has come since."""
+    applied = choices.log.progress.applied.get(ticket.attempt.swipe_group) if ticket.attempt else None
+    if ticket.replaced and ticket.attempt and applied and applied.attempt == ticket.attempt.id:
+        choices.keep(ticket.replaced)

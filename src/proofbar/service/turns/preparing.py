@@ -1,28 +1,33 @@
 """Making a request ready for the provider."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
 
-from msgspec import structs
+from msgspec.structs import replace
 
-from proofbar.history.editing import Editor
-from proofbar.history.pieces import Cutter
-from proofbar.history.recognising import Chat
-from proofbar.history.sides import is_flattened, is_side_request
-from proofbar.history.transcripts import entries_in
+from proofbar.history import Plan, Rewritten, new_attempt, rewrite
+from proofbar.history.attempt import Attempt
+from proofbar.history.recording import prefill_keys, without_seen
+from proofbar.history.rewrite import hidden_attempts
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
+from proofbar.service.turns import log as logs
+from proofbar.service.turns import seals, telling
+from proofbar.service.turns.choices import Choices, kept_in
 from proofbar.service.turns.finishing import Ticket
-from proofbar.service.turns.reading import Reading, read
-from proofbar.service.turns.recording import record
-from proofbar.service.turns.settling import past_of
-from proofbar.store.tables import agents, traffic
+from proofbar.service.turns.scene import outline
+from proofbar.service.turns.sensing import sense_message
+from proofbar.service.turns.turn import Asking, Turn
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.traffic import RequestShape, SoftBecause
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.requests import read_request, write_request
 from proofbar.wire.tags import Showing
+
+_NO_ONE_VIEW = -1
+"""Parts of the attempt were written under different views, so none of its signed reasoning is kept."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,27 @@ class Prepared:
     """The very object that came in, when there was nothing to change."""
     ticket: Ticket | None
     tags: Showing | None
-    stream: bool
+
+
+@dataclass
+class _Decision:
+    turn: Turn
+    plan: Plan
+    returned: seals.Returned
+    rewritten: Rewritten
+    attempt: Attempt | None = None
+    is_stored: bool = False
+    replaced: int = 0
+
+    @property
+    def must_be_stored_first(self) -> bool:
+        """A hidden mark or a new note must outlast whatever happens while the provider answers."""
+        attempt, earlier = self.attempt, self.turn.chat.ending.earlier
+        if attempt is None:
+            return False
+        if self.is_stored:
+            return earlier is not None and attempt.note != earlier.note
+        return bool(attempt.blackout_id or (attempt.note and attempt.note.attempt == attempt.id))
 
 
 def prepare(
@@ -44,57 +69,17 @@ def prepare(
     quiet: bool = False,
     records: bool = True,
 ) -> Prepared:
-    """The note and the hidden mark are committed before this returns. `headers` have lower-case names."""
-    pasts = {past.stretch: past for past in ctx.pasts.of(agent.id, protocol.request)} if records else {}
-    request, pack = read_request(protocol.request, body, pasts), ctx.packs.get(agent.pack)
-    if not records:
-        with ctx.store.read() as tx:
-            editor = _look(read(ctx, tx, agent, pack, request, headers))
-        return Prepared(
-            write_request(request, editor.edits() if editor else {}, {}), None, None, request.stream
-        )
-    is_side, take = quiet or is_side_request(request, headers, pack.apps), None
-    if is_side and request.stretch:
-        request = read_request(protocol.request, body)
-    known = pasts[request.stretch] if request.stretch else None
-    with ctx.store.write(flush=False) as tx:
-        if agents.lock(tx, agent.id) is None:
-            raise Refusal("unauthorized", "This companion has been removed.", "这位伙伴已被删除。")
-        reading = read(ctx, tx, agent, pack, request, headers, known)
-        if chat := None if is_side else reading.recognise(reading.scene.gaps):
-            chat, take, editor = record(reading, chat)
-            # Before the memory is trimmed for storing.
-            terms = reading.terms(tuple(editor.gaps.values()))
-            learnt = (reading.memory, _shape(protocol, reading, chat, editor))
-            traffic.note_request(tx, agent.id, reading.now, learnt, count=0 if take.window else 1)
-        else:
-            if editor := _look(reading):
-                _edit_transcript(reading, editor)
-            traffic.note_request(tx, agent.id, reading.now, None)
-    if take and take.window:
-        # A hidden mark must outlast a power cut too. This flushed commit takes the one above with it.
-        with ctx.store.write() as tx:
-            traffic.note_request(tx, agent.id, reading.now, None)
-    tokens = round(estimate_tokens("".join(editor.added))) if editor else 0
-    edits = editor.edits() if editor else {}
-    if chat and editor:
-        for past in filter(None, (chat.past, past_of(reading, chat, terms, editor, edits))):
-            ctx.pasts.keep(agent.id, protocol.request, past)
-    return Prepared(
-        write_request(reading.request, edits, agent.upstream.extra_body if agent.upstream else {}),
-        Ticket(
-            agent.id,
-            reading.printer,
-            take.id if take else 0,
-            tokens,
-            may_be_held=protocol.request.may_hold_history,
-        ),
-        reading.words.voice.hiding_echoes(
-            _showing(reading, editor, is_side=take is None),
-            (note.text for note in editor.notes.values()) if editor else (),
-        ),
-        request.stream,
-    )
+    """`headers` have lower-case names. Without `records` the request only asks how many tokens it holds."""
+    request = read_request(protocol.request, body)
+    asking = Asking(ctx, agent, request, headers, ctx.records.of(agent.id), quiet)
+    with asking.cached.lock:
+        turn = asking.recognise(asking.catch_up())
+        is_a_turn = records and bool(turn.chat.matches) and not turn.chat.side_prompt
+        decision = _take_turn(asking, turn) if is_a_turn else _look(turn)
+        ticket = _ticket(protocol, decision) if records else None
+    rewritten, extra = decision.rewritten, agent.upstream.extra_body if records and agent.upstream else {}
+    body = write_request(request, rewritten.edits, {**rewritten.fields, **extra})
+    return Prepared(body, ticket, _showing(decision) if records else None)
 
 
 def unseen(
@@ -102,63 +87,121 @@ def unseen(
 ) -> list[int]:
     """Which of a request's messages the model could not see if another turn followed them now."""
     request = read_request(protocol.request, body)
-    with ctx.store.read() as tx:
-        editor = _look(read(ctx, tx, agent, ctx.packs.get(agent.pack), request, headers or {}), closed=True)
-    return sorted({request.items[index].at for index in editor.hidden_items}) if editor else []
+    asking = Asking(ctx, agent, request, headers or {}, ctx.records.of(agent.id), quiet=True, is_over=True)
+    with asking.cached.lock:
+        decision = _look(asking.recognise(asking.catch_up()))
+    return sorted({decision.turn.chat.items[index].at for index in decision.rewritten.hidden_items})
 
 
-def _look(reading: Reading, *, closed: bool = False) -> Editor | None:
+def _look(turn: Turn) -> _Decision:
     """Old notes and the blackout, for a request that is no turn of the agent's."""
-    if (chat := reading.recognise(reading.scene.gaps)) is None:
-        return None
-    chat, gaps = (chat, reading.scene.gaps) if closed else reading.frozen(chat)
-    opening, last = chat.opening, chat.exchanges[-1]
-    if opening.kind == "regenerate":
-        last.take = opening.earlier
+    chat, returned, attempt = turn.chat, seals.unseal(turn), None
     # A turn that ends in its reply is over, and must not find its way into a summary.
-    is_open = not closed and opening.kind != "continuation"
-    editor = reading.edit_history(chat, gaps, last.take.turn if last.take and is_open else 0)
-    editor.answer(last)
-    editor.close_gap()
-    return editor
+    if chat.matches and not chat.side_prompt and chat.ending.kind != "continuation":
+        attempt, earlier = _attempt_of(turn), chat.ending.earlier
+        attempt = replace(attempt, note=earlier.note) if earlier else attempt
+    plan = telling.replayed(turn, attempt, returned)
+    return _Decision(turn, plan, returned, rewrite(chat, plan))
 
 
-def _edit_transcript(reading: Reading, editor: Editor) -> None:
-    """A summary outlives the blackout, so what it is made from must lack the hidden turns too."""
-    apps = reading.apps
-    if reading.scene.gaps and (entries := entries_in(reading.request.items, apps.transcripts.values())):
-        items = [entry.item for entry in entries]
-        request, cutter = (
-            structs.replace(reading.request, items=items),
-            Cutter(items, reading.printer, apps.wrappers),
-        )
-        if inner := _look(replace(reading, request=request, cutter=cutter, as_agent=False), closed=True):
-            editor.edit_transcript(entries, inner.edits())
+def _take_turn(asking: Asking, turn: Turn) -> _Decision:
+    """Only a request with something to hide, tell or withdraw is written down before it is forwarded."""
+    sense_message(turn)
+    decision = None if kept_in(turn.chat, turn.progress) else _decide(turn)
+    if decision and not decision.must_be_stored_first:
+        return decision
+    with logs.opened(turn.ctx, turn.agent.id, flush=bool(turn.scene.open_blackout) or not decision) as log:
+        if log is None:
+            raise Refusal("unauthorized", "This companion has been removed.", "这位伙伴已被删除。")
+        if log.progress.revision != turn.progress.revision:
+            turn, decision = asking.recognise(asking.catch_up()), None
+        choices, replaced = Choices(turn.ctx, log), 0
+        if kept := kept_in(turn.chat, log.progress):
+            replaced = choices.follow(kept)
+            # A drink that came or went may have opened or closed a blackout.
+            turn, decision = asking.recognise(log.progress), None
+        decision = decision or _decide(turn)
+        assert decision.attempt
+        if not decision.is_stored:
+            decision.attempt = log.add(choices.take_over(decision.attempt))
+        elif decision.must_be_stored_first and (stored := log.get(decision.attempt.id)):
+            log.save(replace(stored, note=decision.attempt.note, view=_NO_ONE_VIEW))
+        decision.is_stored, decision.replaced = True, replaced
+        return decision
 
 
-def _showing(reading: Reading, editor: Editor | None, *, is_side: bool) -> Showing | None:
-    agent = reading.agent
-    # A side request writes an aside only if it was shown the prompt for one.
-    if not reading.as_agent or (
-        is_side and not (editor and any(note.told.voice for note in editor.notes.values()))
-    ):
-        return None
-    return reading.words.voice.showing(
-        agent.voice,
-        agent.voice_label,
-        cup_in_reach=reading.scene.cup_in_reach and not is_side,
-        cannot_drink=bool(reading.scene.state.cannot_drink),
+def _attempt_of(turn: Turn) -> Attempt:
+    ending = turn.chat.ending
+    if ending.kind == "loop" and ending.earlier:
+        return ending.earlier
+    attempt = new_attempt(turn.chat, turn.progress.last_attempt + 1, turn.scene.open_blackout, turn.gaps)
+    return replace(attempt, for_agent=turn.as_agent)
+
+
+def _decide(turn: Turn) -> _Decision:
+    returned = seals.unseal(turn)
+    plan = telling.told(turn, _attempt_of(turn), returned)
+    rewritten, attempt = rewrite(turn.chat, plan), plan.attempt
+    assert attempt
+    if turn.chat.ending.kind == "loop":
+        return _Decision(turn, plan, returned, rewritten, attempt, is_stored=True)
+    parent, of = turn.chat.ending.earlier or turn.chat.ending.parent, turn.chat.setting.fingerprinter.exact
+    markers = {of(text): text for text in rewritten.markers}
+    attempt = replace(
+        attempt,
+        view=rewritten.view,
+        had_notes=bool(plan.notes),
+        markers=tuple(markers),
+        new_markers=tuple(
+            markers[key] for key in markers if not (parent and parent.sent and key in parent.markers)
+        ),
+    )
+    if attempt.blackout_id:
+        attempt = without_seen(attempt, set(chain(*rewritten.seen)))
+    return _Decision(turn, plan, returned, rewritten, attempt)
+
+
+def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
+    turn, rewritten, attempt = decision.turn, decision.rewritten, decision.attempt
+    chat, soft_because = turn.chat, _soft_because(decision)
+    notes = sum(bool(note.text) for note in decision.plan.notes.values())
+    hidden = {each.turn for each in hidden_attempts(chat, decision.plan).values()}
+    turns = chat.matches[-1].exchange.place + 1 if chat.matches else 0
+    lost = [*decision.returned.lines, *rewritten.lost] if attempt is None else []
+    return Ticket(
+        agent_id=turn.agent.id,
+        reader=chat.matcher.reader,
+        attempt=attempt,
+        is_stored=decision.is_stored,
+        replaced=decision.replaced,
+        view=rewritten.view,
+        seen=[tuple(prefill_keys(chat)), *(rewritten.seen if attempt.blackout_id else ())] if attempt else [],
+        may_be_held=protocol.request.may_hold_history,
+        shape=RequestShape(protocol.name, turns, notes, len(hidden), soft_because)
+        if attempt or rewritten.leftover
+        else None,
+        note_tokens=round(estimate_tokens("".join(rewritten.added))),
+        lost=lost,
+        facts={each.id: outline(turn.ctx, each, turn.words) for each in turn.scene.state.blackouts if lost},
+        first_opened=decision.returned.first_opened,
     )
 
 
-def _shape(protocol: Protocol, reading: Reading, chat: Chat, editor: Editor) -> RequestShape:
-    notes = sum(bool(note.text) for note in editor.notes.values())
-    return RequestShape(protocol.name, chat.length, notes, len(editor.hidden_turns), _soft_because(reading))
-
-
-def _soft_because(reading: Reading) -> SoftBecause | None:
-    if reading.agent.blackout != "hard":
+def _soft_because(decision: _Decision) -> SoftBecause | None:
+    if decision.turn.agent.blackout != "hard":
         return "setting"
-    if reading.request.held:
-        return "provider_history"
-    return "flattened" if is_flattened(reading.request) else None
+    return "provider_history" if decision.turn.chat.request.held else decision.rewritten.leftover
+
+
+def _showing(decision: _Decision) -> Showing | None:
+    turn, notes = decision.turn, decision.plan.notes.values()
+    agent, is_side, showing = turn.agent, decision.attempt is None, None
+    # A side request writes an aside only if it was shown the prompt for one.
+    if turn.as_agent and not (is_side and not any(note.told.voice for note in notes)):
+        showing = turn.words.voice.showing(
+            agent.voice,
+            agent.voice_label,
+            cup_in_reach=turn.scene.cup_in_reach and not is_side,
+            cannot_drink=bool(turn.scene.state.cannot_drink),
+        )
+    return turn.words.voice.hiding_echoes(showing, (note.text for note in notes))

@@ -1,18 +1,29 @@
-"""One row for each agent that uses the gateway: its counts, and what is remembered across its requests."""
+"""One row for each agent that uses the gateway: its counts, and how far its records have come."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 import msgspec
-from sqlalchemy import BigInteger, Column, Connection, LargeBinary, Table, bindparam, insert, select, update
+from msgspec import Struct, field
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    LargeBinary,
+    Table,
+    bindparam,
+    func,
+    insert,
+    select,
+    update,
+)
 
-from proofbar.history.takes import Memory
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
-from proofbar.wire.replies import Usage
 
-SoftBecause = Literal["provider_history", "flattened", "setting"]
+SoftBecause = Literal["provider_history", "flattened", "tool_result", "setting"]
+_MOST_APPLIED = 64
 
 
 @dataclass(frozen=True)
@@ -39,74 +50,73 @@ class Traffic:
     latest: RequestShape | None = None
 
 
+class AppliedChoice(Struct, array_like=True):
+    """The attempt of a swipe group whose choices stand in the ledger."""
+
+    attempt: int
+    entries: tuple[int, ...] = ()
+    awaited: int = 0
+    """Drinking tools that it called, whose entries are yet to be claimed."""
+    since: datetime | None = None
+    after_entry: int = 0
+
+
+class Progress(Struct):
+    last_attempt: int = 0
+    revision: int = 0
+    """Rises with every change to an attempt, so that a process can read just what it has missed."""
+    seal_revision: int = 0
+    applied: dict[int, AppliedChoice] = field(default_factory=dict)
+    """By swipe group, for the latest that made a choice."""
+
+
 _COUNTS = ("requests", "input_tokens", "cached_tokens", "output_tokens", "note_tokens")
 
 traffic = Table(
     "traffic",
     metadata,
     agent_column(primary_key=True),
-    *(Column(name, BigInteger, nullable=False) for name in (*_COUNTS, "last_take")),
+    *(Column(name, BigInteger, nullable=False) for name in (*_COUNTS, "last_attempt")),
     Column("last_request_at", UtcTime),
     Column("latest", LargeBinary),
-    Column("memory", LargeBinary, nullable=False),
+    Column("progress", LargeBinary, nullable=False),
 )
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode_memory = msgspec.msgpack.Decoder(Memory).decode
+_decode_progress = msgspec.msgpack.Decoder(Progress).decode
 
 _THIS = traffic.c.agent_id == bindparam("agent")
-_MEMORY = Statement(select(traffic.c.memory).where(_THIS))
-_SET = update(traffic).where(_THIS)
-_COUNT = _SET.values(
-    requests=traffic.c.requests + bindparam("count"), last_request_at=bindparam("last_request_at")
+_PROGRESS = Statement(select(traffic.c.progress).where(_THIS))
+_ADVANCE = (
+    update(traffic).where(_THIS).values({name: bindparam(name) for name in ("progress", "last_attempt")})
 )
-_COUNT_SIDE_REQUEST = Statement(_COUNT)
-_COUNT_REQUEST = Statement(
-    _COUNT.values({name: bindparam(name) for name in ("memory", "last_take", "latest")})
-)
-_COUNT_TOKENS = Statement(
-    _SET.values({name: traffic.c[name] + bindparam(f"more_{name}") for name in _COUNTS[1:]})
-)
-
-
-def memory_of(tx: Connection, agent_id: str) -> Memory:
-    kept = _MEMORY.scalar(tx, {"agent": agent_id})
-    return _decode_memory(kept) if kept else Memory()
-
-
-def _remembered(memory: Memory) -> dict[str, object]:
-    memory.trim()
-    return {"memory": _encode(memory), "last_take": memory.last_take}
-
-
-def remember(tx: Connection, agent_id: str, memory: Memory) -> None:
-    tx.execute(_SET, {"agent": agent_id, **_remembered(memory)})
-
-
-def note_request(
-    tx: Connection,
-    agent_id: str,
-    now: datetime,
-    learnt: tuple[Memory, RequestShape] | None,
-    *,
-    count: int = 1,
-) -> None:
-    """The agent must be locked. Nothing is learnt from a side request."""
-    row: dict[str, object] = {"last_request_at": now}
-    if learnt:
-        row |= _remembered(learnt[0]) | {"latest": _encode(learnt[1])}
-    counting = _COUNT_REQUEST if learnt else _COUNT_SIDE_REQUEST
-    if not counting.run(tx, {"agent": agent_id, "count": count, **row}):
-        first = dict.fromkeys(_COUNTS, 0) | _remembered(Memory()) | {"agent_id": agent_id, "requests": count}
-        tx.execute(insert(traffic), first | row)
-
-
-def count_tokens(tx: Connection, agent_id: str, usage: Usage, note_tokens: int) -> None:
-    more = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, note_tokens)
-    _COUNT_TOKENS.run(
-        tx,
-        {"agent": agent_id} | {f"more_{name}": n for name, n in zip(_COUNTS[1:], more, strict=True)},
+_SAVE = Statement(_ADVANCE)
+_COUNT = Statement(
+    _ADVANCE.values(
+        **{name: traffic.c[name] + bindparam(f"more_{name}") for name in _COUNTS},
+        last_request_at=bindparam("last_request_at"),
+        latest=func.coalesce(bindparam("shape", type_=LargeBinary), traffic.c.latest),
     )
+)
+
+
+def progress_of(tx: Connection, agent_id: str) -> Progress:
+    kept = _PROGRESS.scalar(tx, {"agent": agent_id})
+    return _decode_progress(kept) if kept else Progress()
+
+
+def save(tx: Connection, agent_id: str, progress: Progress, more: Traffic | None) -> None:
+    """The agent must be locked. `more` is one request's share of the counts."""
+    progress.applied = dict(list(progress.applied.items())[-_MOST_APPLIED:])
+    row: dict[str, object] = {"progress": _encode(progress), "last_attempt": progress.last_attempt}
+    values = row | {"agent": agent_id}
+    if more:
+        values |= {f"more_{name}": getattr(more, name) for name in _COUNTS}
+        values |= {"last_request_at": more.last_request_at, "shape": more.latest and _encode(more.latest)}
+    statement = _COUNT if more else _SAVE
+    if not statement.run(tx, values):
+        tx.execute(insert(traffic), dict.fromkeys(_COUNTS, 0) | row | {"agent_id": agent_id})
+        statement.run(tx, values)
 
 
 def of(tx: Connection, agent_id: str) -> Traffic:

@@ -5,8 +5,9 @@ from typing import Literal
 
 from proofbar.wire.tags import Choice, Marks
 
-Outcome = Literal["complete", "errored", "cut"]
-"""`errored`: the answer itself holds an error. `cut`: the stream stopped before its closing event."""
+Outcome = Literal["complete", "errored", "cut", "stopped"]
+"""`errored`: the answer itself holds an error. `cut`: the stream stopped before its closing event.
+`stopped`: the person stopped it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +43,11 @@ class Reply:
 
     @property
     def failed(self) -> bool:
-        return self.outcome != "complete"
+        return self.outcome in ("errored", "cut")
 
     @property
     def choice(self) -> Choice | None:
-        """A reply that failed midway drinks nothing."""
+        """A reply that failed midway drinks nothing, unless it is kept."""
         return None if self.failed else self.marks.choice
 
     @property

@@ -2,8 +2,7 @@
 
 from proofbar.wire.requests.model import Edit, Item, Request, RequestFormat
 from proofbar.wire.requests.reading import MOST_MESSAGES, read_request
-from proofbar.wire.requests.stretches import Stretch
-from proofbar.wire.requests.writing import stretch_before, write_request
+from proofbar.wire.requests.writing import write_request
 
 __all__ = [
     "MOST_MESSAGES",
@@ -11,8 +10,6 @@ __all__ = [
     "Item",
     "Request",
     "RequestFormat",
-    "Stretch",
     "read_request",
-    "stretch_before",
     "write_request",
 ]

@@ -6,8 +6,6 @@ from typing import Literal
 
 from msgspec import Raw, Struct, field
 
-from proofbar.wire.requests.stretches import Stretch
-
 Role = Literal["system", "user", "assistant", "tool"]
 
 
@@ -60,8 +58,6 @@ class Request(Struct):
     """The id of a conversation that the provider holds."""
     held: bool = False
     """Some of the history is at the provider, out of reach."""
-    stretch: Stretch | None = None
-    """The start of the history. But for its head, it is in neither `messages` nor `items`."""
 
 
 Placed = list[tuple[int, Raw]]

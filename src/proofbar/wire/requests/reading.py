@@ -1,7 +1,6 @@
 """From a request's bytes to its items."""
 
 import codecs
-from collections.abc import Iterable
 
 import msgspec
 from msgspec import Raw
@@ -9,19 +8,17 @@ from msgspec import Raw
 from proofbar.refusal import Refusal
 from proofbar.wire.requests.document import Fields, is_list, mask, read_fields, read_list, text_at
 from proofbar.wire.requests.model import Request, RequestFormat
-from proofbar.wire.requests.stretches import Stretch
 
 MOST_MESSAGES = 50_000
 
 
-def read_request(form: RequestFormat, body: bytes, known: Iterable[Stretch] = ()) -> Request:
-    """The first of the `known` stretches that the history begins with is passed over."""
+def read_request(form: RequestFormat, body: bytes) -> Request:
     document = body.removeprefix(codecs.BOM_UTF8)
     try:
         try:
-            return _read(form, body, read_fields(document), known, masked=False)
+            return _read(form, body, read_fields(document), masked=False)
         except msgspec.DecodeError:
-            return _read(form, body, read_fields(mask(document)), (), masked=True)
+            return _read(form, body, read_fields(mask(document)), masked=True)
     except msgspec.ValidationError as error:
         raise _malformed(
             f"has a shape that this protocol does not allow ({error})", f"不符合协议格式（{error}）"
@@ -38,24 +35,19 @@ def _malformed(english: str, chinese: str) -> Refusal:
     return Refusal("bad_request", f"The request body {english}.", f"请求内容{chinese}。")
 
 
-def _read(
-    form: RequestFormat, body: bytes, fields: Fields, known: Iterable[Stretch], *, masked: bool
-) -> Request:
+def _read(form: RequestFormat, body: bytes, fields: Fields, *, masked: bool) -> Request:
     fields = form.normalised(fields)
     history = fields.get(form.history_field, Raw())
     if not is_list(history):
         history = form.as_list(history)
-    view = memoryview(history)
-    if stretch := next((each for each in known if each.begins(view)), None):
-        history = stretch.left_out_of(view)
     messages = read_list(history)
-    if len(messages) + (stretch.count - stretch.head_count if stretch else 0) > MOST_MESSAGES:
+    if len(messages) > MOST_MESSAGES:
         raise Refusal(
             "too_large",
             f"The request holds more than {MOST_MESSAGES:,} messages. Lower the app's context size.",
             f"请求里的消息超过了 {MOST_MESSAGES} 条。请在应用里调小上下文长度。",
         )
-    request = Request(form, body, fields, messages, form.read(history), masked, stretch=stretch)
+    request = Request(form, body, fields, messages, form.read(history), masked)
     if system := fields.get(form.system_field):
         request.instructions = form.instructions(system)
     request.structured = any("json" in text_at(fields, *path) for path in form.format_paths)

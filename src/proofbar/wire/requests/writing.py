@@ -1,13 +1,12 @@
 """From a request and its edits back to bytes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 
 from msgspec import Raw
 
 from proofbar.wire.requests.document import is_text, read_fields, unmask, write
 from proofbar.wire.requests.model import Edit, Item, Placed, Request, RequestFormat, Role
-from proofbar.wire.requests.stretches import Stretch, extended
 
 # Each join copies the message so far, so an endless run of them would take quadratic time.
 _MOST_JOINS = 16
@@ -18,34 +17,14 @@ def write_request(request: Request, edits: Mapping[int, Edit], extra: Mapping[st
 
     With neither, the result is the very bytes that were read.
     """
-    stretch = request.stretch
-    is_edited = edits or (stretch and stretch.is_edited)
-    if not is_edited and not extra:
+    if not edits and not extra:
         return request.body
     fields: dict[str, object] = {**request.fields, **extra}
-    if is_edited:
+    if edits:
         name = request.format.history_field
         messages = [message for _, message in _edited(request, edits)]
-        if stretch:
-            messages[: stretch.head_count] = stretch.written(memoryview(request.fields[name]))
         fields[name] = read_fields(messages[0])["content"] if is_text(request.fields[name]) else messages
     return unmask(write(fields)) if request.masked else write(fields)
-
-
-def stretch_before(
-    request: Request, edits: Mapping[int, Edit], index: int, insertions: Iterable[str], head_count: int
-) -> Stretch | None:
-    """All that comes before an item. It must end in a reply that stays, since no join reaches past one."""
-    start, end = head_count if request.stretch else 0, request.items[index].at
-    written = _edited(request, {at: edit for at, edit in edits.items() if at < index})
-    written = [(at - start, message) for at, message in written if start <= at < end]
-    ends_in_reply = request.items[index - 1].role == "assistant" and any(
-        at + start == end - 1 for at, _ in written
-    )
-    if request.masked or request.held or not ends_in_reply:
-        return None
-    history = memoryview(request.fields[request.format.history_field])
-    return extended(request.stretch, history, request.messages[start:end], written, insertions, head_count)
 
 
 def _edited(request: Request, edits: Mapping[int, Edit]) -> Placed:

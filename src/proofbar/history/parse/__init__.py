@@ -1,0 +1,1 @@
+"""Reading a request as exchanges, lines and clauses."""

@@ -1,0 +1,146 @@
+"""A text as fingerprinted lines and clauses. Each text is read once, however often it is sent again."""
+
+from collections.abc import Callable, Container, Hashable, Iterator
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+
+from proofbar.history.parse.fingerprints import Fingerprinter, without_name, without_preamble, without_spaces
+from proofbar.history.parse.letters import LONG, clauses_in, edges_of, label_end, unstyled
+from proofbar.history.parse.passages import passages_in
+from proofbar.history.parse.wrappers import Kind, Wrappers
+
+_OPENING_BYTES = 36
+_MOST_LINE_CHARACTERS = 40_000
+_MEMO_CHARACTERS = 3_000_000
+"""How much text is remembered as read. The results take a few bytes for each character."""
+
+T = TypeVar("T")
+
+
+class Line(Struct, frozen=True, gc=False):
+    """A line, a file, or a whole wrapper of the app's."""
+
+    start: int
+    end: int
+    kind: Kind | Literal["file"]
+    fingerprint: int
+    """Of its letters, without a speaker's name or a stamp."""
+    exact: int
+    size: int
+    """Its letters, in bytes."""
+    long: tuple[int, ...] = ()
+    short: tuple[int, ...] = ()
+    """`long` and `short` are its clauses."""
+
+    def among(self, fingerprints: Container[int]) -> bool:
+        return self.fingerprint in fingerprints or self.exact in fingerprints
+
+
+class ReplyText(Struct, frozen=True, gc=False):
+    lines: tuple[Line, ...]
+    exact: int
+    opening: int
+    """How it begins, for when it is cut short. 0 if it is short already."""
+    size: int
+
+
+class Clause(Struct, frozen=True, gc=False):
+    start: int
+    end: int
+    size: int
+    keys: tuple[int, ...]
+    """Its own fingerprint, and then those of its edges."""
+
+
+class Clauses(Struct, frozen=True, gc=False):
+    each: tuple[Clause, ...]
+    keys: tuple[int, ...]
+
+
+class _Memo:
+    """Results by the hash of their text, so it holds no chat text. What goes unused for long is dropped."""
+
+    def __init__(self) -> None:
+        self._recent: dict[Hashable, Any] = {}
+        self._older: dict[Hashable, Any] = {}
+        self._size = 0
+
+    def get(self, key: Hashable, read: Callable[[str], T], text: str) -> T:
+        value: T | None = self._recent.get(key)
+        if value is None:
+            value = self._older.get(key) or read(text)
+            if self._size > _MEMO_CHARACTERS:
+                self._older, self._recent, self._size = self._recent, {}, 0
+            self._recent[key] = value
+            self._size += 100 + min(len(text), _MEMO_CHARACTERS // 8)
+        return value
+
+
+_memo = _Memo()
+
+
+class Reader:
+    """Reads the texts of one agent."""
+
+    def __init__(self, fingerprinter: Fingerprinter, wrappers: Wrappers) -> None:
+        self.fingerprinter, self.wrappers = fingerprinter, wrappers
+        self._salt = hash((fingerprinter.key, wrappers))
+
+    def message(self, text: str) -> tuple[Line, ...]:
+        return _memo.get((self._salt, "message", hash(text)), self._message, text)
+
+    def reply(self, text: str) -> ReplyText:
+        return _memo.get((self._salt, "reply", hash(text)), self._reply, text)
+
+    def clauses(self, text: str) -> Clauses:
+        return _memo.get((self._salt, "clauses", hash(text)), self._clauses, text)
+
+    def passage_keys(self, text: str) -> tuple[int, ...]:
+        return _memo.get((self._salt, "passages", hash(text)), self._passages, text)
+
+    def passage_key(self, passage: bytes) -> int:
+        return self.fingerprinter.of(b"passage " + passage)
+
+    def file(self, sample: bytes) -> Line:
+        fingerprint = self.fingerprinter.of(sample)
+        return Line(0, 0, "file", fingerprint, fingerprint, len(sample))
+
+    def _message(self, text: str) -> tuple[Line, ...]:
+        return self._lines(text, self.wrappers.split(text))
+
+    def _passages(self, text: str) -> tuple[int, ...]:
+        return tuple(self.passage_key(passage) for passage, _ in passages_in(text))
+
+    def _reply(self, text: str) -> ReplyText:
+        spoken = without_preamble(text)
+        lines = self._lines(text, self.wrappers.split_reply(text, len(text) - len(spoken)))
+        data, of = without_spaces(without_name(spoken)), self.fingerprinter.of
+        opening = of(data[:_OPENING_BYTES]) if len(data) >= _OPENING_BYTES else 0
+        return ReplyText(lines, of(data), opening, sum(line.size for line in lines))
+
+    def _lines(self, text: str, spans: Iterator[tuple[int, int, Kind]]) -> tuple[Line, ...]:
+        return tuple(line for span in spans if (line := self._line(text, *span)))
+
+    def _line(self, text: str, start: int, end: int, kind: Kind) -> Line | None:
+        line, of = text[start:end], self.fingerprinter.of
+        if not (data := without_spaces(without_name(line))):
+            return None
+        if len(line) > _MOST_LINE_CHARACTERS:
+            line = f"{line[: _MOST_LINE_CHARACTERS // 2]}\n{line[-_MOST_LINE_CHARACTERS // 2 :]}"
+        plain = unstyled(line)
+        clauses, words_from, exact = list(clauses_in(plain)), label_end(plain), of(data)
+        words = [letters for at, _, letters in clauses if at >= words_from] or [each[2] for each in clauses]
+        long = dict.fromkeys(letters for _, _, letters in clauses if len(letters) >= LONG)
+        short = dict.fromkeys(letters for letters in words if len(letters) < LONG)
+        whole = b"".join(words)
+        fingerprint = of(whole) if whole else exact
+        return Line(start, end, kind, fingerprint, exact, len(whole), (*map(of, long),), (*map(of, short),))
+
+    def _clauses(self, text: str) -> Clauses:
+        of = self.fingerprinter.of
+        each = [
+            Clause(start, end, len(letters), (of(letters), *map(of, edges_of(letters))))
+            for start, end, letters in clauses_in(unstyled(text))
+        ]
+        return Clauses(tuple(each), tuple({key for clause in each for key in clause.keys}))

@@ -1,0 +1,167 @@
+"""Making the record of an attempt: from its request, and then from each reply to it."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from msgspec.structs import replace
+
+from proofbar.history.attempt import Attempt, Fingerprints, Gap, bounded
+from proofbar.history.match import signals
+from proofbar.history.parse.exchanges import Span, text_of
+from proofbar.history.parse.letters import LONG
+from proofbar.history.parse.texts import Clause, Reader
+from proofbar.history.recognising import Chat, head_of, held_key
+from proofbar.wire.replies import Reply
+
+_MOST_SOBER_CLAUSES, _MOST_HIDDEN_CLAUSES = 256, 8192
+_MOST_CUT_CHARACTERS = 200_000
+
+
+def new_attempt(chat: Chat, attempt_id: int, blackout_id: str, gaps: Sequence[Gap]) -> Attempt:
+    """`blackout_id` is the blackout that is open now, if any. That alone decides whether it is hidden."""
+    ending, earlier, exchange = chat.ending, chat.ending.earlier, chat.matches[-1].exchange
+    request, reader = chat.request, chat.matcher.reader
+    own = _without_quoted_secrets(chat) if not blackout_id else list(ending.own)
+    own = list({span.line.fingerprint: span for span in own}.values())
+    is_lone = exchange.place == 0 and not (request.instructions or request.items[0].role == "system")
+    return Attempt(
+        id=attempt_id,
+        turn=earlier.turn if earlier and ending.kind != "edit" else attempt_id,
+        swipe_group=earlier.swipe_group if earlier and ending.replaces else attempt_id,
+        at=chat.setting.now,
+        blackout_id=blackout_id,
+        parent=ending.parent.id if ending.parent else 0,
+        before=ending.before,
+        place=exchange.place,
+        chat=chat.matcher.chat,
+        head=head_of(request, reader),
+        flattened=chat.transcript is not None,
+        held_keys=(held_key(reader.fingerprinter, request.conversation),) if request.conversation else (),
+        user_lines=tuple(span.line.fingerprint for span in own),
+        user_clauses=tuple(_clauses(chat, span, is_hidden=bool(blackout_id)) for span in own),
+        sober_lines=bounded(_first_given_sober(chat, own)) if blackout_id else (),
+        injected_lines=bounded(span.line.fingerprint for span in ending.injected),
+        is_mixed=is_lone and len(own) > 1 and chat.transcript is None,
+        calls=bounded(exchange.calls) if ending.kind != "continuation" else (),
+        removed_lines=tuple(chat.injected.removed_lines),
+        unowned_lines=tuple(chat.injected.unowned_lines[-512:]),
+        open_lines=bounded(chain(sorted(chat.injected.open_lines), _card(chat) if blackout_id else ())),
+        gaps=tuple(gaps),
+    )
+
+
+def without_seen(attempt: Attempt, seen: Collection[int]) -> Attempt:
+    """What a hidden message quotes from a card or from world info was not first written in the blackout."""
+    clauses = [key for line in attempt.user_clauses for key in line]
+    # All of a long message is there because the app has echoed it.
+    if len(clauses) > 6 and all(key in seen for key in clauses):
+        return attempt
+    kept = (tuple(key for key in line if key not in seen) for line in attempt.user_clauses)
+    return replace(attempt, user_clauses=tuple(kept))
+
+
+def prefill_keys(chat: Chat) -> Iterator[int]:
+    """A model may repeat its prefill, which then stands in every request and identifies nothing."""
+    if chat.ending.kind not in ("continuation", "loop"):
+        for line in (line for reply in chat.matches[-1].exchange.replies for line in reply.lines):
+            yield from (line.fingerprint, *line.long)
+
+
+def record_reply(
+    attempt: Attempt, reply: Reply, reader: Reader, seen: Collection[int] = (), *, may_be_held: bool = False
+) -> Attempt:
+    """`seen` are clauses that the model was given by the app, and so did not write first."""
+    of, text = reader.fingerprinter, reader.reply(reply.text)
+    long = [key for line in text.lines for key in line.long]
+    scraps = [key for line in text.lines for key in line.short]
+    most = _MOST_HIDDEN_CLAUSES if attempt.blackout_id else _MOST_SOBER_CLAUSES
+    if attempt.blackout_id:
+        written = [reply.text, *(each for call in reply.tool_calls for each in _strings_in(call.arguments))]
+        clauses = _cut(reader, "\n".join(written))
+        scraps += [key for clause in clauses if clause.keys[0] not in seen for key in clause.keys]
+
+    def plus(known: Fingerprints, new: Iterable[int], most: int = 512) -> Fingerprints:
+        return bounded(chain(known, (key for key in new if key and key not in seen)), most)
+
+    held = [held_key(of, reply.id)] if may_be_held and reply.id else []
+    return replace(
+        attempt,
+        replies=plus(attempt.replies, [text.exact] if text.lines else []),
+        openings=plus(attempt.openings, [text.opening]),
+        reply_lines=plus(attempt.reply_lines, (line.fingerprint for line in text.lines)),
+        reply_clauses=plus(attempt.reply_clauses, long, most),
+        reply_scraps=plus(attempt.reply_scraps, set(scraps).difference(long), most),
+        calls=plus(attempt.calls, (of.exact(call.id) for call in reply.tool_calls if call.id)),
+        marks=(*attempt.marks, (text.exact, reply.marks))[-512:] if reply.marks else attempt.marks,
+        held_keys=plus(attempt.held_keys, held),
+        stopped=reply.outcome == "stopped",
+    )
+
+
+def _cut(reader: Reader, text: str) -> tuple[Clause, ...]:
+    half = _MOST_CUT_CHARACTERS // 2
+    return reader.clauses(text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}").each
+
+
+def _clauses(chat: Chat, span: Span, *, is_hidden: bool) -> Fingerprints:
+    """A hidden line's long clauses come with their edges. A speaker's name is no clause of it."""
+    line, share = span.line, len(chat.ending.own)
+    if not is_hidden:
+        return bounded((*line.long, *line.short), max(8, _MOST_SOBER_CLAUSES // share))
+    long = (clause for clause in _cut(chat.matcher.reader, text_of(chat.items, span)) if clause.size >= LONG)
+    keys = chain(line.short, *(clause.keys for clause in long))
+    return bounded(keys, max(64, _MOST_HIDDEN_CLAUSES // share))
+
+
+def _without_quoted_secrets(chat: Chat) -> list[Span]:
+    """An app's quote of a hidden line is masked, so it must not count as said sober."""
+    own, hidden_keys = chat.ending.own, chat.matcher.records.hidden_keys
+    if not chat.setting.blackouts or all(span.line.kind == "quote" for span in own):
+        return list(own)
+
+    def holds_secret(span: Span) -> bool:
+        clauses = _cut(chat.matcher.reader, text_of(chat.items, span))
+        return any(each.size >= LONG and not hidden_keys.isdisjoint(each.keys) for each in clauses)
+
+    return [span for span in own if span.line.kind != "quote" or not holds_secret(span)]
+
+
+def _first_given_sober(chat: Chat, own: list[Span]) -> Iterator[int]:
+    matcher, earlier = chat.matcher, chat.ending.earlier
+    records = matcher.records
+    if earlier:
+        sober = earlier
+        if matcher.hides(earlier):
+            sober = replace(
+                earlier, user_lines=earlier.sober_lines, user_clauses=((),) * len(earlier.sober_lines)
+            )
+        yield from (span.line.fingerprint for span in signals.shared_spans(own, sober, records))
+    if chat.matches[-1].exchange.place == 0:
+        # A card that shares a message with the first words of a chat is known from a sober chat.
+        for span in own[:-1]:
+            if any(not matcher.hides(a) for a in records.under(records.by_message, [span.line.fingerprint])):
+                yield span.line.fingerprint
+
+
+def _card(chat: Chat) -> Iterator[int]:
+    """What stands ahead of the first words of a chat."""
+    if chat.matches[-1].exchange.place == 0 and (own := chat.ending.own):
+        ahead = (own[0].item, own[0].part, own[0].line.start)
+        spans = chat.ending.injected
+        yield from (s.line.fingerprint for s in spans if (s.item, s.part, s.line.start) < ahead)
+
+
+def _strings_in(arguments: str) -> list[str]:
+    """The values in a tool call's JSON."""
+    found, pending = [], []
+    with suppress(ValueError, RecursionError):
+        pending = [json.loads(arguments)]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            found.append(value)
+        elif isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
+    return found

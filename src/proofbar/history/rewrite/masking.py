@@ -1,0 +1,120 @@
+"""Masking copies of hidden text, in any layout. JSON stays JSON, since no mask reaches past a string."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from proofbar.history.attempt import Attempt
+from proofbar.history.match.matcher import Matcher
+from proofbar.history.parse.letters import LONG
+from proofbar.history.parse.texts import Clause
+
+MASK = "[…]"
+_REACH = 300
+"""How many characters of labels and punctuation may lie between two messages of a copied chat."""
+_WITHIN_A_LINE = re.compile(r'[^\n"\\\[\]{}<>|]{0,8}')
+_LABEL_END = re.compile(r"""["'\\\]*]{0,4} ?[:：]""")
+_JSON_VALUE = re.compile(r"true|false|null|[\d+\-eE]+")
+
+
+class Copy(NamedTuple):
+    start: int
+    end: int
+    attempt: Attempt
+    is_reply: bool
+
+
+@dataclass(frozen=True)
+class Masker:
+    """Finds the copies in one request's texts."""
+
+    matcher: Matcher
+    before: int
+    """Only attempts before this id count, so a tool loop is masked alike from its start to its end."""
+    removed_lines: Collection[tuple[int, int]]
+    """What this request adds to the records' own."""
+
+    def copies_in(self, text: str) -> list[Copy]:
+        reader, hidden_keys = self.matcher.reader, self.matcher.records.hidden_keys
+        clauses = reader.clauses(text)
+        if hidden_keys.isdisjoint(clauses.keys):
+            return []
+        each = clauses.each
+        owners = [self._owner(clause) if not hidden_keys.isdisjoint(clause.keys) else None for clause in each]
+        sober = [self._was_said_sober(clause) for clause in each]
+        masked = [bool(owners[at]) and not sober[at] and each[at].size >= LONG for at in range(len(each))]
+        for owner, run in groupby(range(len(each)), key=lambda at: each[at].size < LONG and owners[at]):
+            # Several short clauses of one message, in a row, are as telling as a long one.
+            ats = list(run)
+            if owner and sum(each[at].size for at in ats) >= LONG and not all(sober[at] for at in ats):
+                masked[ats[0] : ats[-1] + 1] = [not _is_structure(text, each[at]) for at in ats]
+        after = _reached(each, masked, sober, owners, range(len(each)))
+        ahead = _reached(each, masked, sober, owners, reversed(range(len(each))))
+        copies: list[Copy] = []
+        for at, (clause, owner) in enumerate(zip(each, owners, strict=True)):
+            if not owner:
+                continue
+            goes_on = (
+                bool(copies) and _WITHIN_A_LINE.fullmatch(text, copies[-1].end, clause.start) is not None
+            )
+            if not masked[at] and clause.size < LONG:
+                is_near = (at in after) + (at in ahead) > sober[at]
+                masked[at] = goes_on or (is_near and not _is_structure(text, clause))
+            if masked[at]:
+                start = copies.pop().start if goes_on else clause.start
+                copies.append(Copy(start, clause.end, *owner))
+        return copies
+
+    def _owner(self, clause: Clause) -> tuple[Attempt, bool] | None:
+        """The hidden attempt that first wrote it, and whether in its reply."""
+        records, keys = self.matcher.records, set(clause.keys)
+        for attempt in filter(self._is_hidden, records.under(records.by_reply, keys)):
+            if not (keys.isdisjoint(attempt.reply_clauses) and keys.isdisjoint(attempt.reply_scraps)):
+                return attempt, True
+        for attempt in filter(self._is_hidden, records.under(records.by_message, keys)):
+            for line, clauses in zip(attempt.user_lines, attempt.user_clauses, strict=True):
+                whose = (attempt.turn, line)
+                is_apps = whose in records.removed_lines or whose in self.removed_lines
+                if not (is_apps or keys.isdisjoint(clauses)):
+                    return attempt, False
+        return None
+
+    def _is_hidden(self, attempt: Attempt) -> bool:
+        return attempt.id < self.before and self.matcher.hides(attempt)
+
+    def _was_said_sober(self, clause: Clause) -> bool:
+        records, key = self.matcher.records, clause.keys[0]
+        ids = (*records.by_reply.get(key, ()), *records.by_message.get(key, ()))
+        return any(id_ < self.before and not self.matcher.hides(records.by_id[id_]) for id_ in ids)
+
+
+def _reached(
+    clauses: tuple[Clause, ...],
+    masked: list[bool],
+    sober: list[bool],
+    owners: list[tuple[Attempt, bool] | None],
+    order: Iterable[int],
+) -> set[int]:
+    """The hidden clauses that a masked one leads to, in this order, with no long sober one between."""
+    reached, last = set(), None
+    for at in order:
+        clause = clauses[at]
+        if last and max(clause.start - last.end, last.start - clause.end) > _REACH:
+            last = None
+        if masked[at]:
+            last = clause
+        elif sober[at] and clause.size >= LONG:
+            last = None
+        elif last and owners[at]:
+            reached.add(at)
+            last = clause
+    return reached
+
+
+def _is_structure(text: str, clause: Clause) -> bool:
+    """A speaker's name, a key or a bare JSON value, which a hidden word may happen to equal."""
+    is_quoted = text.endswith('"', 0, clause.start)
+    is_value = not is_quoted and _JSON_VALUE.fullmatch(text, clause.start, clause.end)
+    return bool(is_value or _LABEL_END.match(text, clause.end))

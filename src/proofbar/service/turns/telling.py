@@ -1,0 +1,96 @@
+"""Which notes a request carries: the old ones that still stand, and a new one if there is news."""
+
+from collections.abc import Mapping
+from dataclasses import replace as changed
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from proofbar.history import Plan
+from proofbar.history.attempt import Attempt
+from proofbar.history.note import Note, Told
+from proofbar.history.parse.sides import carries_hook_note
+from proofbar.history.rewrite import hidden_attempts, standing_notes
+from proofbar.notes import budget
+from proofbar.notes.rule import fold
+from proofbar.service import notes
+from proofbar.service.turns import seals
+from proofbar.service.turns.turn import Turn
+
+_SAME_MOMENT = timedelta(minutes=10)
+"""A reply that goes on within this time is told nothing new."""
+
+
+def replayed(turn: Turn, attempt: Attempt | None, returned: seals.Returned) -> Plan:
+    """With the old notes alone."""
+    plan = Plan(turn.words.history, turn.gaps, attempt, turn.as_agent, returned=returned.note)
+    earlier = turn.chat.ending.earlier
+    standing, notes_from = standing_notes(turn.chat, plan, earlier.notes_from if earlier else 0)
+    if attempt and attempt.note and attempt.id >= notes_from and turn.as_agent:
+        standing[attempt.id] = attempt.note
+    if not turn.agent.person:
+        standing = {id_: note.without_person() if note.person else note for id_, note in standing.items()}
+    return changed(plan, notes=standing, attempt=attempt and replace(attempt, notes_from=notes_from))
+
+
+def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
+    """With a new note too, if the attempt is due one. The plan's attempt records it."""
+    plan, chat = replayed(turn, attempt, returned), turn.chat
+    assert plan.attempt
+    attempt, held = plan.attempt, chat.held
+    tolds = [held.told] if held and held.told else []
+    standing = dict(plan.notes)
+    if _is_due_a_note(turn, plan):
+        in_sight = {each.blackout_id for each in hidden_attempts(chat, plan).values()}
+        recalled = {gap.blackout_id: gap.facts for gap in turn.gaps if gap.facts} | returned.facts
+        recalled = {id_: facts for id_, facts in recalled.items() if id_ not in in_sight}
+        note = _note(turn, attempt, fold([*tolds, *(each.told for each in standing.values())]), recalled)
+        sent = [*standing.values(), *filter(None, [note])]
+        texts = [chat.request.instructions, *(text for item in chat.items for text in item.texts)]
+        has_slid = len(sent) > 1 and _has_slid(turn)
+        if standing and (has_slid or budget.is_over(sent, None, texts)):
+            alone = _note(turn, attempt, fold(tolds), recalled)
+            if has_slid or budget.is_over(sent, alone, texts):
+                note, standing, attempt = alone, {}, replace(attempt, notes_from=attempt.id)
+        attempt = replace(attempt, note=note)
+        standing |= {attempt.id: note} if note else {}
+    if chat.request.format.may_hold_history:
+        attempt = replace(attempt, told=fold([*tolds, *(each.told for each in standing.values())]))
+    return changed(plan, attempt=attempt, notes=standing)
+
+
+def _note(turn: Turn, attempt: Attempt, so_far: Told, recalled: Mapping[str, str]) -> Note | None:
+    earlier = turn.chat.ending.earlier
+    return notes.for_gateway(
+        turn.ctx,
+        turn.agent,
+        turn.scene.state,
+        so_far,
+        attempt=attempt.id,
+        recalled=recalled,
+        earlier=earlier.note if earlier else None,
+    )
+
+
+def _is_due_a_note(turn: Turn, plan: Plan) -> bool:
+    chat, last = turn.chat, turn.chat.matches[-1]
+    if not (turn.agent.notes and turn.as_agent and last.exchange.asked):
+        return False
+    if chat.ending.kind == "loop":
+        # The host has compacted the chat inside this tool loop, which may go on for hours.
+        return not plan.notes and bool(plan.attempt and plan.attempt.had_notes)
+    if chat.ending.kind == "continuation":
+        hidden, now = hidden_attempts(chat, plan), chat.setting.now
+        recent = (each for each in last.attempts() if abs(now - each.at) < _SAME_MOMENT)
+        if any(each.for_agent and each.id not in hidden for each in recent):
+            return False
+    elif last.exchange.calls:
+        return False
+    return not carries_hook_note(chat.items[min((s.item for s in last.exchange.message), default=0) :])
+
+
+def _has_slid(turn: Turn) -> bool:
+    """The app has dropped exchanges since the last request, so the provider's cache is lost anyway."""
+    parent = turn.chat.ending.parent
+    match = next((each for each in reversed(turn.chat.matches) if parent in each.attempts()), None)
+    return bool(parent and match and match.exchange.place < parent.place)
