@@ -43,8 +43,8 @@ def test_a_note_names_what_was_had_and_how_many():
 
 
 def test_food_is_eaten():
-    assert said(having("beer", "congee")).startswith(
-        "You had one “Lager” and ate “Congee” in the last half hour."
+    assert said(having("beer", "congee", "birthday_cake")).startswith(
+        "You had one “Lager” and a bowl of “Congee” and ate “Birthday Cake” in the last half hour."
     )
     assert "吃了一份" in said(having("birthday_cake", language="zh"), "zh")
 
