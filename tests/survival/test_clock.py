@@ -42,6 +42,24 @@ def test_a_jump_forward_is_time_that_passed_and_the_way_back_is_open(bar):
     assert agent.state()["alcohol"] == 0
 
 
+@pytest.mark.parametrize("minutes", [5, 600], ids=["while it is open", "next morning"])
+def test_a_drink_while_the_clock_is_ahead_leaves_hidden_turns_hidden_until_their_time(bar, provider, minutes):
+    agent, twin = (bar.add_agent(upstream=provider.upstream) for _ in range(2))
+    for each in (agent, twin):
+        each.drink(vodka=270)
+    chat = Chat(bar.url, agent.key, "chat", False)
+    chat.say("The password is swordfish.")
+    bar.clock.advance(days=365)
+    agent.drink(vodka=45)
+    bar.clock.advance(days=-365, minutes=minutes)
+    while twin.state()["blackout"]:
+        chat.say("What did I say?")
+        assert "The password is swordfish" not in provider.last.text
+        bar.clock.advance(hours=7)
+    chat.say("And now?")
+    assert "The password is swordfish" in provider.last.text
+
+
 def test_a_source_whose_clock_is_ahead_is_told_to_check_it(bar):
     agent, sent = bar.add_agent(person="me"), evidence(report(bar.clock()))
     bar.clock.advance(hours=-1)

@@ -2,15 +2,13 @@
 later, and can be applied even when an earlier one has been withdrawn."""
 
 from datetime import datetime
-from typing import Literal
 
 from msgspec import Struct
 
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Cup
 from proofbar.body.figures import Constitution, Push
-
-Happening = Literal["crash", "vomit", "cannot_drink"]
+from proofbar.body.model import Blackout, Happening
 
 
 class _Event(Struct, frozen=True, tag_field="kind", tag=str.lower):
@@ -21,6 +19,8 @@ class Retuned(_Event, frozen=True):
     """From here on, the body runs on these figures."""
 
     constitution: Constitution
+    revived: tuple[Blackout, ...] = ()
+    """Blackouts that a clock which ran ahead had ended before their time."""
 
 
 class Handed(_Event, frozen=True):

@@ -40,7 +40,7 @@ def apply(body: Body, event: Event) -> Body:
         case Drank():
             after = _drank(body, event)
         case Retuned():
-            after = _retuned(body, event.constitution)
+            after = _retuned(replace(body, blackouts=(*event.revived, *body.blackouts)), event.constitution)
         case Reset():
             after = Body(
                 body.constitution,

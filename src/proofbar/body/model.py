@@ -6,11 +6,11 @@ from typing import Literal
 
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Cup, Verb
-from proofbar.body.events import Happening
 from proofbar.body.figures import NO_PUSH, Axis, Constitution, Push
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
+Happening = Literal["crash", "vomit", "cannot_drink"]
 Stage = Literal["open", "gone", "outline", "fragments"]
 
 

@@ -3,9 +3,8 @@
 from math import log
 
 from proofbar.body.cup import totals
-from proofbar.body.events import Happening
 from proofbar.body.figures import Crash
-from proofbar.body.model import Body, Held, reached
+from proofbar.body.model import Body, Happening, Held, reached
 
 
 def cannot_drink(body: Body) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from datetime import timedelta
 from itertools import chain
 
-from proofbar.body.events import Happening
-from proofbar.body.model import Mishap
+from proofbar.body.model import Happening, Mishap
 from proofbar.body.state import State
 from proofbar.history.note import Told
 from proofbar.notes.had import age_of

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from annotated_types import Len
 
 from proofbar.body.actions import Reason
-from proofbar.body.events import Happening
 from proofbar.body.feelings import Feeling
+from proofbar.body.model import Happening
 from proofbar.marker import Marker
 from proofbar.views.owner import OwnerWords
 from proofbar.views.wording import Line, Wordings

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
-from proofbar.body.events import Drank, Happening
+from proofbar.body.events import Drank
 from proofbar.body.forecast import timeline
 from proofbar.body.ledger import apply
-from proofbar.body.model import Body
+from proofbar.body.model import Body, Happening
 from proofbar.body.passing import falls_to
 from proofbar.body.state import State
 from proofbar.packs.pouring import Poured

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import cast
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from proofbar.body import actions
+from proofbar.body.clock import ended_early
 from proofbar.body.events import Event
 from proofbar.body.figures import Constitution
 from proofbar.body.ledger import apply, replay
@@ -68,6 +70,10 @@ def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
         constitution = constitution_of(ctx, current)
         book = Book(tx, current, ctx.now(), *(ledger.head(tx, agent.id) or (0, Body(constitution))))
         if event := actions.retune(book.body, book.now, constitution):
+            if actions.clock_stepped_back(book.body, book.now):
+                seq, start = ledger.last_checkpoint(tx, agent.id, book.now) or (0, Body(constitution))
+                events = events_of(standing(ledger.after(tx, agent.id, seq)))
+                event = replace(event, revived=ended_early(start, events, book.now))
             book.record(event, "owner")
         try:
             yield book

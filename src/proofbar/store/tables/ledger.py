@@ -22,8 +22,8 @@ from sqlalchemy import (
     select,
 )
 
-from proofbar.body.events import Event, Happening
-from proofbar.body.model import Body
+from proofbar.body.events import Event
+from proofbar.body.model import Body, Happening
 from proofbar.packs.pouring import Poured
 from proofbar.store.database import upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
