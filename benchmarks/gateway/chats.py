@@ -4,6 +4,9 @@ import itertools
 import json
 import random
 from dataclasses import dataclass, field
+from typing import Literal
+
+from proofbar.wire.tags.folds import FOLDS
 
 SECRET = "the-key-is-under-the-mat"
 NOTE = "[Proof state]"
@@ -22,61 +25,78 @@ class Workload:
     name: str
     messages: int
     message_bytes: int
+    work: Literal["none", "notes", "hiding"] = "none"
+    """`notes`: the agent has been drinking, writes asides, and the window slides with every request.
+    `hiding`: a tenth of the turns lie in a past blackout. Both also sense the person."""
     streamed: bool = False
-    deletes: bool = False
-    """Each request lacks the turn before the last, so the whole chat must be read and lined up."""
 
 
+SHORT_HIDING = Workload("short, hiding", 12, 80, "hiding")
+HIDING = Workload("100 KB, hiding", 200, 470, "hiding")
 WORKLOADS = (
     Workload("short", 12, 80),
     Workload("100 KB", 200, 470),
     Workload("1 MB", 2000, 470),
     Workload("stream", 12, 80, streamed=True),
-    Workload("100 KB, edited", 200, 470, deletes=True),
+    Workload("100 KB, notes, asides, sliding", 200, 470, "notes"),
+    SHORT_HIDING,
+    HIDING,
+    Workload("1 MB, hiding", 2000, 470, "hiding"),
 )
+_CLAUSES = [" ".join(random.Random(seed).choices(_SENTENCE.split(), k=8)) for seed in range(997)]
 
 
-def prose(seed, size):
-    chance, text = random.Random(seed), ""
-    while len(text.encode()) < size:
-        text += chance.choice(_SENTENCE.split()) + " "
-    return text.strip()
+def prose(number, size):
+    """Clauses of about 45 bytes, none of which any other message has."""
+    return ", ".join(f"{_CLAUSES[(number * 13 + at) % 997]} {number}" for at in range(max(1, size // 48)))
 
 
 def reply_to(number, size):
     """The upstream and the client both work this out, so the client need not parse an answer."""
-    return f"Reply {number}: {_PROSE[size]}."
-
-
-_PROSE = {workload.message_bytes: prose(0, workload.message_bytes - 20) for workload in WORKLOADS}
+    return f"Reply {prose(-number, size)}."
 
 
 def _message(role, text):
     return json.dumps({"role": role, "content": text}, ensure_ascii=False).encode()
 
 
+_SYSTEM = _message("system", "You are a warm companion.")
+_ASIDE = "I wonder whether she can tell."
+ASIDE_TAG = f"<inner_voice>{_ASIDE}</inner_voice>\n\n"
+_FOLD = FOLDS["details"]
+_SHOWN_ASIDE = f"{_FOLD.open('Unspoken')}{_ASIDE}{_FOLD.closing}\n\n"
+
+
 @dataclass
 class Chat:
-    """It grows by a turn with each request. Every so often it branches from its past again."""
+    """It grows by a turn with each request. Every so often it branches from its past again, or it slides."""
 
     workload: Workload
-    past: bytes = _message("system", "You are a warm companion.")
+    past: list[bytes] = field(default_factory=list)
     recent: list[bytes] = field(default_factory=list, init=False)
 
     def next_body(self, opening="", *, keep=False):
-        size, number = self.workload.message_bytes, next(_numbers)
-        human = b"," + _message("user", f"{opening}{_PROSE[size]} {TURN_MARK}{number}/{size}.")
+        size, number, has_asides = self.workload.message_bytes, next(_numbers), self.workload.work == "notes"
+        mark = f"{TURN_MARK}{number}/{size}/{int(has_asides)}"
+        human = b"," + _message("user", f"{opening}{prose(number, size)} {mark}.")
         stream = b'"stream":true,' if self.workload.streamed else b""
         if len(self.recent) == max(FEWEST_TURNS, self.workload.messages // 20):
             self.recent.clear()
-        body = b'{"model":"bench",%s"messages":[%s]}' % (stream, b"".join([self.past, *self.recent, human]))
-        turn = human + b"," + _message("assistant", reply_to(number, size))
-        if keep:
-            self.past += turn
+        messages = b"".join([_SYSTEM, *self.past, *self.recent, human])
+        turn = human + b"," + _message("assistant", _SHOWN_ASIDE * has_asides + reply_to(number, size))
+        if keep or has_asides:
+            self.past = [*self.past[not keep :], turn]
         else:
-            self.recent = [turn] if self.workload.deletes else [*self.recent, turn]
-        return body
+            self.recent.append(turn)
+        return b'{"model":"bench",%s"messages":[%s]}' % (stream, messages)
 
     def window(self):
         """The same past in another window."""
         return Chat(self.workload, self.past)
+
+
+def answer_to(body):
+    """What the model writes."""
+    start = body.rindex(TURN_MARK.encode()) + len(TURN_MARK)
+    number, size, has_asides = map(int, body[start : body.index(b".", start)].split(b"/"))
+    return ASIDE_TAG * has_asides + reply_to(number, size)

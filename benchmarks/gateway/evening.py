@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from benchmarks.gateway.chats import SECRET, TURN_MARK, Chat, Workload, reply_to
+from benchmarks.gateway.chats import SECRET, Chat, Workload, answer_to
 from proofbar.service import agents, turns
 from proofbar.service.agents.forms import AgentForm
 from proofbar.service.bar import drinking
@@ -21,20 +21,16 @@ _BATCH = 200
 @dataclass(frozen=True)
 class Regular:
     key: str
-    person: str
+    person: str | None
     chat: Chat
-    notes: int
-    """How many stored notes each request must replay."""
 
 
 def _take_turn(ctx, agent, chat, opening="", *, keep=True):
     body = chat.next_body(opening, keep=keep)
     prepared = turns.prepare(ctx, agent, DEFAULT, body, {})
-    mark = json.loads(body[body.rindex(b'{"role"') : -2])["content"].rpartition(TURN_MARK)[2]
-    message = {"role": "assistant", "content": reply_to(*map(int, mark.rstrip(".").split("/")))}
+    message = {"role": "assistant", "content": answer_to(body)}
     answer = json.dumps({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
-    turns.finish(ctx, prepared.ticket, read_whole(DEFAULT.reply, answer.encode())[1])
-    return prepared.body
+    turns.finish(ctx, prepared.ticket, read_whole(DEFAULT.reply, answer.encode(), prepared.tags)[1])
 
 
 def _age(ctx, agent, count):
@@ -51,26 +47,29 @@ def _age(ctx, agent, count):
 
 
 def _play(ctx, agent, workload):
-    """Five hours: a tenth of the turns fall in a blackout, and the agent is still drunk at the end."""
+    """Five hours. An agent that drinks is still drunk at the end."""
     chat, count = Chat(workload), workload.messages // 2 - 2
-    hidden = max(1, count // 10)
+    hidden = max(1, count // 10) if workload.work == "hiding" else 0
     before = (count - hidden - 1) // 2
     after = count - hidden - before - 1
     for number in range(before):
-        if number % max(1, before // 2) == 0:
+        if workload.work != "none" and number % max(1, before // 2) == 0:
             drinking.order(ctx, agent, "whisky", None)
         _take_turn(ctx, agent, chat)
         ctx.now.advance(hours=1 / before)
-    while not drinking.order(ctx, agent, "whisky", None).model_dump_json().count('"blackout"'):
+    while hidden and not drinking.order(ctx, agent, "whisky", None).model_dump_json().count('"blackout"'):
         pass
     for _ in range(hidden):
         _take_turn(ctx, agent, chat, f"{SECRET} ")
     ctx.now.advance(hours=3.5)
-    for _ in range(after):
+    for number in range(after):
+        if workload.work == "notes" and number % max(1, after // 3) == 0:
+            drinking.order(ctx, agent, "whisky", None)
         _take_turn(ctx, agent, chat)
         ctx.now.advance(hours=0.5 / after)
     ctx.now.time = max(ctx.now(), datetime.now(UTC))
-    return chat, _take_turn(ctx, agent, chat, "I'm so tired. ")
+    _take_turn(ctx, agent, chat, "I'm so tired. ")
+    return chat
 
 
 def seed(settings, upstream, workloads, age=0):
@@ -82,9 +81,10 @@ def seed(settings, upstream, workloads, age=0):
             clock.time = datetime.now(UTC)
             clock.advance(hours=-5, minutes=-1)
             provider = {"url": f"http://127.0.0.1:{upstream}/v1", "key": "sk-bench"}
-            form = AgentForm(name=workload.name, upstream=provider, person=f"person{number}")
+            person = None if workload.work == "none" else f"person{number}"
+            voice = "details" if workload.work == "notes" else "off"
+            form = AgentForm(name=workload.name, upstream=provider, person=person, voice=voice)
             agent, key = agents.add(ctx, form)
             _age(ctx, agent, age)
-            chat, last = _play(ctx, agent, workload)
-            regulars[workload] = Regular(key, form.person, chat, last.count(b"[Proof state]"))
+            regulars[workload] = Regular(key, person, _play(ctx, agent, workload))
     return regulars

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 from benchmarks.gateway import peers
-from benchmarks.gateway.chats import WORKLOADS
+from benchmarks.gateway.chats import HIDING, SHORT_HIDING
 from benchmarks.gateway.client import Connection, Target
 from benchmarks.gateway.speed import load
 
-SHORT, LONG = WORKLOADS[:2]
+SHORT, LONG = SHORT_HIDING, HIDING
 PHOTOS_A_CHAT = 15
 _PHOTO = b'{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,%s"}}' % (b"/9j/" * 2**20)
 

@@ -7,7 +7,7 @@ import time
 from itertools import product
 from math import ceil
 
-from benchmarks.gateway.chats import WORKLOADS, Chat
+from benchmarks.gateway.chats import SHORT_HIDING, WORKLOADS
 from benchmarks.gateway.client import Connection
 from tests.support.bar import ok
 
@@ -56,7 +56,7 @@ async def load(target, chat, more):
 
 async def _check_sensing(stage, bar, workload):
     regular, connection = bar.regulars[workload], Connection(bar.target(workload))
-    await connection.time(Chat(WORKLOADS[0], regular.chat.past).next_body("I'm so stressed. "))
+    await connection.time(regular.chat.window().next_body("I'm so stressed. "))
     connection.close()
     stage.check_work(regular, 1)
     if ok(bar.served.owner.get(f"/api/people/{regular.person}/state"))["stress"] is None:
@@ -66,7 +66,8 @@ async def _check_sensing(stage, bar, workload):
 async def _warm_up(stage, bar):
     """Node takes a thousand requests or so to reach its speed."""
     for workload in WORKLOADS:
-        await _check_sensing(stage, bar, workload)
+        if workload.work != "none":
+            await _check_sensing(stage, bar, workload)
     for target in (*stage.peers, bar.target(WORKLOADS[0])):
         end = time.perf_counter() + 5 * stage.sizes.throughput_seconds
         await load(target, bar.regulars[WORKLOADS[0]].chat, lambda _, end=end: time.perf_counter() < end)
@@ -84,7 +85,12 @@ async def latency(stage):
         floor = statistics.median(times["direct"])
         for name, taken in times.items():
             median, p95 = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
-            row = {"workload": workload.name, "bytes": len(regular.chat.past), "pace": pace, "target": name}
+            row = {
+                "workload": workload.name,
+                "bytes": sum(map(len, regular.chat.past)),
+                "pace": pace,
+                "target": name,
+            }
             rows.append(row | {"median ms": median, "added ms": median - floor, "p95 ms": p95})
     return rows
 
@@ -111,15 +117,14 @@ async def throughput(stage):
 async def age(stage):
     """The same chats with an old agent and a new one, each in a store and a process of its own."""
     # In the shortest chat, any cost of age is the largest share.
-    workload = WORKLOADS[0]
+    workload = SHORT_HIDING
     bars = {
         "old": stage.proofbar("old", [workload], stage.sizes.age),
         "new": stage.proofbar("new", [workload]),
     }
     chats = [(bar.target(workload, name), bar.regulars[workload].chat.window()) for name, bar in bars.items()]
     times, sent = await _interleaved(chats, stage.sizes.rounds, "busy")
-    regular = min((bar.regulars[workload] for bar in bars.values()), key=lambda regular: regular.notes)
-    stage.check_work(regular, 2 * sent)
+    stage.check_work(bars["new"].regulars[workload], 2 * sent)
     old, new = statistics.median(times["old"]), statistics.median(times["new"])
     row = {"workload": workload.name, "events and turns": stage.sizes.age}
     return [row | {"old ms": old, "new ms": new, "ratio": old / new}]

@@ -1,5 +1,6 @@
 """The running servers, and the checks that Proofbar did its real work while it was timed."""
 
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,17 +51,14 @@ class Stage:
         return Proofbar(self.stack.enter_context(served), regulars)
 
     def seen(self):
-        """Since the last call: how many notes each request held, and whether it held the secret."""
+        """Since the last call: whether each request held a note, the secret and a shown aside."""
         with http_client(f"http://127.0.0.1:{self.direct.port}") as http:
-            return ok(http.get("/seen"))
+            return [tuple(signs) for signs in ok(http.get("/seen"))]
 
     def check_work(self, regular, sent, passed_through=0):
         """Of the requests since the last call, `sent` went through Proofbar and the rest did not."""
-        seen = self.seen()
-        edited = [notes for notes, secret in seen if notes >= regular.notes > 0 and not secret]
-        untouched = [notes for notes, secret in seen if secret and not notes]
-        if (len(edited), len(untouched), len(seen)) != (sent, passed_through, sent + passed_through):
-            raise RuntimeError(
-                f"Of {len(seen)} requests upstream, {len(edited)} had their notes and no hidden turn "
-                f"(expected {sent}), and {len(untouched)} were untouched (expected {passed_through})."
-            )
+        work, seen = regular.chat.workload.work, Counter(self.seen())
+        expected = Counter({(work != "none", False, False): sent})
+        expected += Counter({(False, work == "hiding", work == "notes"): passed_through})
+        if seen != expected:
+            raise RuntimeError(f"By note, secret and aside, the upstream saw {seen} and not {expected}.")

@@ -7,7 +7,7 @@ import sys
 import httptools
 import uvloop
 
-from benchmarks.gateway.chats import NOTE, SECRET, STREAM_EVENTS, TURN_MARK, reply_to
+from benchmarks.gateway.chats import NOTE, SECRET, STREAM_EVENTS, answer_to
 
 TICK_SECONDS = 0.01
 _HEAD = {"id": "chatcmpl-1", "created": 1, "model": "bench"}
@@ -20,7 +20,7 @@ _DELTA = json.dumps(
 )
 _FINISH = _DELTA.replace('{"content": "%s"}', "{}").replace("null", '"stop"')
 seen = []
-"""For each request: how many notes it held, and whether it held the secret."""
+"""For each request: whether it held a note, the secret and a shown aside."""
 
 
 def _event(data):
@@ -55,11 +55,10 @@ class Connection(asyncio.Protocol):
             self._tick()
         else:
             self._reply(body)
-        seen.append((body.count(NOTE.encode()), SECRET.encode() in body))
+        seen.append([sign.encode() in body for sign in (NOTE, SECRET, "<details>")])
 
     def _reply(self, body):
-        start = body.rindex(TURN_MARK.encode()) + len(TURN_MARK)
-        text = reply_to(*map(int, body[start : body.index(b".", start)].split(b"/")))
+        text = answer_to(body)
         if len(body) > 20_000 or b'"stream":true' not in body.replace(b" ", b""):
             choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
             self._answer(_HEAD | {"object": "chat.completion", "choices": [choice], "usage": _USAGE})
