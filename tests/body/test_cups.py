@@ -5,6 +5,7 @@ from proofbar.body import actions
 from proofbar.body.actions import MOST_OFFERS, Refused
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Measure, pour
+from proofbar.body.events import Shown
 from tests.support.evening import Evening, after, cup
 
 
@@ -75,9 +76,10 @@ def test_a_cup_on_the_bar_is_taken_away_too():
     assert evening.wait(minutes=40).state.cups_on_bar == ()
 
 
-def test_a_handed_cup_does_nothing_and_is_taken_away_after_thirty_minutes():
+def test_a_handed_cup_does_nothing_and_is_taken_away_thirty_minutes_after_it_is_shown():
     evening = Evening()
-    evening.hand(cup(3, guard=2))
+    offer_id = evening.hand(cup(3, guard=2))
+    evening.wait(hours=5).record(Shown(evening.now, offer_id))
     assert evening.wait(minutes=29).state.offers
     assert not any(evening.axes.values())
     with pytest.raises(Refused, match="nothing_in_reach"):

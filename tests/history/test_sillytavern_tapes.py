@@ -29,3 +29,7 @@ class TestCompany(rules.Company):
 
 class TestFlattened(rules.Flattened):
     pass
+
+
+class TestOpenBar(rules.OpenBar):
+    pass

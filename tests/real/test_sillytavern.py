@@ -5,6 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.bar import ok
 from tests.support.browser import chromium
 from tests.support.tavern import rules, story, tape
 from tests.support.tavern.page import Tavern
@@ -44,6 +45,17 @@ def test_an_aside_is_a_closed_fold_above_the_reply(tavern, bar, provider, tmp_pa
     assert aside.bounding_box()["y"] < reply.bounding_box()["y"]
 
 
+def test_a_cup_poured_for_the_reader_is_a_link_in_the_reply(tavern, bar, provider):
+    stage = Stage(tavern, SETUPS["openai"], bar, provider)
+    stage.agent.set(openBar=True)
+    tavern.start_chat(story.AGENT)
+    stage.say("pour", "Make me something.", 'Try this. <proof_pour name="negroni"/>')
+    link = tavern.page.locator(".last_mes .mes_text a", has_text="Negroni").get_attribute("href")
+    assert ok(bar.client().post("/api/public/look", json={"link": link}))["name"] == "Negroni"
+    stage.say("thanks", "Bitter!", "It grows on you.")
+    assert 'Try this.\n\n<proof_pour name="Negroni"/>' in stage["thanks"].text
+
+
 class Taped:
     def test_the_tape_holds_the_messages_that_it_really_sends(self, stage, setup):
         taped = tape.read(tape.path_of(self.scene, setup))
@@ -68,4 +80,8 @@ class TestDrunkFromTheStart(rules.DrunkFromTheStart, Taped):
 
 
 class TestCompany(rules.Company, Taped):
+    pass
+
+
+class TestOpenBar(rules.OpenBar, Taped):
     pass

@@ -10,8 +10,9 @@ from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.access import owner
 from proofbar.service.agents.forms import AgentForm
-from proofbar.service.bar import drinking, ledger, links, menu, offers
+from proofbar.service.bar import drinking, ledger, links, menu, offers, reply_tags
 from proofbar.store.tables import ledger as entries
+from proofbar.wire.tags import Choice
 
 
 @pytest.fixture
@@ -35,11 +36,10 @@ def test_the_stored_checkpoint_equals_a_full_replay_whatever_is_withdrawn(ctx, a
         if drunk and dice.random() < 0.3:
             dice.choice([ledger.withdraw, ledger.restore])(ctx, agent, [dice.choice(drunk)])
         else:
-            offers.hand(ctx, agent, Order(dice.choice(["whisky", "negroni", "gin_tonic"])))
-            drunk += filter(
-                None,
-                [drinking.answer_by_tag(ctx, agent, dice.random() < 0.9, dice.choice([1, None]), ctx.now())],
-            )
+            cup = offers.hand(ctx, agent, Order(dice.choice(["whisky", "negroni", "gin_tonic"])))
+            offers.mark_shown(ctx, agent, [cup], "tool")
+            choice = Choice("drink" if dice.random() < 0.9 else "decline", dice.choice([1, None]))
+            drunk += reply_tags.obey(ctx, agent, [choice], ctx.now())
     written = all_entries(ctx, agent)
     assert len(written) > 3 * ledger.CHECKPOINT_EVERY
     blank = Body(ledger.constitution_of(ctx, agent))

@@ -21,6 +21,7 @@ PIECES = (
         "[THINK]",
         "[/THINK]",
     ),
+    *('<proof_eat name="cake"/>', "<proof_drink name='a>b' kind=tea>", '<proof_drink name="tea'),
     *("`", "``", "```", "~~~", "\n", "\n", "\n\n", "\r\n", " ", " ", "    ", "\t", "\u2028"),
     *("Hello.", "过来，", "🍷", "a < b", "*sighs*", "&amp;", "\\", "</details>", "(´・ω・`)", "x" * 90),
 )

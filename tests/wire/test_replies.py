@@ -127,7 +127,12 @@ def bytewise(chunks):
 @each_protocol
 def test_a_stream_ends_in_its_reply_and_only_reply_text_is_read_for_tags(protocol):
     _, reply = run(protocol, bytewise(framed(*EVENTS[protocol](["好<proof_d", "rink/>\ud83c", "\udf77"]))))
-    assert (reply.outcome, reply.id, reply.text, reply.choice) == ("complete", "r1", "好🍷", Choice("drink"))
+    assert (reply.outcome, reply.id, reply.text, reply.choices) == (
+        "complete",
+        "r1",
+        "好🍷",
+        (Choice("drink"),),
+    )
     arguments = '{"a":"<proof_decline/>"}'
     made = call_id("look", arguments.encode()) if protocol == "gemini" else "c1"
     assert reply.tool_calls == (ToolCall(made, "look", arguments),)
@@ -139,7 +144,7 @@ def test_with_no_tags_to_read_each_event_passes_unchanged_with_its_last_byte(pro
     stream = ReplyStream(PROTOCOLS[protocol].reply)
     for event in framed(*EVENTS[protocol](["<proof_drink/>"])):
         assert (stream.feed(event[:-1]), stream.feed(event[-1:])) == (b"", event)
-    assert (stream.end(), stream.reply().text, stream.reply().choice) == (b"", "<proof_drink/>", None)
+    assert (stream.end(), stream.reply().text, stream.reply().choices) == (b"", "<proof_drink/>", ())
 
 
 @each_protocol
@@ -178,7 +183,7 @@ def test_a_reply_that_fails_midway_keeps_its_text_and_drinks_nothing(protocol, o
     stop = next(at for at, event in enumerate(events) if b"STOP" in event)
     ending = framed(ERRORS[protocol], DONE) if outcome == "errored" else [events[stop].partition(b"STOP")[0]]
     passed, reply = run(protocol, events[:stop] + ending)
-    assert (reply.outcome, reply.text, reply.choice) == (outcome, "Yes <pro", None)
+    assert (reply.outcome, reply.text, reply.choices) == (outcome, "Yes <pro", ())
     assert b'"<pro"' in passed
     assert b"proof_drink" not in passed
 
@@ -202,7 +207,7 @@ def test_several_choices_are_filtered_apart():
     pieces = [(0, "A<proof_"), (1, "<proof_de"), (0, "drink/>"), (1, "cline/>")]
     events = [chunk({"content": text}, index=index) for index, text in pieces]
     passed, reply = run("chat", framed(*events, chunk({}, "stop", 1), chunk({}, "stop", 0), DONE))
-    assert [(one.text, one.choice.kind) for one in (reply, *reply.others)] == [
+    assert [(one.text, one.choices[0].kind) for one in (reply, *reply.others)] == [
         ("A", "drink"),
         ("(declines)", "decline"),
     ]
@@ -216,14 +221,14 @@ def test_a_finish_reason_on_every_chunk_changes_nothing(text, ending):
     passed, reply = run("chat", framed(*(chunk({"content": each}, "stop") for each in ["", *text]), *ending))
     choices = [choice for event in payloads(passed) for choice in event["choices"]]
     assert "".join(choice["delta"]["content"] for choice in choices) == reply.text == ordinary.text
-    assert (reply.choice, choices[-1]["finish_reason"]) == (Choice("drink"), "stop")
+    assert (reply.choices, choices[-1]["finish_reason"]) == ((Choice("drink"),), "stop")
 
 
 @each_protocol
 def test_events_with_no_blank_line_between_them_are_still_read(protocol):
     events = [event[:-1] for event in framed(*EVENTS[protocol](["Yes.<proof_", "drink/>"]))]
     passed, reply = run(protocol, events)
-    assert (reply.text, reply.choice, b"proof_dr" in passed) == ("Yes.", Choice("drink"), False)
+    assert (reply.text, reply.choices, b"proof_dr" in passed) == ("Yes.", (Choice("drink"),), False)
 
 
 @pytest.mark.parametrize(
@@ -252,7 +257,7 @@ def test_chat_text_in_typed_parts_is_filtered():
         "".join(part.get("text", "") for part in json.loads(shown)["choices"][0]["message"]["content"])
         == "Hi <"
     )
-    assert reply.choice == Choice("drink")
+    assert reply.choices == (Choice("drink"),)
 
 
 def test_an_edited_body_keeps_unknown_fields_big_integers_and_key_order():

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
-from proofbar.wire.tags import Choice, Marks, TagFilter, restore_tags
+from proofbar.wire.tags import Attributes, Choice, Marks, TagFilter, restore_tags
 from proofbar.wire.tags.attributes import LONGEST_TAG
 from proofbar.wire.tags.filter import SPAN_LOOKAHEAD
 from tests.support.tags import DETAILS, PIECES, QUOTE, random_reply, show
@@ -360,3 +360,33 @@ def test_any_json_that_was_asked_for_stays_valid():
     shown, marks = show(f"<think><proof_decline/></think>{reply}", replace(DETAILS, structured=True))
     assert json.loads(shown.partition("</think>")[2]) == "<inner_voice>Oh.</inner_voice>Cheers."
     assert marks == Marks(Choice("drink"))
+
+
+@pytest.mark.parametrize(
+    ("tag", "read"),
+    [
+        ('<proof_drink name="a beer" kind="beer" mouths="2"/>', Attributes("a beer", "beer", 2)),
+        ("<PROOF_DRINK\n  NAME = “威士忌”\n  kind=spirit >", Attributes("威士忌", "spirit")),
+        ("<proof_drink name='Bee's Knees'/>", Attributes("Bee's Knees")),
+        ('<proof_drink name="tea"kind="tea"/>', Attributes("tea", "tea")),
+        ('<proof_drink name="tea", kind="tea/>', Attributes("tea", "tea")),
+        ('<proof_drink name:"tea"/>', Attributes("tea")),
+        ('<proof_drink name="<b>tea</b>"/>', Attributes("<b>tea</b>")),
+        ("<proof_drink 红酒/>", Attributes("红酒")),
+        ('<proof_drink item="tea"/>', Attributes("tea")),
+        ('<proof_drink name="tea" mouths="a sip"/>', Attributes("tea", mouths=0)),
+        ('<proof_drink name="tea"', Attributes("tea")),
+    ],
+)
+def test_attributes_are_read_however_they_are_spelt_and_no_prose_goes_with_them(tag, read):
+    class Listening:
+        def __init__(self):
+            self.heard = []
+
+        def look_up(self, action, given):
+            self.heard.append(given)
+
+    for pieces in (str, list):
+        menu = Listening()
+        shown, _ = show(pieces(f'Well.{tag} So, "yes".'), replace(QUOTE, menu=menu))
+        assert (shown, menu.heard) == ('Well. So, "yes".', [read])

@@ -112,7 +112,7 @@ def show_history(
 
 @router.post("/agents/{agent_id}/offers", status_code=201)
 def hand_cup(ctx: Ctx, agent_id: str, pour: PourForm) -> Offer:
-    """Hand a cup straight to the companion, who may drink or decline it within 30 minutes."""
+    """Hand a cup straight to the companion, for whom it waits up to a day."""
     return Offer(offer_id=offers.hand(ctx, agents.get(ctx, agent_id), pour.order()))
 
 

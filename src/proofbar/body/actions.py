@@ -57,7 +57,7 @@ def retune(body: Body, now: datetime, constitution: Constitution) -> Retuned | N
 def hand(body: Body, now: datetime, offer_id: str, cup: Cup) -> Handed:
     if len(advance(body, now).cups_at("offered")) >= MOST_OFFERS:
         raise Refused("too_many_offers")
-    return Handed(now, offer_id, cup)
+    return Handed(now, offer_id, cup, waits=True)
 
 
 def decline(body: Body, now: datetime, offer_id: str | None = None) -> Declined:

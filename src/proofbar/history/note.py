@@ -23,6 +23,10 @@ class Told(Struct, frozen=True, array_like=True, gc=False):
     open_bar: bool | None = None
     outcome: str = ""
 
+    @property
+    def teaches_a_tag(self) -> bool:
+        return bool(self.voice or self.cups or self.open_bar)
+
 
 class Note(Struct, frozen=True, array_like=True, gc=False):
     """The person's part stands apart so that it can be erased."""

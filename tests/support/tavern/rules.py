@@ -184,6 +184,39 @@ class Company(Always):
         assert missing_from(text, (*THE_APPS_OWN, GAP, "She is nothing of the sort.")) == []
 
 
+class OpenBar(Always):
+    scene, setups = "open_bar", ("openai", "claude", "strict")
+
+    def test_the_reader_never_sees_a_tag(self, stage):
+        assert [seen.shown for seen in stage.values() if "proof_" in seen.shown] == []
+
+    def test_the_tags_are_taught_once_and_given_back(self, stage):
+        text = stage["too much"].text
+        assert text.count("Kinds:") == 1
+        assert 'You remembered.\n\n<proof_eat name="Birthday Cake" kind="sweet"/>' in text
+
+    def test_the_log_holds_what_the_kept_replies_had(self, stage):
+        kept = [item["drinkId"] for item in reversed(stage.log) if not item["withdrawn"]]
+        assert kept == [
+            "whisky",
+            "beer",
+            "birthday_cake",
+            "water",
+            *["whisky"] * 3,
+            "long_island",
+            "hangover_soup",
+        ]
+
+    def test_a_swipe_takes_a_drink_back(self, stage):
+        assert stage["swipe"].drinks == stage["eat"].drinks < stage["another"].drinks
+
+    def test_soup_helps_in_the_morning(self, stage):
+        before, after = stage.before_soup, stage.after_soup
+        assert "hangover" in before["states"]
+        assert after["forecast"]["hangoverOverAt"] < before["forecast"]["hangoverOverAt"]
+        assert after["axes"]["precision"] > 0.8 * before["axes"]["precision"]
+
+
 def for_each_setup(metafunc):
     if metafunc.cls:
         metafunc.parametrize("setup", metafunc.cls.setups, scope="class")

@@ -121,7 +121,40 @@ def company(stage):
     step("other again", tavern.trigger, OTHER, replies="More tea, anyone at all?")
 
 
-SCENES = {"evening": evening, "drunk_from_the_start": drunk_from_the_start, "company": company}
+def open_bar(stage):
+    """A whole evening with no tool and no page of Proofbar's."""
+    tavern, agent, say = stage.tavern, stage.agent, stage.say
+    agent.set(openBar=True)
+    tavern.start_chat(AGENT)
+    say(
+        "pour",
+        "*给你倒了一杯威士忌*",
+        '*接过来喝了* 今天怎么这么好？<proof_drink name="威士忌" kind="spirit"/>',
+    )
+    say("order", "What will you have next?", 'A beer, to slow down. <proof_drink name="a beer" kind="beer"/>')
+    say("eat", "I baked this for you.", 'You remembered. <proof_eat name="birthday cake" kind="sweet"/>')
+    say(
+        "another",
+        "One more?",
+        'Go on, then. <proof_drink name="negroni"/><proof_eat name="peanuts" kind="snack"/>',
+    )
+    stage.step("swipe", tavern.swipe, replies='Water, I think. <proof_drink name="water"/>')
+    late = 'Line them up. <proof_drink name="three whiskies"/><proof_drink name="Long Island Iced Tea"/>'
+    say("too much", "It is your birthday, you know.", late)
+    stage.bar.clock.advance(hours=7)
+    say("morning", "How is your head?", "Do not speak so loudly.")
+    stage.before_soup = agent.state()
+    say("soup", "*端来一碗醒酒汤*", '*一口一口喝完* 活过来了。<proof_eat name="醒酒汤" kind="soup"/>')
+    say("after", "Better?", "A good deal better.")
+    stage.after_soup, stage.log = agent.state(), agent.history()["items"]
+
+
+SCENES = {
+    "open_bar": open_bar,
+    "evening": evening,
+    "drunk_from_the_start": drunk_from_the_start,
+    "company": company,
+}
 
 
 def played(tavern, scene, setup, home):

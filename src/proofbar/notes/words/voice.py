@@ -66,22 +66,6 @@ class VoiceWords:
     def for_cup(self, eaten: bool) -> "VoiceWords":
         return replace(self, **vars(self.dish)) if eaten else self
 
-    def showing(
-        self, voice: str, label: str | None, *, cup_in_reach: bool, cannot_drink: bool
-    ) -> Showing | None:
-        """How to show reply tags, or None when they are not read at all."""
-        if voice == "off" and not cup_in_reach:
-            return None
-        drank = self.declined if cannot_drink else self.drank
-        # With the voice off, a stray aside is still the model's text: a quote loses none of it.
-        return Showing(
-            style="details" if voice == "details" else "quote",
-            label=label or self.label,
-            drank=drank if cup_in_reach else self.silent,
-            declined=self.declined if cup_in_reach else self.silent,
-            silent=self.silent,
-        )
-
     def hiding_echoes(self, showing: Showing | None, notes: Iterable[str]) -> Showing | None:
         """`showing`, and a reply that repeats one of these notes does not show it."""
         if not (texts := tuple(filter(None, notes))):

@@ -1,9 +1,7 @@
 """Drinking and declining cups."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import msgspec
 
@@ -63,46 +61,6 @@ def sip(
 def decline(ctx: Context, agent: Agent, offer_id: str | None) -> None:
     with ledger.opened(ctx, agent) as book:
         turn_down(ctx, book, offer_id, "tool")
-
-
-def answer_by_tag(
-    ctx: Context, agent: Agent, drink: bool, mouths: int | None, asked_at: datetime
-) -> int | None:
-    """The entry that a reply's tag makes, or None when there is no cup or no drinking it."""
-    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
-        # A tag answers the cup that the note has just shown, rather than one already in hand.
-        # One that was handed while the reply was being written has not been shown.
-        state = state_at(book.body, book.now)
-        shown = [
-            cup for cup in state.offers if entries.of_cup(book.tx, agent.id, cup.offer_id)[0].at <= asked_at
-        ]
-        if not (cups := [*state.cups_on_bar, *filter(None, [state.cup_in_hand]), *shown]):
-            return None
-        offer_id = cups[-1].offer_id
-        if drink:
-            drank = actions.sip(book.body, book.now, offer_id, mouths=mouths, chance=ctx.chance())
-            swallow(ctx, book, drank, poured_of(ctx, agent, drank.offer_id), "tag")
-        else:
-            turn_down(ctx, book, offer_id, "tag")
-        return book.seq
-    return None
-
-
-def offer_again(ctx: Context, agent: Agent, withdrawn: Sequence[int]) -> tuple[int, ...]:
-    """A cup that was answered was not ignored, so it is handed anew if its time has run out since."""
-    renewed = []
-    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
-        waits = timedelta(minutes=book.body.constitution.figures.cups.offered_minutes)
-        answers = (entries.numbered(book.tx, agent.id, seq) for seq in withdrawn)
-        for offer_id in dict.fromkeys(answer.offer_id for answer in answers if answer and answer.offer_id):
-            past = entries.of_cup(book.tx, agent.id, offer_id)
-            gone = entries.withdrawn(book.tx, agent.id, [entry.seq for entry in past])
-            left = [entry for entry in past if entry.seq not in gone]
-            if left and all(entry.kind == "handed" and book.now - entry.at >= waits for entry in left):
-                poured = poured_of(ctx, agent, offer_id)
-                handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
-                renewed.append(book.record(handed, "tag", Story(poured)))
-    return tuple(renewed)
 
 
 def reset(ctx: Context, agent: Agent, source: Source) -> None:

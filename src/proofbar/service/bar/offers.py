@@ -1,21 +1,25 @@
 """Cups that the owner hands over. Each waits until the agent has been shown it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
 from proofbar.body import actions
 from proofbar.body.events import Shown, TakenBack
 from proofbar.body.passing import advance
+from proofbar.body.state import State
+from proofbar.history.note import Note
+from proofbar.notes.rule import fold
 from proofbar.packs import pouring
 from proofbar.packs.pouring import Order
 from proofbar.refusal import Refusal
 from proofbar.service.bar import drinking, ledger, memory, menu
+from proofbar.service.bar.ledger import Book
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
-from proofbar.store.tables.ledger import Source, Story
+from proofbar.store.tables.ledger import Entry, Source, Story
 
 _A_GOOD_WHILE = timedelta(hours=1)
 
@@ -41,6 +45,38 @@ def take_back(ctx: Context, agent: Agent, offer_id: str) -> None:
         if held is None:
             raise Refusal("not_found", "No such cup is waiting.", "没有这杯，或者它已经不在桌上了。")
         book.record(TakenBack(book.now, offer_id), "owner", Story(drinking.poured_of(ctx, agent, offer_id)))
+
+
+def offer_again(ctx: Context, agent: Agent, withdrawn: Sequence[int]) -> tuple[int, ...]:
+    """The cups of a reply that was not kept are handed anew, if their time has run out since."""
+    renewed = []
+    with ledger.opened(ctx, agent) as book, suppress(actions.Refused):
+        answers = (entries.numbered(book.tx, agent.id, seq) for seq in withdrawn)
+        for offer_id in dict.fromkeys(answer.offer_id for answer in answers if answer and answer.offer_id):
+            past = entries.of_cup(book.tx, agent.id, offer_id)
+            gone = entries.withdrawn(book.tx, agent.id, [entry.seq for entry in past])
+            left = [entry for entry in past if entry.seq not in gone]
+            is_unanswered = left and all(entry.kind in ("handed", "shown") for entry in left)
+            if (
+                is_unanswered
+                and not advance(book.body, book.now).held(offer_id)
+                and not _reset_since(book, left[-1])
+            ):
+                poured = drinking.poured_of(ctx, agent, offer_id)
+                handed = actions.hand(book.body, book.now, offer_id, poured.cup_in(agent.language))
+                renewed.append(book.record(handed, "tag", Story(poured)))
+    return tuple(renewed)
+
+
+def _reset_since(book: Book, entry: Entry) -> bool:
+    return any(reset.seq > entry.seq for reset in entries.newest(book.tx, book.agent.id, ("reset",), 1))
+
+
+def waiting_in(state: State, notes: Iterable[Note]) -> str:
+    """The id of the waiting cup that these notes show, if there is one. They show only the newest."""
+    if not (state.offers and (newest := state.offers[-1]).waiting):
+        return ""
+    return newest.offer_id if newest.offer_id in (fold(note.told for note in notes).cups or ()) else ""
 
 
 def mark_shown(ctx: Context, agent: Agent, offer_ids: Iterable[str], source: Source) -> tuple[int, ...]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from zlib import crc32
 
+import msgspec
 from sqlalchemy import Connection
 
 from proofbar.body import actions
@@ -13,6 +14,7 @@ from proofbar.body.cup import Cup
 from proofbar.body.events import Drank
 from proofbar.body.model import Held
 from proofbar.body.state import State, state_at
+from proofbar.history.parse.letters import letters_of
 from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs import catalogue, pouring
 from proofbar.packs.catalogue import Found
@@ -25,11 +27,18 @@ from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Story
+from proofbar.wire.replies import ToolCall
 from proofbar.wire.tags import Action, Attributes, Choice, Showing
 
 MOST_SERVINGS = 3
 """For one tag, as in "three beers"."""
 _MOST_TASTES_TOLD = 2
+_TASTE_TOLD_FOR = timedelta(hours=3)
+_TOOLS_FOR_A_CUP = ("proof_sip", "proof_drink_link", "proof_reject_link")
+
+
+class _Ordering(msgspec.Struct):
+    name: str = msgspec.field(name="drinkId")
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,7 @@ def showing(ctx: Context, agent: Agent, state: State, *, taught: bool, obeyed: b
     """
     cups = _likeliest_last(state)
     may_choose = obeyed and bool(cups or agent.open_bar)
-    if not (taught or may_choose or (obeyed and agent.voice != "off")):
+    if not (taught or agent.open_bar or may_choose or (obeyed and agent.voice != "off")):
         return None
     words = ctx.packs.get(agent.pack).words_in(agent.language)
     voice, takes = words.voice, may_choose and not state.cannot_drink
@@ -106,9 +115,19 @@ def showing(ctx: Context, agent: Agent, state: State, *, taught: bool, obeyed: b
 
 
 def obey(
-    ctx: Context, agent: Agent, choices: Sequence[Choice], asked_at: datetime, earlier: Sequence[int] = ()
+    ctx: Context,
+    agent: Agent,
+    choices: Sequence[Choice],
+    asked_at: datetime,
+    earlier: Sequence[int] = (),
+    calls: Sequence[ToolCall] = (),
 ) -> tuple[int, ...]:
-    """The ledger entries that a reply's choices make. `earlier` are those that its turn has made so far."""
+    """The ledger entries that a reply's choices make.
+
+    `earlier` are those that its turn has made so far, and `calls` the tools that it calls beside its tags.
+    """
+    if calls:
+        choices = _not_left_to_a_tool(menu.pack_of(ctx, agent), choices, calls)
     with ledger.opened(ctx, agent) as book:
         first = book.seq + 1
         made = [entry for seq in earlier if (entry := entries.numbered(book.tx, agent.id, seq))]
@@ -140,7 +159,11 @@ def outcome(ctx: Context, agent: Agent, seqs: Sequence[int]) -> list[str]:
             name = quote(entry.story.poured.cup_in(agent.language).name, words.body) if entry.story else ""
             if entry.kind in ("unknown", "refused"):
                 misses.append(filled(words.table.refused, name=name) if name else words.table.unknown)
-            elif entry.source == "tag" and (taste := _untold_taste(tx, agent, entry)):
+            elif (
+                ctx.now() - entry.at < _TASTE_TOLD_FOR
+                and entry.source == "tag"
+                and (taste := _untold_taste(tx, agent, entry))
+            ):
                 tastes[name] = filled(words.table.tasted, name=name, taste=taste)
     return [*list(tastes.values())[:_MOST_TASTES_TOLD], *dict.fromkeys(misses)]
 
@@ -153,6 +176,32 @@ def _untold_taste(tx: Connection, agent: Agent, entry: Entry) -> str:
     is_first = entries.of_cup(tx, agent.id, drank.offer_id)[0].seq == entry.seq
     is_last = not drank.remaining and drank.taken_before and not story.poured.named_by_owner
     return str(story.result["projection"]["flavorDescription"]) if is_first or is_last else ""
+
+
+def acts_on_a_cup(call: ToolCall) -> bool:
+    return _is_call_of(call, "proof_drink", "proof_pour", *_TOOLS_FOR_A_CUP)
+
+
+def _is_call_of(call: ToolCall, *tools: str) -> bool:
+    """Apps put their own prefixes, suffixes and capitals on a tool's name."""
+    return any(letters_of(tool) in letters_of(call.name) for tool in tools)
+
+
+def _not_left_to_a_tool(pack: Pack, choices: Sequence[Choice], calls: Sequence[ToolCall]) -> list[Choice]:
+    answers_a_cup = any(_is_call_of(call, *_TOOLS_FOR_A_CUP) for call in calls)
+    ordered = set()
+    for call in calls:
+        if _is_call_of(call, "proof_drink", "proof_pour"):
+            with suppress(msgspec.DecodeError):
+                name = msgspec.json.decode(call.arguments, type=_Ordering).name
+                if found := catalogue.find(pack, name):
+                    ordered.add((_is_call_of(call, "proof_pour"), found.item.key))
+    return [
+        choice
+        for choice in choices
+        if not (answers_a_cup and choice.answers_a_cup)
+        and (choice.kind == "pour", choice.item) not in ordered
+    ]
 
 
 def _taken_for(cup: Cup) -> str | None:

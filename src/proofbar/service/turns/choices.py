@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from proofbar.history import Chat
 from proofbar.history.attempt import Attempt
 from proofbar.history.match.ending import is_current
-from proofbar.history.parse.letters import letters_of
-from proofbar.service.bar import drinking, ledger
+from proofbar.service.bar import ledger, offers, reply_tags
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns.log import Log
 from proofbar.store.tables import ledger as entries
@@ -18,14 +17,8 @@ from proofbar.store.tables.traffic import AppliedChoice, Progress
 from proofbar.wire.replies import ToolCall
 from proofbar.wire.tags import Choice
 
-_DRINKING_TOOLS = tuple(map(letters_of, ("proof_drink", "proof_sip", "proof_reject_link")))
 # With no result to show that a call was run, only an entry soon after it is taken for its own.
 _UNREPORTED_CALL = timedelta(minutes=2)
-
-
-def count_drinking_calls(calls: Sequence[ToolCall]) -> int:
-    """Apps put their own prefixes, suffixes and capitals on a tool's name."""
-    return sum(any(tool in letters_of(call.name) for tool in _DRINKING_TOOLS) for call in calls)
 
 
 @dataclass(frozen=True)
@@ -80,9 +73,7 @@ class Choices:
             return 0
         self._discard(kept.discarded)
         # These pass to the attempt that is about to be made, and stand or fall with it.
-        self._applied[kept.discarded].entries = drinking.offer_again(
-            self.ctx, self.log.agent, applied.entries
-        )
+        self._applied[kept.discarded].entries = offers.offer_again(self.ctx, self.log.agent, applied.entries)
         return applied.attempt
 
     def take_over(self, attempt: Attempt) -> Attempt:
@@ -100,12 +91,13 @@ class Choices:
         elif attempt.swipe_group in self._applied:
             self._apply(attempt)
 
-    def make(self, attempt: Attempt, choices: Sequence[Choice]) -> Attempt:
-        applied = self._apply(attempt)
-        for choice in choices:
-            drinks = choice.kind == "drink"
-            if seq := drinking.answer_by_tag(self.ctx, self.log.agent, drinks, choice.mouths, attempt.at):
-                applied.entries += (seq,)
+    def make(
+        self, attempt: Attempt, choices: Sequence[Choice], calls: Sequence[ToolCall] = (), shown: str = ""
+    ) -> Attempt:
+        """`shown` is a waiting cup that its request showed. It waits again if the reply is not kept."""
+        applied, agent = self._apply(attempt), self.log.agent
+        applied.entries += reply_tags.obey(self.ctx, agent, choices, attempt.at, applied.entries, calls)
+        applied.entries += offers.mark_shown(self.ctx, agent, [shown], "tag") if shown else ()
         return replace(attempt, entries=applied.entries)
 
     def await_calls(self, attempt: Attempt, count: int) -> None:

@@ -10,10 +10,11 @@ from proofbar.history import record_reply
 from proofbar.history.attempt import Attempt
 from proofbar.history.parse.texts import Reader
 from proofbar.history.rewrite import LostLine
+from proofbar.service.bar import reply_tags
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns import log as logs
 from proofbar.service.turns import seals
-from proofbar.service.turns.choices import Choices, count_drinking_calls
+from proofbar.service.turns.choices import Choices
 from proofbar.service.turns.log import Log
 from proofbar.store.tables.traffic import RequestShape, Traffic
 from proofbar.wire.replies import Reply, Usage
@@ -43,6 +44,8 @@ class Ticket:
     """What a side request lacked, to be sealed under its reply."""
     facts: Mapping[str, str]
     first_opened: tuple[int, ...]
+    waiting_cup: str
+    """The id of a cup that was still waiting to be seen, and that its notes show."""
 
 
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
@@ -93,9 +96,9 @@ def _record(choices: Choices, ticket: Ticket, attempt: Attempt, reply: Reply) ->
     if reply.failed:
         _bring_back_the_replaced(choices, ticket)
         return
-    if reply.choices:
-        attempt = log.save(choices.make(attempt, reply.choices))
-    if calls := count_drinking_calls(reply.tool_calls):
+    if reply.choices or ticket.waiting_cup:
+        attempt = log.save(choices.make(attempt, reply.choices, reply.tool_calls, ticket.waiting_cup))
+    if calls := sum(map(reply_tags.acts_on_a_cup, reply.tool_calls)):
         choices.await_calls(attempt, calls)
     # Several replies to one request are swipes that the person has not looked at yet.
     for other in reply.others[:_MOST_OTHER_REPLIES]:

@@ -12,6 +12,7 @@ from proofbar.history.recording import prefill_keys, without_seen
 from proofbar.history.rewrite import hidden_attempts
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.refusal import Refusal
+from proofbar.service.bar import offers, reply_tags
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns import log as logs
 from proofbar.service.turns import seals, telling
@@ -184,6 +185,7 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
         lost=lost,
         facts={each.id: outline(turn.ctx, each, turn.words) for each in turn.scene.state.blackouts if lost},
         first_opened=decision.returned.first_opened,
+        waiting_cup=offers.waiting_in(turn.scene.state, decision.plan.notes.values()),
     )
 
 
@@ -195,13 +197,13 @@ def _soft_because(decision: _Decision) -> SoftBecause | None:
 
 def _showing(decision: _Decision) -> Showing | None:
     turn, notes = decision.turn, decision.plan.notes.values()
-    agent, is_side, showing = turn.agent, decision.attempt is None, None
-    # A side request writes an aside only if it was shown the prompt for one.
-    if turn.as_agent and not (is_side and not any(note.told.voice for note in notes)):
-        showing = turn.words.voice.showing(
-            agent.voice,
-            agent.voice_label,
-            cup_in_reach=turn.scene.cup_in_reach and not is_side,
-            cannot_drink=bool(turn.scene.state.cannot_drink),
-        )
+    attempts = (attempt for match in reversed(turn.chat.matches) for attempt in match.attempts())
+    showing = reply_tags.showing(
+        turn.ctx,
+        turn.agent,
+        turn.scene.state,
+        # A note that taught a tag may have been dropped since, while replies that use the tag remain.
+        taught=any(each.marks or (each.note and each.note.told.teaches_a_tag) for each in attempts),
+        obeyed=turn.as_agent and decision.attempt is not None,
+    )
     return turn.words.voice.hiding_echoes(showing, (note.text for note in notes))

@@ -21,10 +21,6 @@ class Scene:
     """Empty unless the agent's blackout is hard."""
     open_blackout: str
 
-    @property
-    def cup_in_reach(self) -> bool:
-        return bool(self.state.offers or self.state.cup_in_hand or self.state.cups_on_bar)
-
 
 def scene_of(ctx: Context, agent: Agent, words: Words) -> Scene:
     now = ctx.now()

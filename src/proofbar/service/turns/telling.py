@@ -69,7 +69,17 @@ def _note(turn: Turn, attempt: Attempt, so_far: Told, recalled: Mapping[str, str
         attempt=attempt.id,
         recalled=recalled,
         earlier=earlier.note if earlier else None,
+        last_reply=_entries_of_the_last_reply(turn),
     )
+
+
+def _entries_of_the_last_reply(turn: Turn) -> tuple[int, ...]:
+    parent = turn.chat.ending.parent
+    if parent is None or turn.chat.ending.kind in ("loop", "continuation") or turn.chat.matcher.hides(parent):
+        return ()
+    # Its own record lacks the choices that were made only now, when this request showed it was kept.
+    applied = turn.progress.applied.get(parent.swipe_group)
+    return applied.entries if applied and applied.attempt == parent.id else parent.entries
 
 
 def _is_due_a_note(turn: Turn, plan: Plan) -> bool:

@@ -46,10 +46,6 @@ class Reply:
         return self.outcome in ("errored", "cut")
 
     @property
-    def choice(self) -> Choice | None:
-        """A reply that failed midway drinks nothing, unless it is kept."""
-        return None if self.failed else self.marks.choice
-
-    @property
     def choices(self) -> tuple[Choice, ...]:
+        """A reply that failed midway drinks nothing."""
         return () if self.failed else self.marks.choices
