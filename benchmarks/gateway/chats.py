@@ -15,7 +15,7 @@ STREAM_EVENTS = 100
 FEWEST_TURNS = 5
 _SENTENCE = (
     "we walked along the river and then it began to rain so you laughed about my old coat again while "
-    "nobody in that small café seemed to mind 后来 我们 沿着 河边 慢慢 走 回家"
+    "people in that small café seemed to mind 后来 我们 沿着 河边 慢慢 走 回家"
 )
 _numbers = itertools.count(1)
 

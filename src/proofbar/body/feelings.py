@@ -1,6 +1,7 @@
 """What is felt and how strongly: a step from 1 to 3 for each axis, for alcohol and for each compound."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Literal
 
 from proofbar.body.axes import axes_of, character_of
@@ -48,7 +49,7 @@ def levels_of(body: Body, axes: dict[Axis, float]) -> dict[Axis, Level]:
     blur_ceiling = step if (step := alcohol_step(body)) > FAINT else 0
     ceiling = max(FAINT, int(_strength(drinks, _alcohol_edges(body))))
     levels = {}
-    for axis, value in axes.items():
+    for axis, value in filter(itemgetter(1), axes.items()):
         before = body.levels.get(axis)
         held, crest = (before.step, before.crest) if before and before.positive == (value > 0) else (0, 0)
         edges = [

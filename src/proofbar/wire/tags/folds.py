@@ -28,12 +28,13 @@ class Fold:
         return _SIGNS.sub(r"\\\g<0>", _MARKUP_START.sub(_JOINER, after + words)[1:])
 
     def unescape(self, body: str) -> str:
-        plain = {self.paragraph_break: "\n\n", self.line_break: "\n"}
-        escaped = "|".join([r"\\(.)", *map(re.escape, plain)])
-        return re.sub(escaped, lambda found: found[1] or plain[found[0]], body).replace(_JOINER, "")
+        """A bare asterisk is only ever part of a break, since the model's own are escaped."""
+        lines = body.replace(self.paragraph_break, "\n\n").replace(self.line_break, "\n")
+        return (_ESCAPED.sub(r"\1", lines) if "\\" in lines else lines).replace(_JOINER, "")
 
 
 _SIGNS = re.compile(r"[\\*_`~$]")
+_ESCAPED = re.compile(r"\\(.)")
 # Entities will not do: Kelivo prints them, and Open WebUI decodes them before it reads the Markdown.
 # So what would start a tag, an entity or a link is parted by an invisible word joiner.
 _JOINER = "\u2060"
