@@ -36,9 +36,7 @@ FILL = """(form, address) => {
 }"""
 TYPED = """(form) => [...new FormData(form)].filter(([name]) => form.elements[name].type !== "password")"""
 UNFOLD = """() => document.querySelectorAll("details").forEach((fold) => (fold.open = true))"""
-INTERNALS = re.compile(
-    r"\\u[0-9a-f]{4}|\b[bcdfghjkmnpqrstvwxz]{12}\b|iron-livered|as a bearer token|validation"
-)
+INTERNALS = re.compile(r"\\u[0-9a-f]{4}|\b[bcdfghjkmnpqrstvwxz]{12}\b|iron-livered|[Bb]earer|validation")
 
 
 def furnish(bar, provider, language):

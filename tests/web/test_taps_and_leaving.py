@@ -69,6 +69,15 @@ def test_back_during_set_up_finds_the_same_companion(patron, agent, bar):
     assert {each["name"] for each in ok(bar.owner.get("/api/agents"))["items"]} == {agent.name, "Mirabel"}
 
 
+def test_back_during_set_up_shows_what_was_chosen(patron, agent):
+    patron.open(f"/agents/{agent.id}/senses?setup")
+    patron.page.locator("[name=openBar]").uncheck()
+    patron.press("Continue")
+    patron.page.wait_for_url("**/connect?*")
+    patron.page.go_back()
+    expect(patron.page.locator("[name=openBar]")).not_to_be_checked()
+
+
 def test_the_companion_tab_opens_whoever_got_the_last_drink(patron, agent, bar):
     bar.clock.advance(minutes=1)
     bar.add_agent(name="Juno")

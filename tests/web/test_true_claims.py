@@ -169,6 +169,11 @@ def test_addresses_can_be_read_whole_and_a_new_chat_is_within_reach(patron, agen
     assert set(
         page.locator(".paste pre").evaluate_all("all => all.map((pre) => pre.scrollWidth <= pre.clientWidth)")
     ) == {True}
+    patron.open(f"/agents/{agent.id}/model")
+    page.get_by_label("Gemini").first.check()
+    address = patron.field("API address")
+    is_cut = address.evaluate("(field) => field.scrollWidth > field.clientWidth")
+    assert not is_cut or page.get_by_text(address.input_value(), exact=True).is_visible()
     provider.script("A long reply.\n" * 80)
     patron.start_chat(agent)
     patron.say("hi")

@@ -5,11 +5,12 @@
 //   data-then="/path"         where to go next ("." reloads); else the answer's `next`
 //   data-done="…"             what to say on success
 //   data-tries                it only previews, so the form stays a draft
+//   data-back="/path"         where Back leads once it has succeeded, if not to the same address
 //   [data-answer]             receives an answer that is HTML
 //
-// On success the form gets a `done` event whose `detail` is the answer. Cancelling it skips the last three.
+// On success the form gets a `done` event whose `detail` is the answer. Cancel it to go on by yourself.
 
-import { holdDrafts } from "./drafts.js";
+import { holdDrafts, moveTo } from "./drafts.js";
 import { show } from "./merge.js";
 import { wouldEraseKey } from "./saved-keys.js";
 import { Problem, change, page } from "./server.js";
@@ -132,6 +133,7 @@ export async function submit(form, button, more = {}) {
     place?.replaceChildren();
     const answer = await change(method, path, { ...valuesOf(form), ...pressed, ...more });
     if (!("tries" in plan)) dropDrafts();
+    if (plan.back) moveTo(page.base + plan.back);
     if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true }))) return;
     // A key typed into another form is no draft, and a reload would lose it.
     if (plan.then === "." && isKeyTypedBeside(form)) report(form, plan.done ?? page.done);

@@ -7,6 +7,7 @@ import { Problem, call, page } from "./server.js";
 import { erase, inBrowser } from "./storage.js";
 import "./taps.js";
 
+const LETTER_PX = 10;
 const A_YEAR = 365 * 24 * 3600;
 
 function remember(name, value) {
@@ -57,6 +58,12 @@ function keepFresh(element) {
   document.addEventListener("visibilitychange", update);
 }
 
+/** A field shows one line, and a phone's is too short for most addresses. */
+function spellOut(field) {
+  const line = field.closest(".field")?.querySelector(".whole-address");
+  if (line) line.textContent = field.value.length > field.clientWidth / LETTER_PX ? field.value : "";
+}
+
 const edits = (form) => /^(PATCH|PUT) /.test(form.dataset.call);
 
 function prepare(form) {
@@ -98,6 +105,7 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("input", ({ target }) => {
   keepDraft(target);
+  spellOut(target);
   const output = target.closest(".slider")?.querySelector("output");
   if (output) output.value = target.value;
   // "Saved" is no longer true of what the form shows.
@@ -108,6 +116,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("DOMContentLoaded", () => {
   resume();
   [...document.forms].forEach(prepare);
+  document.querySelectorAll("[inputmode=url]").forEach(spellOut);
 });
 
 // A page brought back from the browser's memory shows what was true when it was left.
