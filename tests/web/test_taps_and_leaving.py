@@ -127,10 +127,14 @@ def test_removing_a_companion_erases_its_chat_and_no_other(patron, agent, provid
     assert "timbuktu" in kept_by(patron)
 
 
-def test_with_sensing_off_what_is_stored_can_be_seen_and_erased(patron, agent):
+def test_with_sensing_off_what_is_stored_can_be_seen_and_erased(patron, agent, provider):
+    reported = agent.bar.ctx.packs.get("default").words_in(patron.language).person.reported.partition("{")[0]
     patron.start_chat(agent)
     patron.say({"en": "I’m so tired", "zh": "我好累"}[patron.language])
+    assert reported in provider.last.text
     agent.set(person=None)
+    patron.say("and now?")
+    assert reported not in provider.last.text
     patron.press("You")
     expect(patron.text("Tired")).to_be_visible()
     patron.press("Erase all of it")

@@ -105,6 +105,31 @@ def test_a_refused_cup_shows_its_error_alone(patron, agent):
     expect(patron.page.locator(".signal.on")).to_have_count(0)
 
 
+def test_what_they_were_told_has_gap_markers_and_only_requests_that_left(patron, agent, provider):
+    page, notes = patron.page, f"/agents/{agent.id}/notes"
+    agent.set(upstream={"url": f"http://127.0.0.1:{free_port()}/v1"})
+    assert agent.http.post("/v1/chat/completions", json=CHAT).status_code == 502
+    patron.open(notes)
+    expect(page.locator(".sent, .figures")).to_have_count(0)
+
+    agent.set(upstream=provider.upstream)
+    patron.start_chat(agent)
+    patron.say("before")
+    agent.drink(vodka=270)
+    patron.say("zanzibar")
+    agent.bar.clock.advance(hours=4)
+    patron.say("after")
+    patron.open(f"{notes}?most=2")
+    while page.get_by_role("link", name=patron.reads("Show earlier ones")).count():
+        with page.expect_event("load"):
+            patron.press("Show earlier ones")
+    listed = "\n".join(page.locator(".sent").all_text_contents())
+    asked = [message["content"] for message in provider.last.json["messages"] if message["role"] == "user"]
+    added = {line for text in asked for line in text.splitlines()} - {"before", "after", ""}
+    assert added and [line for line in added if line not in listed] == []
+    assert "zanzibar" not in listed and "zanzibar" not in provider.last.text
+
+
 def test_a_folded_voice_stays_closed_until_it_is_tapped(patron, agent, provider):
     provider.script("<inner_voice>a secret</inner_voice>Hello.")
     patron.start_chat(agent)

@@ -10,12 +10,16 @@ from proofbar.body.state import State
 from proofbar.pictures.glass import Drawing, draw
 from proofbar.service import turns
 from proofbar.service.bar import drinking, state, tasting
-from proofbar.service.forms import Form
+from proofbar.service.forms import Form, Shape, fill
 from proofbar.service.voice import undelivered
 from proofbar.web.charts import Evening
 from proofbar.web.visit import Visit, route
 
-_NOTES_SHOWN = 50
+_MOST_NOTES = 3200
+
+
+class Notes(Shape):
+    most: int = Field(50, ge=1, le=_MOST_NOTES)
 
 
 class Search(Form):
@@ -67,8 +71,10 @@ def _moment(reading: State) -> datetime:
 
 def notes_page(visit: Visit) -> Response:
     ctx, agent = visit.ctx, visit.agent
-    notes = turns.notes_sent(ctx, agent.id, _NOTES_SHOWN)
-    return visit.render("notes.html", agent=agent, notes=notes, traffic=turns.traffic(ctx, agent.id))
+    most = fill(Notes, dict(visit.request.query_params)).most
+    notes, traffic = turns.notes_sent(ctx, agent.id, most + 1), turns.traffic(ctx, agent.id)
+    more = min(2 * most, _MOST_NOTES) if most < min(len(notes), _MOST_NOTES) else None
+    return visit.render("notes.html", agent=agent, notes=notes[:most], more=more, traffic=traffic)
 
 
 ROUTES = [
