@@ -5,7 +5,8 @@ import logging
 
 import pytest
 
-from proofbar.service import agents, tools
+from proofbar.service import tools
+from proofbar.service.agents import keys, roster
 from proofbar.service.runtime import faults
 from tests.support.bar import refusal
 
@@ -58,7 +59,7 @@ def test_other_mcp_requests_give_a_protocol_error(agent, monkeypatch):
 
 
 def test_a_fault_while_the_key_is_checked_does_not_log_the_key(agent, monkeypatch):
-    monkeypatch.setattr(agents, "by_key", fail)
+    monkeypatch.setattr(keys, "holder_of", fail)
     for answer in (rpc(agent, "tools/call", CALL), agent.try_tool("proof_bar")):
         assert refusal(answer) == (500, "internal") and agent.key not in answer.text
 
@@ -76,5 +77,5 @@ def test_a_librarys_own_traceback_loses_its_message_too(capsys, monkeypatch):
 
 def test_a_write_that_loses_a_race_is_a_conflict(bar, monkeypatch):
     bar.add_agent(name="Twin")
-    monkeypatch.setattr(agents, "_check_name_is_free", lambda *_: None)
+    monkeypatch.setattr(roster, "_check_name_is_free", lambda *_: None)
     assert refusal(bar.owner.post("/api/agents", json={"name": "Twin"})) == (409, "conflict")

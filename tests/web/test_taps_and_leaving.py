@@ -140,7 +140,7 @@ def test_with_sensing_off_what_is_stored_can_be_seen_and_erased(patron, agent, p
     patron.press("Erase all of it")
     patron.press("Yes, do it")
     expect(patron.text("Erase all of it")).to_be_hidden()
-    assert ok(agent.bar.owner.get("/api/people/me/evidence"))["items"] == []
+    assert ok(agent.bar.owner.get("/api/people"))["items"] == []
 
 
 def test_one_key_and_one_device_are_revoked_alone(browser, patron, agent):
