@@ -11,9 +11,9 @@ STATES = {
         can-barely-stay-awake cant-stay-awake cant-stop-yawning struggling-to-stay-awake no-energy
         zero-energy dead-on-my-feet mad-tired dog-tired struggling-to-keep-my-eyes-open barely-awake
         tired-out cream-crackered dead-tired bone-tired can-barely-function running-on-no-sleep
-        running-on-zero-sleep eyes-are-closing falling-asleep-standing-up drained burnt-out burned-out
-        zonked half-asleep cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy""",
-    ("tired", "marked"): "groggy lethargic weary low-energy wiped shattered spent",
+        running-on-zero-sleep eyes-are-closing falling-asleep-standing-up drained zonked half-asleep
+        cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy""",
+    ("tired", "marked"): "groggy lethargic weary low-energy wiped shattered spent burned-out burnt-out",
     ("tired", "owned"): """
         beat sluggish run-down have-no-energy have-zero-energy got-no-energy got-zero-energy
         dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep nodding-off
@@ -25,16 +25,16 @@ STATES = {
     ("tired", "felt"): "like-a-zombie",
     ("tired", "self"): """
         my-eyes-are-closing my-eyes-keep-closing my-eyelids-are-so-heavy wore-me-out wiped-me-out
-        has-worn-me-out has-wiped-me-out tired-me-out""",
+        has-worn-me-out has-wiped-me-out tired-me-out my-eyes-are-so-heavy my-eyes-are-heavy""",
     ("energetic", "bare"): """
         full-of-energy raring-to-go bouncing-off-the-walls so-much-energy full-of-beans
-        buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy
-        im-full-of-energy im-full-of-beans pumped-up charged-up wide-awake-and-ready
-        bright-eyed-and-bushy-tailed plenty-of-energy lots-of-energy too-much-energy way-too-much-energy
-        energized energised energy-to-burn energy-for-days""",
+        buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy pumped-up
+        charged-up wide-awake-and-ready bright-eyed-and-bushy-tailed plenty-of-energy lots-of-energy
+        too-much-energy way-too-much-energy energized energised energy-to-burn energy-for-days
+        got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep""",
     ("energetic", "marked"): """
-        wide-awake well-rested brimming-with-energy fully-charged full-of-pep energetic refreshed
-        recharged wired hyper lively perky peppy amped amped-up revved-up sprightly spry invigorated""",
+        wide-awake well-rested brimming-with-energy fully-charged energetic refreshed recharged wired
+        hyper lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up""",
     ("energetic", "owned"): """
         rested have-so-much-energy have-tons-of-energy have-a-lot-of-energy have-lots-of-energy
         have-loads-of-energy got-so-much-energy got-loads-of-energy got-tons-of-energy got-lots-of-energy
@@ -49,10 +49,10 @@ STATES = {
         head-is-all-over-the-place brain-wont-focus brain-wont-cooperate nothing-is-sinking-in
         nothing-is-going-in keep-losing-my-train-of-thought not-focusing zoning-out spacing-out
         losing-focus unfocused cant-get-my-brain-to-focus keep-losing-my-place mind-is-somewhere-else
-        head-is-somewhere-else zero-focus zero-concentration no-focus no-concentration""",
+        head-is-somewhere-else zero-focus zero-concentration no-focus no-concentration
+        thoughts-keep-drifting focus-keeps-slipping distracted cant-get-my-head-in-the-game""",
     ("distracted", "marked"): """
-        distracted scatterbrained daydreaming spacey scattered spaced-out distractible distractable
-        sidetracked""",
+        scatterbrained daydreaming spacey scattered spaced-out distractible distractable sidetracked""",
     ("distracted", "owned"): """
         have-no-focus have-zero-focus have-brain-fog not-focused-at-all have-serious-brain-fog
         have-such-bad-brain-fog got-brain-fog brain-dead got-serious-brain-fog brain-fog-is-awful
@@ -64,33 +64,36 @@ STATES = {
         my-brain-is-totally-fried my-brain-is-completely-fried my-brain-feels-like-mush
         my-brain-feels-foggy my-head-is-foggy my-head-is-so-foggy my-head-is-all-over-the-place
         my-thoughts-are-all-over-the-place my-mind-keeps-drifting my-mind-is-elsewhere
-        my-head-is-elsewhere my-brain-is-all-foggy my-brain-is-all-over-the-place""",
+        my-head-is-elsewhere my-brain-is-all-foggy my-brain-is-all-over-the-place
+        my-thoughts-keep-drifting my-focus-keeps-slipping my-head-is-somewhere-else
+        my-mind-is-somewhere-else my-thoughts-keep-wandering""",
     ("focused", "bare"): """
         in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
         hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
         deep-in-focus-mode engrossed laser-focused locked-in dialed-in dialled-in deep-in-concentration
-        deep-in-the-zone concentrating-hard staying-focused""",
+        deep-in-the-zone concentrating-hard staying-focused in-full-focus-mode concentrating-nicely""",
     ("focused", "marked"): """
         hyper-focused concentrating-really-well concentrating-well focusing-really-well focusing-well
-        in-a-good-flow concentrating""",
+        in-a-good-flow concentrating focused immersed""",
     ("focused", "owned"): """
-        focussed clear-headed in-the-flow able-to-focus able-to-concentrate focused immersed absorbed
-        on-task in-flow concentrated""",
+        focussed clear-headed in-the-flow able-to-focus able-to-concentrate on-task in-flow concentrated""",
+    ("calm", "bare"): "calm-and-collected cool-calm-and-collected",
     ("calm", "marked"): """
-        relaxed at-ease zen at-peace chilled-out serene tranquil stress-free blissed-out unwound chilled""",
+        relaxed at-ease zen at-peace chilled-out serene tranquil stress-free blissed-out unwound""",
     ("calm", "owned"): "calm mellow peaceful",
-    ("calm", "felt"): "chill centered centred grounded settled",
+    ("calm", "felt"): "chill centered centred grounded settled calmer chilled",
     ("stressed", "bare"): """
         stressed stressed-out overwhelmed stressing-out frazzled drowning-in-stress at-my-breaking-point
         at-breaking-point stressed-tf-out feeling-the-pressure stressing losing-my-mind-with-stress
         stress-overload under-a-lot-of-pressure under-a-lot-of-stress under-so-much-pressure
         under-so-much-stress under-a-ton-of-pressure under-a-ton-of-stress feeling-the-stress
-        pressure-is-getting-to-me""",
+        pressure-is-getting-to-me cracking-under-the-pressure""",
     ("stressed", "marked"): "wound-up under-pressure",
     ("stressed", "owned"): """
         under-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
         have-so-much-stress under-a-great-deal-of-stress under-a-great-deal-of-pressure
-        under-enormous-pressure under-immense-pressure stressed-the-fuck-out a-ball-of-stress tense""",
+        under-enormous-pressure under-immense-pressure stressed-the-fuck-out a-ball-of-stress tense
+        wound-so-tight wound-tight""",
     ("stressed", "felt"): "a-lot-of-stress so-much-stress a-lot-of-pressure so-much-pressure",
     ("stressed", "self"): """
         is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
@@ -107,7 +110,8 @@ STATES = {
         having-major-anxiety""",
     ("anxious", "felt"): "a-lot-of-anxiety so-much-anxiety",
     ("anxious", "self"): """
-        is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out""",
+        is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out
+        my-nerves-are-shot""",
     ("scared", "bare"): """
         terrified petrified scared-to-death scared-shitless scared-stiff shaking-with-fear scared
         bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened""",
@@ -120,11 +124,10 @@ STATES = {
         depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
         down-in-the-dumps cant-stop-crying crying-my-eyes-out bawling-my-eyes-out wanna-cry want-to-cry
         on-the-verge-of-tears close-to-tears been-crying devastated gutted got-the-blues have-the-blues
-        bit-down-in-the-dumps""",
+        bit-down-in-the-dumps bummed-out a-bit-down-in-the-dumps""",
     ("sad", "marked"): """
-        upset unhappy bummed bummed-out heartsick tearful weepy a-bit-blue bit-blue bit-down glum
-        miserable downhearted crestfallen inconsolable dejected despondent distraught mopey sorrowful
-        melancholy""",
+        upset unhappy bummed heartsick tearful weepy a-bit-blue bit-blue bit-down glum miserable
+        downhearted crestfallen inconsolable dejected despondent distraught mopey sorrowful melancholy""",
     ("sad", "owned"): """
         sad in-a-funk a-bit-down a-little-down pretty-down kinda-down kind-of-down bad-mood terrible-mood
         foul-mood awful-mood shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood
@@ -135,16 +138,18 @@ STATES = {
         my-heart-is-so-heavy my-heart-feels-heavy""",
     ("angry", "bare"): """
         fuming seething livid pissed-off seeing-red shaking-with-rage shaking-with-anger boiling-with-rage
-        full-of-rage furious lost-my-temper blood-is-boiling getting-angrier""",
-    ("angry", "marked"): "pissed enraged outraged irate angry ticked-off cross incensed angy heated raging",
-    ("angry", "owned"): "mad-as-hell mad",
+        full-of-rage furious lost-my-temper blood-is-boiling getting-angrier raging""",
+    ("angry", "marked"): """
+        pissed enraged outraged irate angry ticked-off cross incensed angy heated mad cheesed-off""",
+    ("angry", "owned"): "mad-as-hell",
     ("angry", "felt"): "so-much-anger so-much-rage",
     ("angry", "self"): """
         my-blood-is-boiling is-making-my-blood-boil is-pissing-me-off are-pissing-me-off
         its-pissing-me-off youre-pissing-me-off is-really-pissing-me-off""",
     ("annoyed", "marked"): "grumpy cranky frustrated irritated annoyed peeved miffed aggravated fed-up",
     ("annoyed", "owned"): "irritable grouchy grumpy-mood",
-    ("lonely", "bare"): "lonesome lonely starved-for-company dying-of-loneliness",
+    ("lonely", "bare"): """
+        lonesome lonely starved-for-company dying-of-loneliness its-so-lonely-here its-lonely-here""",
     ("lonely", "owned"): "so-alone have-no-one-to-talk-to have-nobody-to-talk-to",
     ("lonely", "felt"): """
         alone isolated left-out all-alone cut-off like-i-have-nobody like-i-have-no-one invisible
@@ -161,7 +166,8 @@ STATES = {
     ("happy", "owned"): """
         upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood excellent-mood happy-mood
         cheerful-mood a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood
-        terrific-mood awesome-mood the-happiest beaming""",
+        terrific-mood awesome-mood the-happiest beaming a-happy-girl a-happy-boy a-happy-bunny a-happy-man
+        a-happy-woman one-happy-girl""",
     ("happy", "felt"): "great amazing fantastic wonderful excited so-much-joy awesome terrific",
     ("ill", "bare"): """
         under-the-weather sick-as-a-dog coming-down-with-something feverish nauseous nauseated
@@ -171,10 +177,10 @@ STATES = {
         keep-coughing cant-keep-anything-down coughing-my-lungs-out still-sick throwing-up
         coughing-my-lungs-up coughing-up-a-lung came-down-with-something caught-something
         down-with-something got-the-shivers called-in-sick out-sick got-a-temperature have-a-temperature
-        burning-up""",
+        burning-up still-ill""",
     ("ill", "marked"): """
         queasy sniffly congested puking vomiting stuffed-up bunged-up shivery fluey flu-ish snotty""",
-    ("ill", "owned"): "sick poorly coughing dizzy ill not-well",
+    ("ill", "owned"): "sick poorly coughing dizzy ill not-well not-at-all-well not-very-well not-too-well",
     ("ill", "felt"): "rough",
     ("pain", "bare"): """
         in-so-much-pain in-a-lot-of-pain in-agony sore-all-over sore-everywhere aching-all-over
@@ -186,7 +192,7 @@ STATES = {
     ("pain", "owned"): "sore aching",
     ("hungry", "bare"): """
         hungry starving famished ravenous peckish hangry could-eat-a-horse starvin need-food starved
-        hunger-pangs got-the-munchies have-the-munchies mad-hungry""",
+        hunger-pangs got-the-munchies have-the-munchies""",
     ("hungry", "owned"): "dying-of-hunger",
     ("sleepless", "bare"): """
         tossing-and-turning sleep-wont-come sleep-just-wont-come another-sleepless-night lying-awake
@@ -213,11 +219,11 @@ STATES = {
 # What may follow a state without turning it into an idiom: "nervous about", but not "happy about".
 COMPLEMENTS = {
     "about over": "stressed anxious scared sad angry annoyed calm happy",
-    "with by": "stressed distracted angry annoyed ill pain sleepless calm focused happy",
+    "with by": "stressed distracted angry annoyed ill pain sleepless calm focused happy sad",
     "at": "angry annoyed",
     "for": "stressed anxious scared",
     "that": "anxious sad angry annoyed",
-    "to": "scared anxious",
+    "to": "scared anxious distracted",
     "on": "distracted focused",
     "without": "sad lonely sleepless",
     "of": "scared",
@@ -236,7 +242,7 @@ EFFORTS = {
 }
 
 ENDINGS = {
-    "recovered": "got-my-energy-back have-my-energy-back got-my-second-wind got-a-second-wind",
+    "recovered": "got-my-energy-back have-my-energy-back",
     "not_distracted": """
         can-focus-again can-concentrate-again can-finally-focus got-my-focus-back stopped-zoning-out""",
     "not_anxious": "calmed-down stopped-panicking stopped-freaking-out stopped-stressing",
@@ -247,9 +253,8 @@ ENDINGS = {
         all-recovered""",
     "not_hungry": """
         just-ate just-eaten just-had-dinner just-had-lunch just-finished-dinner just-finished-lunch
-        just-finished-eating im-stuffed im-so-stuffed full-now stuffed-now fed-now all-fed ate-already
-        already-ate just-had-a-snack filled-me-up filled-me-right-up belly-is-full finally-ate im-full-now
-        so-full-now full-as-a-tick so-stuffed im-full just-had-breakfast""",
+        just-finished-eating fed-now all-fed ate-already already-ate just-had-a-snack filled-me-up
+        filled-me-right-up belly-is-full finally-ate full-as-a-tick just-had-breakfast full stuffed""",
     "not_sleepless": "finally-fell-asleep finally-slept finally-got-some-sleep finally-got-to-sleep",
     "not_tipsy": "sobered-up sober-now sober-again slept-it-off stone-cold-sober-again",
     "not_in_pain": "pain-free pain-free-now stopped-hurting no-more-pain",
@@ -266,12 +271,14 @@ MEASURES = {
 LEVELS = {
     "tired": "low gone shot drained depleted at-zero zero dead terrible nonexistent in-the-gutter",
     "energetic": "high great good through-the-roof off-the-charts",
-    "distracted": "low gone shot terrible awful bad trash nonexistent all-over-the-place zero",
-    "focused": "high great good sharp on-point solid rock-solid excellent razor-sharp locked-in",
+    "distracted": """
+        low gone shot terrible awful bad trash nonexistent all-over-the-place zero slipping fried""",
+    "focused": """
+        high great good sharp on-point solid rock-solid excellent razor-sharp locked-in insane unreal""",
     "calm": "low",
     "stressed": """
         high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me acting-up
-        flaring-up kicking-in""",
+        flaring-up kicking-in insane crazy unreal out-of-control maxed-out""",
     "sad": "low bad terrible awful down shit trash ruined in-the-gutter",
     "happy": "good great high amazing fantastic",
 }
@@ -325,7 +332,8 @@ ROLES = {
         i im ive im-like is-making-me are-making-me its-making-me thats-making-me youre-making-me
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m has-me have-me
         has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
-        doctor-says-i doc-said-i doctor-said-i has-put-me""",
+        doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this
+        it-makes-me""",
     "object": "me",
     "mine": "my",
     "article": "the",
@@ -334,8 +342,8 @@ ROLES = {
         in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m stopped-feeling
         stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
-        youve-made-me has-put-me""",
-    "feel": "feel feeling starting-to-feel",
+        youve-made-me has-put-me why-am-i-this woke-up it-makes-me""",
+    "feel": "feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
     "degree": """
@@ -353,7 +361,7 @@ ROLES = {
         blissfully weirdly strangely oddly painfully desperately massively uber def so-bad so-badly sm tf
         lil lil-bit little-bit perfectly well badly good-and stupid crazy ever-so-slightly a-touch half
         soo real-bad to-bits hopping big a-wink like-a-mf as-a-mf wildly madly oh-so horrifically mighty
-        plenty kind-a too-much hopelessly""",
+        plenty kind-a too-much hopelessly mad entirely""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
@@ -363,7 +371,7 @@ ROLES = {
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning all-afternoon
         all-week recently at-this-point as-we-speak this-second right-this-second for-today for-the-day
-        for-tonight all-evening rite-now right-about-now tn irl in-real-life this-arvo""",
+        for-tonight all-evening rite-now right-about-now tn irl in-real-life this-arvo all-year""",
     "filler": """
         lol lmao lmfao haha hahaha hehe ugh urgh argh omg oh ah aw hmm um uh ok okay yeah yea ya yep yes
         yup nah well wow whew phew sigh god gosh jeez man dude bro bruh fuck shit tbh ngl fr tho though
@@ -375,7 +383,9 @@ ROLES = {
         you-know-what over-here aw-man awh ahh gah grr omfg ffs wtf smh istg no-lie i-wont-lie
         im-not-gonna-lie to-be-completely-honest to-tell-you-the-truth truth-be-told thing-is the-thing-is
         truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa aaaa oclock
-        at-last thats-all ow ouch oww as-usual thank-goodness thank-god of-course my-god shh man-oh-man""",
+        at-last thats-all ow ouch oww as-usual thank-goodness thank-god of-course my-god shh man-oh-man
+        wanted-to-tell-you wanted-to-say wanted-you-to-know just-wanted-to-tell-you just-wanted-to-say
+        just-so-you-know""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being doesnt",
     "over": """
@@ -450,7 +460,8 @@ ROLES = {
         sick-and-tired never-mind dont-like as-a as-an i-could-help i-can-help i-could-be-of-help
         nothing-you-said said-yes said-no say-that-again calm-down locked-in-the mad-respect
         hungry-for-more feeling-down-the scared-to-ask afraid-to-ask mad-about-you mad-about-her
-        mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you""",
+        mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you wierd locked-in-this
+        locked-in-a distracted-driving sleep-on-it sleep-on-this""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -469,8 +480,8 @@ ROLES = {
         sitting left just-left lying laying stuck finished came read spent lost saw found""",
     "placing": """
         type output answer respond reply text message email dm post tweet search google print enter write""",
-    "then": "of if unless with to when whenever or than as-long-as provided try so-long-as said says",
-    "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am",
+    "then": "of if unless to when whenever or than as-long-as provided try so-long-as said says",
+    "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am woke-up",
     "companion": "cold hot bored busy sweaty wet broke",
     "contented": "happy",
     "affirming": "is-all here inside",
@@ -478,7 +489,7 @@ ROLES = {
     "lamenting": "sad upset depressed bummed heartbroken devastated gutted",
     "result": "left",
     "sequence": "after",
-    "causing": "this-makes-me that-makes-me this-just-makes-me this-has-me",
+    "causing": "this-makes-me that-makes-me this-just-makes-me this-has-me it-makes-me",
     "strong": """
         so really very super extremely incredibly absolutely fucking insanely seriously af asf as-fuck
         as-hell""",
@@ -543,10 +554,10 @@ ROLES = {
         burned burnt cut twisted sprained stubbed bumped banged blisters blister advil ibuprofen tylenol
         painkillers paracetamol ow ouch stitches bruise tattoo pulled papercut paper-cut scraped hit
         slammed smacked stung dentist""",
-    "laughing": "laughing laughed smiling",
+    "laughing": "laughing laughed",
     "still": "still again",
     "lasting": "for since",
-    "describes_things": "cold pain pains ache chills infection cramp flu covid virus",
+    "describes_things": "cold pain pains ache chills infection cramp flu covid virus full stuffed",
     "unable": """
         cant can-not can-barely can-hardly struggling-to unable-to not-able-to finding-it-hard-to
         finding-it-impossible-to having-trouble having-a-hard-time having-a-really-hard-time

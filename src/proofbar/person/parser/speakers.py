@@ -25,10 +25,10 @@ NAME_WORDS = 5
 _UNNAMED, _GROUP = "", "group"
 _ACCOUNT = r"(?m)(?:^\[|<system_reminder>\s*)User ID: ?([^,\n]{1,100}), ?Nickname: ?([^\]<\n]{0,100})"
 _IN_GROUP = r"(?m)(?:^|<system_reminder>)(?:Group name: |You are in a group chat|--- BEGIN CONTEXT)"
-# `Lin: `, `林：`, `[Lin] ` and `[Lin/21:04:10]: `.
-_LABEL = (
-    r"(?m)^(?:\[([^\[\]\n:/]{1,32})(?:/[\d:]+)?\](?::\s*| +)|([^\s:\[<*(][^\n:,.?!]{0,31}):(?![/()\d])\s*)"
-)
+# `[Lin] ` or `[Lin/21:04:10]: `, but not a date; `Lin: ` or `林:`, but not a time, a link or a face.
+_IN_BRACKETS = r"\[(?!\d+-)([^\[\]\n:/]{1,32})(?:/[\d:]+)?\](?::\s*| +)"
+_BEFORE_COLON = r"([^\s:\[<*(][^\n:,.?!]{0,31}):(?![/()]|(?<=\d:)\d)\s*"
+_LABEL = f"(?m)^(?:{_IN_BRACKETS}|{_BEFORE_COLON})"
 _HEADINGS = v.HEADING.union(v.MEASURES, v.RATED)
 _NO_NAME = (v.OTHER - v.NAMED - {"user"}).union(v.SELF, v.MINE, v.SAY, v.FRAME, v.STATES, v.INTRODUCING)
 

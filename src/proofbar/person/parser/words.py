@@ -37,6 +37,7 @@ _JOINING = frozenset("/%_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
 _RECASTING = v.FRAME | v.RETRACT | v.DENYING
 
+_KNOWN_ATOMS = frozenset("-".join(filter(str.isascii, v.WORDS)).split("-")).difference(v.SPELLINGS)
 _SORTED_WORDS = [*sorted(v.WORDS), ""]
 
 
@@ -57,7 +58,7 @@ def atoms_of(text: str) -> list[str]:
     if not _NOT_PROSE_SIGNS.isdisjoint(text):
         text = re.sub(_NOT_PROSE, QUOTED, text)
     atoms = _ATOM.findall(text.replace("i'll", "i will").replace("'", "") + "\n")
-    respelt = {atom: _respelt(atom) for atom in set(atoms) - v.WORDS if len(atom) > 2} | {"&": "and"}
+    respelt = {atom: _respelt(atom) for atom in set(atoms) - _KNOWN_ATOMS if len(atom) > 2} | {"&": "and"}
     return list(map(respelt.get, atoms, atoms))
 
 
@@ -125,7 +126,7 @@ def _respelt(atom: str) -> str:
     for doubled in _DOUBLED.finditer(atom):
         if len(doubled[0]) > 2 or doubled.end() == len(atom):
             forms = (_squeezed(atom), _DOUBLED.sub(r"\1\1", atom), atom.rstrip(atom[-1]) + atom[-1])
-            return next((form for form in forms if form in v.WORDS), atom)
+            return next((form for form in forms if form in _KNOWN_ATOMS), atom)
     return _BY_LETTERS.get(_shuffled(atom), "fairly" if atom.endswith(v.ADVERB_ENDINGS) else atom)
 
 

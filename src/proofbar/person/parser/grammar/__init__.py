@@ -94,7 +94,7 @@ def _claims_by_clause(clauses: list[Clause]) -> Iterator[tuple[Clause, list[Repo
 
 
 def _unconditional(words: list[str]) -> list[str]:
-    """In 听你说完我就不慌了 the cause has happened, so 就 sets no condition."""
+    """In 听你说完我就不慌了 and 开了灯就不怕了 the cause has happened, so 就 sets no condition."""
     if words[0] not in v.PROMPTED and (words[0] in v.EMBEDDING or v.DONE.isdisjoint(words[1:2])):
         return words
     return [word for word, after in pairwise([*words, ""]) if word not in v.THEREUPON or after not in _FELT]
@@ -144,10 +144,12 @@ def _stands_alone(clauses: list[Clause], at: int) -> bool:
     following = clauses[at + 1].words
     if following[0] in _GOES_ON:
         return True
+    # 心情好，胃口就好 is a saying, and "Tired, old man?" a question.
     if not v.CONSEQUENT.isdisjoint(following) or (clauses[at + 1].end == "?" and len(following) < 3):
         return False
     narrates = following[0] in v.OTHER or any(word.endswith("ed") for word in following[1:3])
-    return len(following) > 1 and not narrates if len(clauses) - at > 2 or narrates else True
+    heads_list = len(following) == 1 and len(clauses) - at > 2
+    return not (narrates or heads_list)
 
 
 def _close(clause: Clause, scene: Scene) -> None:

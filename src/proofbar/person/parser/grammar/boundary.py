@@ -82,7 +82,9 @@ def _gives_cause(phrase: Phrase) -> bool:
         happened = not _DONE.isdisjoint(rest) and _UNDONE.isdisjoint(rest)
         return not (phrase.tail or happened or rest[-1] in v.ASKING)
     if phrase.has(v.EXCESS) and following in v.PURPOSE:
-        return phrase.needs == "bare" and (phrase.named or phrase.label in ("tired", "tipsy"))
+        return (
+            phrase.needs != "owned" and phrase.label != "happy" and (phrase.named or phrase.needs == "bare")
+        )
     if (phrase.label, following) in v.COMPLEMENTS:
         return not phrase.is_number and _is_about_something(phrase)
     if following in v.IN_PLACE:
@@ -108,9 +110,10 @@ def _is_about_something(phrase: Phrase) -> bool:
     if phrase.label == "happy":
         # "I'm happy with that" and "I feel great about our chances" are verdicts.
         return phrase.is_felt and phrase.needs != "felt"
-    if phrase.is_felt or (
-        following not in v.INFINITIVE and (phrase.word not in v.OPINION or following in v.TOWARDS)
-    ):
+    # "Anxious to see it" is eager.
+    eager = following in v.INFINITIVE and phrase.label == "anxious"
+    opinion = eager or (phrase.word in v.OPINION and following not in v.TOWARDS)
+    if phrase.is_felt or not opinion:
         return True
     return phrase.has(v.STRONG) and v.THING.isdisjoint(what[:2]) and v.MACHINE.isdisjoint(what)
 
@@ -128,7 +131,7 @@ def _runs_on(phrase: Phrase) -> bool:
     following, rest = phrase.next_word, phrase.rest
     if following in v.AND:
         # "I'm calm and patient" is a character, where "I'm tired and cold" is a state.
-        trait = phrase.needs == "owned" and phrase.label in VIRTUES
+        trait = phrase.needs != "bare" and phrase.label in VIRTUES and not phrase.meets_mention
         return not trait or phrase.has(v.FEEL) or phrase.has(v.NOW)
     if v.COMPANION.intersection(rest[:2]) and (following in v.ADVERB or following in v.DEGREE):
         return True
@@ -188,8 +191,8 @@ def _runs_on_in_chinese(phrase: Phrase) -> bool:
         return True
     if rest[-1] in v.ASKING:
         return False
-    # 拉肚子拉一上午了.
-    lasts = phrase.claim.dimension == "health" and rest[-1] in v.OVER
+    # 拉肚子拉一上午了, 发烧三十八度.
+    lasts = phrase.claim.dimension == "health" and (rest[-1] in v.OVER or is_amount(following))
     complete = phrase.is_sure and (phrase.is_long or phrase.is_emphatic or lasts)
     if complete and not phrase.has(v.EXCESS) and following not in _SUBJECTS:
         # 孤零零的树 is a tree.

@@ -20,7 +20,7 @@ _BETWEEN = v.MEASURE_LINK | v.DEGREE | v.ADVERB | v.NOW | v.NOT
 _AFTER_LEVEL = v.FILLER.union(v.OVER, v.RESULT, v.SO_THAT, v.RESUME, v.SELF, v.BUT, v.AFFIRMING)
 _ADVERBS = v.DEGREE | v.ADVERB
 _SUBJECTS_OF_CUED = v.THING.union(v.ALCOHOL, v.BODY, v.SIDE)
-_LINKING = _ADVERBS | v.COPULA
+_LINKING = _ADVERBS.union(filter(str.isascii, v.MEASURE_LINK))
 _CUES = {"tipsy": v.ALCOHOL | v.DRINKING, "pain": v.INJURY | v.BODY, "sleepless": v.BEDTIME}
 _BEFORE_AILMENT = v.SEVERITY.union(v.BODY, v.SIDE, v.STRONG)
 _PAUSE = v.NOW.union(v.BUT, v.STILL, v.FILLER, v.NAME)
@@ -110,11 +110,15 @@ def _is_figurative(mention: Mention, word: str, message: frozenset[str]) -> bool
 def _named(words: list[str], at: int) -> Mention | None:
     word = words[at]
     if word in v.ENDINGS:
-        return Mention(at, at + 1, transition_of(v.ENDINGS[word]), "bare")
-    # In 精神很紧绷 the first state is only the subject of the second.
+        return Mention(
+            at, at + 1, transition_of(v.ENDINGS[word]), "owned" if word in v.DESCRIBES_THINGS else "bare"
+        )
+    # In 精神很紧绷 and "mad hungry" the first word only leads up to the second.
     end = _past_links(words, at)
-    is_subject = word in v.MEASURES and not v.STATES.keys().isdisjoint(words[end : end + 1])
-    if (state := v.STATES.get(word)) and not is_subject:
+    leads_on = (word in v.MEASURES or word in v.DEGREE) and not v.STATES.keys().isdisjoint(
+        words[end : end + 1]
+    )
+    if (state := v.STATES.get(word)) and not leads_on:
         return Mention(at, at + 1, report_of(state.label), state.needs)
     return None
 
@@ -176,7 +180,7 @@ def _ailment(words: list[str], at: int, floor: int) -> Mention | None:
     if verdict in v.FLARING and words[at] not in v.MEASURES:
         # "The flu is back" may be news.
         anyones = ambiguous and (start == at or words[start] in v.ARTICLE)
-        return Mention(start, end + 1, report, "owned" if anyones else "bare")
+        return None if anyones else Mention(start, end + 1, report, "bare")
     if bodily and (verdict in v.AFFECTED or (verdict.endswith("ing") and words[end + 1 : end + 2] == ["me"])):
         # "This flu has me flat on my back", whatever it is that it does to me.
         return Mention(start, len(words), report, "bare")

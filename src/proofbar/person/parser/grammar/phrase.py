@@ -66,7 +66,8 @@ class Phrase:
         self.lead, self.tail = words[start : mention.start], words[mention.end : end]
         self.around = {*self.lead, *self.tail, *words[mention.start + 1 : mention.end - 1]}
         self.denials = sum(word in v.NOT for word in self.lead)
-        self.in_present_tense = "-" in self.word or any(map(str.isascii, self.around & VERB))
+        verbs = (self.around & VERB) | (v.UNABLE & {self.word})
+        self.in_present_tense = "-" in self.word or any(map(str.isascii, verbs))
         # Set when the message has named this state before: "was tired, not tired now".
         self.ends_earlier = False
 

@@ -116,7 +116,13 @@ def _stands_free(phrase: Phrase, scene: Scene, previous: Phrase | None) -> bool:
         return True
     if before in v.AND:
         # "Two beers and I'm sleepy" is a rule.
-        return not scene.sets_terms or phrase.is_ongoing or phrase.has(v.DEGREE) or phrase.has(v.ADVERB)
+        return (
+            not scene.sets_terms
+            or phrase.is_sure
+            or phrase.is_ongoing
+            or phrase.has(v.DEGREE)
+            or phrase.has(v.ADVERB)
+        )
     if before in _EDGE or first in PAUSE or not scene.content_words:
         return True
     if phrase.has(v.NOW):
@@ -137,15 +143,15 @@ def _stands_free(phrase: Phrase, scene: Scene, previous: Phrase | None) -> bool:
 def _starts_afresh(phrase: Phrase, scene: Scene) -> bool:
     """Something other than a subject has to show that a new thought starts here."""
     before, first = phrase.word_before, phrase.lead[0] if phrase.lead else ""
+    if phrase.word in v.HAVING and phrase.word in v.BINDING:
+        # "Off work with the flu."
+        return (scene.writer_acts or scene.writer_named) and not scene.has_other
     if not before or before in v.BUT or before in v.BECAUSE:
         return True
     if before in v.AND:
-        goes_on = (scene.writer_acts or scene.writer_named) and phrase.needs != "owned" and phrase.has(_MARK)
+        goes_on = (scene.writer_acts or not scene.has_other) and phrase.needs != "owned" and phrase.has(_MARK)
         has_verb = phrase.is_compound or phrase.has(v.FEEL) or phrase.has(v.CARRIER)
         return goes_on or has_verb or phrase.is_sure or phrase.has(v.NOW)
-    if phrase.word in v.HAVING and phrase.word in v.BINDING:
-        # "Off work with the flu."
-        return not scene.about_thing or scene.writer_named
     if before in _NO_FRESH_START:
         return False
     if before.isascii() and phrase.is_english:
@@ -155,23 +161,22 @@ def _starts_afresh(phrase: Phrase, scene: Scene) -> bool:
         )
         return stands_out and scene.writer_acts and not (scene.has_other or before in v.BINDING)
     if scene.about_thing and scene.content_words <= NAME_LENGTH and not scene.has_verb:
-        # A name is seldom followed by these, where an activity often is: 倒时差困得不行.
-        at_work = phrase.label in ("tired", "distracted") and not (scene.may_be_name or phrase.has(v.NOW))
-        return (first in v.FILLER and phrase.is_voiced) or (
-            at_work and phrase.needs == "bare" and (phrase.has(v.RESULT) or phrase.is_long)
-        )
-    whole = (phrase.needs == "measure" or phrase.is_sure) and before not in v.DESCRIBING
+        # These seldom follow a name, and often an activity: 倒时差困得不行.
+        at_work = phrase.label in ("tired", "distracted") and (phrase.has(v.RESULT) or phrase.is_long)
+        at_work = at_work and phrase.needs == "bare" and not (scene.may_be_name or phrase.has(v.NOW))
+        return at_work or (first in v.FILLER and phrase.is_voiced)
+    # With nothing around it, a short word may end a longer one: 百年孤独.
+    set_off = (
+        phrase.around or phrase.is_long or phrase.is_compound or before in _FINISHED or before in v.SO_THAT
+    )
+    whole = bool(set_off) and (phrase.needs == "measure" or phrase.is_sure) and before not in v.DESCRIBING
     if not (whole or phrase.is_ongoing or phrase.denials or phrase.next_word in v.SO_THAT):
         return False
     if before in _FINISHED or scene.writer_acts or first in PAUSE:
         return True
     # After several words that name nobody, a feeling that no thing can have is the writer's.
     inward = phrase.needs == "bare" and phrase.word not in v.DESCRIBES_THINGS and not scene.may_be_name
-    return (
-        scene.brief
-        and (scene.has_verb or inward)
-        and bool(phrase.around or phrase.is_long or phrase.next_word or before in v.SO_THAT)
-    )
+    return scene.brief and (scene.has_verb or inward)
 
 
 def _implies_writer(phrase: Phrase, scene: Scene, *, alone: bool) -> bool:
