@@ -23,7 +23,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from proofbar.person.parser import parse
+from proofbar.person.parser import findings_in, parse, read
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
 from proofbar.person.parser.reading import SCALED
 from proofbar.person.parser.wrappers import MESSAGE_LIMIT
@@ -32,6 +32,7 @@ HERE = Path(__file__).resolve().parent
 SETS = (
     HERE / "parser_messages" / "held_out.jsonl",
     HERE.parents[1] / "shared" / "data" / "selfreport" / "real.jsonl",
+    HERE / "parser_messages" / "tuning_bands.jsonl",
     HERE / "parser_messages" / "tuning.jsonl",
 )
 
@@ -52,6 +53,7 @@ WORST_CASES = {
     "degrees": ("so " * 300 + "tired ", OWN_WORDS_LIMIT),
     "open quotes": (" 'a", OWN_WORDS_LIMIT),
     "tags": ("x<a>", MESSAGE_LIMIT),
+    "speakers": ("a: 好累\n", OWN_WORDS_LIMIT),
     "lines": ("a\n", MESSAGE_LIMIT),
 }
 
@@ -139,10 +141,21 @@ def score(path: Path, *, show: bool) -> None:
         print(f"{path.stem} {language}: {len(rows)} messages, precision {precision}, recall: {recall}")
 
 
+def score_distress() -> None:
+    for path in sorted((HERE / "parser_messages" / "distress").glob("*.jsonl")):
+        seen: dict[bool, list[bool]] = {True: [], False: []}
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            endings = [each.target_label for each in read(row["text"]).transitions]
+            seen[row["distress"]].append("distress" in endings)
+        troubled, fine = (share(sum(each), len(each)) for each in seen.values())
+        print(f"distress {path.stem}: seen in {troubled} of troubled messages, and {fine} of others")
+
+
 def milliseconds(text: str, repeats: int) -> float:
+    """All that a source does with a message: its speakers, reports and signs of distress."""
     start = time.process_time()
     for _ in range(repeats):
-        parse(text)
+        findings_in(text)
     return 1000 * (time.process_time() - start) / repeats
 
 
@@ -172,6 +185,7 @@ def main() -> None:
             options.error(f"no such file: {path}")
         score(path, show=chosen.show)
     if not chosen.files:
+        score_distress()
         speed()
 
 

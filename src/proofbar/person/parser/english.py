@@ -34,12 +34,12 @@ STATES = {
         got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep""",
     ("energetic", "marked"): """
         wide-awake well-rested brimming-with-energy fully-charged energetic refreshed recharged wired
-        hyper lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up""",
+        lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up""",
     ("energetic", "owned"): """
         rested have-so-much-energy have-tons-of-energy have-a-lot-of-energy have-lots-of-energy
         have-loads-of-energy got-so-much-energy got-loads-of-energy got-tons-of-energy got-lots-of-energy
         got-a-lot-of-energy got-plenty-of-energy have-plenty-of-energy have-a-ton-of-energy
-        got-a-ton-of-energy rejuvenated high-energy""",
+        got-a-ton-of-energy rejuvenated high-energy hyper""",
     ("energetic", "felt"): "fresh like-i-could-run-a-marathon",
     ("distracted", "bare"): """
         keep-getting-distracted keep-zoning-out keep-spacing-out keep-losing-focus
@@ -80,8 +80,8 @@ STATES = {
     ("calm", "bare"): "calm-and-collected cool-calm-and-collected",
     ("calm", "marked"): """
         relaxed at-ease zen at-peace chilled-out serene tranquil stress-free blissed-out unwound""",
-    ("calm", "owned"): "calm mellow peaceful",
-    ("calm", "felt"): "chill centered centred grounded settled calmer chilled",
+    ("calm", "owned"): "calm peaceful",
+    ("calm", "felt"): "chill centered centred grounded settled calmer chilled mellow",
     ("stressed", "bare"): """
         stressed stressed-out overwhelmed stressing-out frazzled drowning-in-stress at-my-breaking-point
         at-breaking-point stressed-tf-out feeling-the-pressure stressing losing-my-mind-with-stress
@@ -332,8 +332,7 @@ ROLES = {
         i im ive im-like is-making-me are-making-me its-making-me thats-making-me youre-making-me
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m has-me have-me
         has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
-        doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this
-        it-makes-me""",
+        doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this""",
     "object": "me",
     "mine": "my",
     "article": "the",
@@ -342,7 +341,7 @@ ROLES = {
         in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m stopped-feeling
         stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
-        youve-made-me has-put-me why-am-i-this woke-up it-makes-me""",
+        youve-made-me has-put-me why-am-i-this woke-up""",
     "feel": "feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
@@ -407,7 +406,7 @@ ROLES = {
         night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me whats hows wheres""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before while
-        is are was means and-then without""",
+        is are was means and-then without long-enough""",
     "other": """
         you youre u ur your he hes she shes they theyre his her their everyone everybody someone people
         mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf bf dog
@@ -447,7 +446,7 @@ ROLES = {
         decided realize realized dream dreamt admit which maybe perhaps the-second the-moment the-minute
         the-more sorry-if let-me-know-when let-me-know-if tell-me-when tell-me-if not-that not-because
         as-if as-though assumes assumed insists i-thought inb doubt doubts lest probably possibly
-        potentially eventually technically supposedly theoretically hardly""",
+        potentially eventually technically supposedly theoretically hardly remember""",
     "inverting": "am do does did can could should would will was have to for with is read reads screams",
     "retract": """
         jk just-kidding sike said-no-one said-nobody sarcasm yeah-right is-a-song is-what-i is-what-id
@@ -461,7 +460,7 @@ ROLES = {
         nothing-you-said said-yes said-no say-that-again calm-down locked-in-the mad-respect
         hungry-for-more feeling-down-the scared-to-ask afraid-to-ask mad-about-you mad-about-her
         mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you wierd locked-in-this
-        locked-in-a distracted-driving sleep-on-it sleep-on-this""",
+        locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -489,7 +488,7 @@ ROLES = {
     "lamenting": "sad upset depressed bummed heartbroken devastated gutted",
     "result": "left",
     "sequence": "after",
-    "causing": "this-makes-me that-makes-me this-just-makes-me this-has-me it-makes-me",
+    "causing": "this-makes-me that-makes-me this-just-makes-me this-has-me",
     "strong": """
         so really very super extremely incredibly absolutely fucking insanely seriously af asf as-fuck
         as-hell""",

@@ -104,6 +104,9 @@ def _is_about_something(phrase: Phrase) -> bool:
     following, *what = phrase.rest
     if not _NO_CAUSE.get(phrase.claim.dimension, frozenset()).isdisjoint(what):
         return False
+    if what[0] in v.OBJECT and not phrase.named:
+        # "Angry at me."
+        return False
     if following in v.OF:
         # "Scared of spiders" is a trait, where "scared of this thunder" is now.
         return len(what) > 1 and (what[0] in v.THING or what[0] in v.EMBEDDING)
@@ -121,7 +124,7 @@ def _is_about_something(phrase: Phrase) -> bool:
 def _is_here(phrase: Phrase) -> bool:
     """ "Anxious in crowds" is a trait, where "anxious in this crowd" is now."""
     place = phrase.rest[1:]
-    definite = is_amount(place[0]) or place[0] in v.THING or place[0] in v.MINE
+    definite = place[0] in v.AMOUNT or place[0] in v.THING or place[0] in v.MINE
     here = definite or not v.NOW.isdisjoint(place[:4]) or phrase.claim.dimension in _PASSING
     return here and _NO_PLACE.isdisjoint(place)
 

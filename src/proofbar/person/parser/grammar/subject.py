@@ -159,7 +159,11 @@ def _starts_afresh(phrase: Phrase, scene: Scene) -> bool:
         stands_out = (
             phrase.is_sure or phrase.has(v.MUSING) or (phrase.has(v.DEGREE) and phrase.needs != "owned")
         )
-        return stands_out and scene.writer_acts and not (scene.has_other or before in v.BINDING)
+        return (
+            stands_out
+            and scene.writer_acts
+            and not (scene.has_other or before in v.BINDING or before in v.OBJECT)
+        )
     if scene.about_thing and scene.content_words <= NAME_LENGTH and not scene.has_verb:
         # These seldom follow a name, and often an activity: 倒时差困得不行.
         at_work = phrase.label in ("tired", "distracted") and (phrase.has(v.RESULT) or phrase.is_long)
@@ -221,6 +225,13 @@ def _addresses_listener(phrase: Phrase) -> bool:
 def _describes_topic(phrase: Phrase, scene: Scene, *, sure: bool, personal: bool) -> bool:
     """ "John is home. Very tired." goes on describing John, where "so tired" is a voice."""
     if scene.about_machine and (phrase.needs != "bare" or phrase.claim.dimension in ("focus", "stress")):
+        return True
+    if (
+        scene.about_machine
+        and scene.about_thing
+        and not (phrase.is_ongoing or phrase.claim.dimension == "mood")
+    ):
+        # 房间太吵，无法入睡 is what the room does to anyone.
         return True
     if sure or phrase.denials:
         return False
