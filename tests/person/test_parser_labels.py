@@ -98,6 +98,7 @@ def is_distressed(text):
         "💔",
         "what if I'm depressed?",
         "feeling down",
+        "I'm not happy",
     ],
 )
 def test_distress_needs_no_report(text):

@@ -8,7 +8,17 @@ import pytest
 
 from proofbar import marker
 from proofbar.person import parser
-from proofbar.person.parser import TARGET_LABELS, chinese, english, labels_for, normalise, parse, vocabulary
+from proofbar.person.parser import (
+    TARGET_LABELS,
+    chinese,
+    english,
+    findings_in,
+    labels_for,
+    normalise,
+    parse,
+    vocabulary,
+    voices_in,
+)
 from proofbar.person.parser.grammar.mentions import may_mention, mentions_in
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
 from proofbar.person.parser.traditional import TO_SIMPLIFIED
@@ -44,6 +54,7 @@ def test_any_text_gives_a_well_formed_reading():
         for transition in transitions:
             assert TARGET_LABELS[transition.target_label] == (transition.dimension, transition.direction)
         normalise(text).encode()
+        assert len(findings_in(f"[{text}] {text}: {text}", text, voices_in(text))) <= 1 + text.count("\n") * 3
         findings += len(dimensions)
     assert findings > 200
 

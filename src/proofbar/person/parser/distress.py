@@ -29,7 +29,7 @@ _MISFORTUNE_EN = """
     whats-the-point give-up cant-do-this cant-take cant-cope cant-go-on falling-apart breakdown not-ok
     not-okay not-fine not-alright not-good not-doing help-me-please please-help dont-know-what-to-do
     nobody-cares no-one-cares suicid* kill-myself kms self-harm die end-it disappear malignant evacuat*
-    lockdown bailiff* custody own-life ruin oh-no fml panic* worry worrying"""
+    lockdown bailiff* custody own-life ruin oh-no fml panic* worry worrying not-happy feel-bad"""
 _MISFORTUNE_ZH = """
     去世 过世 离世 逝世 走了 没了 不在了 不行了 病危 病重 葬礼 追悼 遗体 安乐 流产 胎停 汪星 喵星 失踪
     失联 哭 泪 呜呜 发抖 在抖 喘不过 喘不上 医院 住院 急诊 抢救 救护车 手术 确诊 癌 肿瘤 恶性 复发 心梗
