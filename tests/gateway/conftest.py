@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.bar import Bar
-from tests.support.provider import PROTOCOLS
 
 
 @pytest.fixture(scope="module")
@@ -14,8 +13,3 @@ def server(tmp_path_factory):
 @pytest.fixture
 def agent(server, provider):
     return server.add_agent(upstream=provider.upstream)
-
-
-@pytest.fixture(params=[*PROTOCOLS, "gemini"])
-def protocol(request):
-    return request.param

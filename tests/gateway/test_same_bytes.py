@@ -25,9 +25,7 @@ def test_bodies_are_byte_identical_to_a_direct_call_when_cut_at_every_byte(
         chat.turns.append([chat.human("这是什么？", image="aGk=")])
         first = chat.send()
         seen = [chat.wire.sent, provider.last.body, chat.wire.received]
-        chat.turns[0] += first.messages + chat.results(
-            [("look" if protocol == "gemini" else "call_1", "red")]
-        )
+        chat.turns[0] += first.messages + chat.results([(first.calls[0], "red")])
         assert chat.send().text == "A negroni."
         exchanges.append([*seen, chat.wire.sent, provider.last.body, chat.wire.received])
     assert exchanges[0] == exchanges[1]

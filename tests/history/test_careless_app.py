@@ -30,7 +30,9 @@ def test_no_secret_leaks_and_no_sober_turn_is_lost(bar, provider, protocol, stre
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PROOF_TEST_SEEDS", 60))))
 def test_no_secret_leaks_over_a_long_careless_evening(bar, provider, seed, caplog):
-    app = CarelessApp(bar, provider, seed, PROTOCOLS[seed % 3], streamed=seed % 2, switches=seed % 4 == 0)
+    app = CarelessApp(
+        bar, provider, seed, PROTOCOLS[seed % 4], streamed=seed // 4 % 2, switches=seed % 5 == 0
+    )
     app.play(48)
     assert app.secrets_kept > 0
     assert provider.refusals == []

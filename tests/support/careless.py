@@ -287,8 +287,15 @@ class CarelessApp:
             text = "" if calls else COMMON_REPLY if stock and self.dice.random() < 0.2 else self._words(turn)
             self.provider.script(Reply(text, calls, thinking=self._mark(turn) * self.dice.randint(0, 1)))
             answer = self._send(text)
-            results = [(call.id, self._mark(turn)) for call in answer.calls]
-            turn.steps.append(Step(answer.text, answer.calls, results, (self.protocol, answer.messages)))
+            # Gemini's calls have no ids, and another protocol will need some.
+            calls = [
+                dataclasses.replace(call, id=f"call_{next(self.numbers)}")
+                if self.protocol == "gemini"
+                else call
+                for call in answer.calls
+            ]
+            results = [(call, self._mark(turn)) for call in calls]
+            turn.steps.append(Step(answer.text, calls, results, (self.protocol, answer.messages)))
             self.log.append(f"  got {text!r} calls={len(calls)}")
 
     def _send(self, reply=""):
@@ -304,7 +311,7 @@ class CarelessApp:
             ]
             chat.turns = [[chat.human("\n\n".join([CARD, *[self.summary] * bool(self.summary), *lines]))]]
         else:
-            chat.turns = [[{"role": role, "content": text} for role, text in head]]
+            chat.turns = [[chat.message(role, text) for role, text in head]]
             chat.turns += [self._messages(each, chat) for each in sent]
         memories = self._unedited(self.turns[:-1])[-4:] if self.remembers else []
         listed = "".join(f"- {text}\n" for _, text in self._lines(memories))
@@ -335,7 +342,11 @@ class CarelessApp:
         if self.blocks and not turn.image:
             kind = "input_text" if self.protocol == "responses" else "text"
             parts = style(turn.message).split("\n\n")
-            human["content"] = [{"type": kind, "text": f"{part} "} for part in parts if part.strip()]
+            blocks = [{"text": f"{part} "} for part in parts if part.strip()]
+            if self.protocol == "gemini":
+                human["parts"] = blocks
+            else:
+                human["content"] = [{"type": kind} | block for block in blocks]
         messages = [human]
         for step in turn.steps:
             is_native = step.native and not self.stamps
@@ -377,7 +388,7 @@ class CarelessApp:
 
     def _check(self, sent, memories, as_sent):
         seen, story = self.provider.last, "\n".join([*self.log, as_sent, self.provider.last.body.decode()])
-        messages = seen.json.get("messages") or seen.json["input"]
+        messages = seen.json.get("messages") or seen.json.get("contents") or seen.json["input"]
         said = "\n".join(strings_in([message for message in messages if message.get("role") != "system"]))
         shown = [turn for turn in sent if not turn.hidden or turn is sent[-1]]
         asked = [turn for turn in sent if turn.sober_first or any(turn is each for each in shown)]
@@ -410,10 +421,14 @@ def _reasoning_in(as_sent, turn):
     """Signed reasoning may be taken out of a visible turn."""
     keys = ('"thinking": "', '"summary_text", "text": "')
     summaries = {mark for mark in turn.marks if f'{mark}", "type": "summary_text"' in as_sent}
+    summaries |= {mark for mark in turn.marks if f'{mark}", "thought": true' in as_sent}
     return summaries | {mark for mark in turn.marks if any(key + mark in as_sent for key in keys)}
 
 
 def _assistant(protocol, step):
+    if protocol == "gemini":
+        calls = [{"functionCall": {"name": c.name, "args": c.arguments}} for c in step.calls]
+        return [{"role": "model", "parts": calls or [{"text": step.text}]}]
     if protocol == "chat":
         calls = [
             {

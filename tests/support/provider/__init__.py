@@ -3,7 +3,7 @@
 from tests.support.provider.script import Call, Delivery, Raw, Reply, Usage
 from tests.support.provider.server import Provider, Request
 
-PROTOCOLS = ("chat", "responses", "messages")
+PROTOCOLS = ("chat", "responses", "messages", "gemini")
 PATHS = {
     "chat": "/v1/chat/completions",
     "responses": "/v1/responses",

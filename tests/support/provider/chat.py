@@ -97,12 +97,7 @@ class Chat:
             self.turns[-1] += answer.messages
             if not answer.calls:
                 return answer
-            self.turns[-1] += self.results(
-                [
-                    (call.name if self.protocol == "gemini" else call.id, self.run_tool(call))
-                    for call in answer.calls
-                ]
-            )
+            self.turns[-1] += self.results([(call, self.run_tool(call)) for call in answer.calls])
 
     def send(self, **options):
         """One request with the history as it stands. Nothing is added to it."""
@@ -127,7 +122,15 @@ class Chat:
         words = {"type": "input_text" if self.protocol == "responses" else "text", "text": text}
         return {"role": "user", "content": [words, picture]}
 
+    def message(self, role, text):
+        if self.protocol == "gemini":
+            return {"role": "model" if role == "assistant" else "user", "parts": [{"text": text}]}
+        return {"role": role, "content": text}
+
     def results(self, outputs):
+        """Each output follows its Call, or that call's id."""
+        by = "name" if self.protocol == "gemini" else "id"
+        outputs = [(getattr(call, by, call), text) for call, text in outputs]
         if self.protocol == "gemini":
             parts = [
                 {"functionResponse": {"name": name, "response": {"output": text}}} for name, text in outputs
