@@ -2,6 +2,8 @@ import json
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
+import pytest
+
 from tests.support.bar import Bar, free_port
 from tests.support.provider.chat import Chat
 from tests.support.provider.script import Raw
@@ -76,3 +78,38 @@ def test_it_notices_a_proxy_that_keeps_oauth_discovery_to_itself(tmp_path):
             proxy.shutdown()
     assert status == "fault"
     assert "/.well-known/" in message
+
+
+def test_a_system_prompt_that_keeps_changing_is_named_as_the_cause_of_cache_misses(bar, provider, protocol):
+    agent = bar.add_agent(upstream=provider.upstream)
+    chat = Chat(bar.url, agent.key, protocol)
+    agent.drink(vodka=90)
+    for minute in range(4):
+        chat.system = f"It is 21:0{minute}. Be kind."
+        chat.say(f"Message {minute}")
+    assert "[Proof state]" in provider.last.text
+    found = checkup(bar)
+    assert "changes its system prompt on every request" in found["cache"][1]
+    assert "notes" not in found
+    chat.say("And again")
+    assert "cache" not in checkup(bar)
+
+
+@pytest.mark.parametrize(
+    ("settings", "base", "tail", "cause"),
+    [
+        ({"notes": False}, "", "", "switched off"),
+        ({}, "/quiet", "", "Take /quiet out"),
+        ({}, "", "\n[Proof state]\nLike this.", "a line that reads [Proof state]"),
+        ({"character": "Mira"}, "", "\n[Write the next reply only as Mirra.]", "another character"),
+    ],
+)
+def test_notes_that_never_arrive_are_named_with_their_cause(bar, provider, settings, base, tail, cause):
+    agent = bar.add_agent(upstream=provider.upstream, **settings)
+    chat = Chat(bar.url + base, agent.key)
+    for number in range(4):
+        chat.say(f"Message {number}{tail}")
+    assert cause in checkup(bar)["notes"][1]
+    agent.set(notes=True)
+    Chat(bar.url, agent.key).say("Hello")
+    assert "notes" not in checkup(bar)

@@ -117,3 +117,33 @@ def test_history_in_a_cache_is_reported_as_out_of_reach(server, agent):
     post(agent, "gemini", body=chat_body("gemini", cachedContent="cachedContents/1"))
     latest = server.owner.get(f"/api/agents/{agent.id}/traffic").json()["latest"]
     assert (latest["protocol"], latest["softBecause"]) == ("gemini", "provider_history")
+
+
+def test_a_drink_by_tool_follows_the_regenerate_though_calls_have_no_ids(server, agent, provider):
+    chat = Chat(server.url, agent.key, "gemini", model=MODEL)
+    chat.run_tool = lambda call: agent.tool("proof_drink", **call.arguments)["offerId"]
+    drunk = []
+    for number in range(4):
+        provider.script(
+            Reply(calls=[Call("proof_drink", {"drinkId": "whisky"})]), f"That was warm, take {number}."
+        )
+        chat.regenerate() if number else chat.say("Have one.")
+        drunk.append(agent.state()["lifetimeDrinks"])
+    assert drunk[0] > 0 and drunk == drunk[:1] * 4
+    provider.script(Reply(calls=[Call("proof_drink", {"drinkId": "whisky"})]), "And a second one.")
+    chat.say("Have another.")
+    assert agent.state()["lifetimeDrinks"] == pytest.approx(2 * drunk[0], abs=0.1)
+
+
+def test_a_memory_tool_does_not_give_back_what_was_said_in_a_blackout(bar, provider):
+    agent = bar.add_agent(upstream=provider.upstream)
+    chat = Chat(bar.url, agent.key, "gemini", model=MODEL)
+    chat.run_tool = lambda call: (
+        f"Found: {SECRET}. Also: she likes rain." if call.name == "search_memory" else "ok"
+    )
+    agent.drink(vodka=270)
+    provider.script(Reply(calls=[Call("add_memory", {"text": SECRET})]), "It is safe with me.")
+    chat.say(SECRET)
+    provider.script(Reply(calls=[Call("search_memory")]), "Nothing there.")
+    chat.say("What did I say?")
+    assert "the mat" not in provider.last.text and "likes rain" in provider.last.results[0]

@@ -119,3 +119,20 @@ def test_no_slip_and_no_tag_of_the_humans_drinks_a_cup(bar, provider, protocol):
     provider.script("Cheers.<proof_drink/>")
     assert chat.say("Go on.").text == "Cheers."
     assert agent.state()["alcohol"] > 0
+
+
+def test_an_aside_written_last_stands_first_in_a_reply_that_is_not_streamed(bar, provider, protocol):
+    chat = Chat(bar.url, bar.add_agent(upstream=provider.upstream, voice="quote").key, protocol)
+    provider.script("Come in.\n<inner_voice>Oh.</inner_voice>")
+    assert chat.say("Hi").text == "> *Oh.*\n\nCome in."
+
+
+def test_a_tag_in_json_that_was_asked_for_counts_and_leaves_it_valid(bar, provider, streamed):
+    agent = bar.add_agent(upstream=provider.upstream, voice="details")
+    chat = Chat(bar.url, agent.key, streamed=streamed)
+    chat.say("Hi")
+    agent.hand(drinkId="negroni")
+    provider.script(json.dumps([True, '<inner_voice>Oh.</inner_voice>Yes.<proof_drink mouths="1"/>']))
+    shown = chat.say("For you.", response_format={"type": "json_object"}).text
+    assert json.loads(shown) == [True, "<inner_voice>Oh.</inner_voice>Yes."]
+    assert agent.state()["alcohol"] > 0

@@ -172,7 +172,7 @@ def test_a_hidden_turn_stays_hidden_at_the_head_of_a_window(provider, morning_af
 def test_a_hidden_turn_stays_hidden_in_another_protocol_and_chat(provider, open_chat, morning_after):
     for protocol in PROTOCOLS:
         other = open_chat(protocol, headers={"X-Conversation-Id": protocol})
-        other.turns = [[user(SECRET), assistant(ANSWER)]]
+        other.turns = [[other.message("user", SECRET), other.message("assistant", ANSWER)]]
         other.say("What did I say?")
         assert "walrus" not in provider.last.text
 

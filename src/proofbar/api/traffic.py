@@ -10,7 +10,7 @@ from pydantic import Field
 from proofbar.api.routing import Ctx, owner_router
 from proofbar.service import agents, turns
 from proofbar.service.forms import Form, Shape
-from proofbar.store.tables.traffic import SoftBecause
+from proofbar.store.tables.traffic import NoNoteBecause, SoftBecause
 from proofbar.wire.registry import DEFAULT, PROTOCOLS
 
 router = owner_router("traffic")
@@ -25,6 +25,12 @@ class RequestShape(Shape):
     soft_because: SoftBecause | None
 
 
+class Health(Shape):
+    system_changes: int = Field(description="Requests in a row that each had another system prompt.")
+    without_notes: int = Field(description="Chat requests in a row that could not be given a note.")
+    no_note_because: NoNoteBecause | None
+
+
 class Traffic(Shape):
     requests: int
     input_tokens: int
@@ -33,6 +39,7 @@ class Traffic(Shape):
     note_tokens: int
     last_request_at: datetime | None
     latest: RequestShape | None
+    health: Health
 
 
 class SentNote(Shape):

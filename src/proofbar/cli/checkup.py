@@ -210,15 +210,65 @@ def _use(owner: Client, path: str) -> Finding:
     return _finding("use", *_USE[bool(tools), bool(gateway)])
 
 
+IN_A_ROW = 3
+_SOFT = {
+    "flattened": (
+        "Its app does not send the history as separate messages, so a blackout may be soft: "
+        "see docs/blackout.md.",
+        "这个应用没有把历史按条发来，所以可能只是软断片，见 docs/blackout.md。",
+    ),
+    "provider_history": (
+        "Its app leaves the history with the provider, so a blackout is soft: see docs/blackout.md.",
+        "这个应用把历史存在服务商那边，所以只能是软断片，见 docs/blackout.md。",
+    ),
+    "tool_result": (
+        "A tool's result repeated hidden words, and was left whole: see docs/blackout.md.",
+        "有个工具的结果里带着断片时的话，没法删掉，见 docs/blackout.md。",
+    ),
+}
+_CHANGING_SYSTEM = (
+    "The app changes its system prompt on every request, so the provider's cache misses. Proofbar's notes "
+    "are not the cause. Take the time, or whatever else changes, out of the system prompt. "
+    "In Claude Code, set CLAUDE_CODE_ATTRIBUTION_HEADER=0.",
+    "应用每次请求都在改系统提示词，所以服务商的缓存命中不了，这和 Proofbar 加的内容无关。"
+    "请把时间之类会变的内容移出系统提示词。Claude Code 请设置 CLAUDE_CODE_ATTRIBUTION_HEADER=0。",
+)
+_NO_NOTES = {
+    "setting": (
+        "They are switched off. Run: proofbar agent set --notes",
+        "这个功能被关掉了，请运行：proofbar agent set --notes",
+    ),
+    "side_request": (
+        "Every chat counts as a side request. Take /quiet out of the app's address, or the X-Proof-Quiet "
+        "header off it. A title or summary prompt in its system prompt does the same.",
+        "每次聊天都被当成了附带请求。请去掉应用地址里的 /quiet，或请求头 X-Proof-Quiet；"
+        "系统提示词里如果有起标题、写摘要的提示词，也会这样。",
+    ),
+    "other_speaker": (
+        "The app asks another character to speak. Check the companion's name in group chats: "
+        "proofbar agent set --character NAME",
+        "应用每次都在让别的角色发言。请检查伙伴在群聊里的名字：proofbar agent set --character 名字",
+    ),
+    "marker": (
+        "The app's own prompt has a line that reads [Proof state], which is taken for a note. Remove it.",
+        "应用自己的提示词里有一行 [Proof state]，被当成了已有的纸条，请把它删掉。",
+    ),
+}
+
+
 def _soft_spots(owner: Client, path: str, agent: dict[str, Any]) -> Iterator[Finding]:
-    latest = owner.call("GET", f"{path}/traffic")["latest"]
-    if agent["blackout"] == "hard" and latest and not latest["enforced"]:
+    traffic = owner.call("GET", f"{path}/traffic")
+    latest, health = traffic["latest"], traffic["health"]
+    if agent["blackout"] == "hard" and latest and latest["softBecause"] in _SOFT:
+        yield _finding("blackout", "note", *_SOFT[latest["softBecause"]])
+    if health["systemChanges"] >= IN_A_ROW:
+        yield _finding("cache", "note", *_CHANGING_SYSTEM)
+    # A host's hook writes notes of its own, and such a host also has the tools.
+    is_hooked = health["noNoteBecause"] == "marker" and owner.call("GET", f"{path}/state")["toolsUsedAt"]
+    if health["withoutNotes"] >= IN_A_ROW and not is_hooked:
+        en, zh = _NO_NOTES[health["noNoteBecause"]]
         yield _finding(
-            "blackout",
-            "note",
-            "Its app does not send the history as separate messages, so a blackout is soft: "
-            "see docs/blackout.md.",
-            "这个应用没有把历史按条发来，所以断片只能是软断片，见 docs/blackout.md。",
+            "notes", "note", f"Notes are not reaching the model. {en}", f"模型一直收不到纸条。{zh}"
         )
     if refused := owner.call("GET", f"{path}/outbox")["refused"]:
         yield _finding(

@@ -21,7 +21,10 @@ class Rules:
         every = [request for step in evening.requests.values() for request in step]
         sides = [request for request in every if kind_of(request) != "turn"]
         assert set(map(kind_of, sides)) == self.side_requests
-        assert not any("[Proof state]" in request.said for request in sides)
+        # A summary that is summed up again is given back what it lacked, and nothing else.
+        noted = [request for request in sides if "[Proof state]" in request.said]
+        assert all(request.said.count("[Proof state]") == 1 and SECRET in request.said for request in noted)
+        assert all(request in evening.requests["morning"] for request in noted)
 
     def test_what_was_said_in_the_blackout_is_in_no_later_request_of_any_kind(self, evening):
         assert SECRET in evening.turn("secret").said
@@ -39,6 +42,10 @@ class Rules:
 
 class OpenWebUIRules(Rules):
     side_requests = frozenset({"title", "tags", "follow-ups", "compaction"})
+
+    def test_its_headings_are_not_taken_for_part_of_a_hidden_reply(self, evening):
+        assert any("### Recent Messages" in request.text for request in evening.requests["compacted"])
+        assert "### Recent Messages" not in evening.turn("morning").text
 
 
 class AstrBotRules(Rules):

@@ -7,6 +7,7 @@ import httpx
 import openai.types.chat
 import openai.types.responses
 import pytest
+from google.genai.types import GenerateContentResponse
 from pydantic import TypeAdapter
 
 from tests.support.provider import PATHS, Call, Reply
@@ -14,6 +15,7 @@ from tests.support.provider.chat import SDK_ERRORS, Chat
 
 FULL = Reply("好的, one moment.", [Call("look", {"at": "杯子"})], "They want me to look.")
 TYPES = {
+    "gemini": (GenerateContentResponse, GenerateContentResponse),
     "chat": (openai.types.chat.ChatCompletion, openai.types.chat.ChatCompletionChunk),
     "responses": (openai.types.responses.Response, openai.types.responses.ResponseStreamEvent),
     "messages": (anthropic.types.Message, anthropic.types.RawMessageStreamEvent),
@@ -33,7 +35,7 @@ def chat(provider, protocol):
 def refusal_of(chat, provider):
     with pytest.raises(SDK_ERRORS) as raised:
         chat.send()
-    assert raised.value.status_code == 400
+    assert raised.value.response.status_code == 400
     return provider.last.refused.partition(":")[0]
 
 
@@ -67,7 +69,8 @@ def test_a_result_without_its_call_is_refused(chat, provider):
 
 @pytest.mark.parametrize("content", ["", [], [{"type": "text", "text": " "}]])
 def test_empty_text_is_refused(chat, provider, content):
-    chat.turns[1][0]["content"] = content
+    parts = content and [{"text": " "}]
+    chat.turns[1][0] |= {"parts": parts} if chat.protocol == "gemini" else {"content": content}
     assert refusal_of(chat, provider) == "empty_text"
 
 
@@ -81,6 +84,7 @@ def test_a_wrong_first_or_last_role_is_refused_unless_waived(chat, provider):
     assert chat.send().text == provider.default
 
 
+@pytest.mark.parametrize("protocol", ["chat", "responses", "messages"])
 def test_a_fifth_cache_marker_is_refused(chat, provider):
     marked = {"type": "text", "text": "Hi", "cache_control": {"type": "ephemeral"}}
     chat.turns[1][0]["content"] = [marked] * 4
@@ -98,7 +102,7 @@ def test_thinking_signed_under_another_history_is_refused(chat, provider):
 def test_the_prefix_report_shows_an_edit(chat, provider):
     chat.send()
     assert provider.last.prefix_kept == 1 > provider.last.prefix_seen > 0
-    chat.turns[1][0]["content"] = "And then?"
+    chat.turns[1][0] = chat.human("And then?")
     chat.send()
     assert 0 < provider.last.prefix_kept < 1
     assert provider.last.extends(provider.requests[0])
@@ -107,7 +111,7 @@ def test_the_prefix_report_shows_an_edit(chat, provider):
 def test_a_wrong_key_is_refused(provider, protocol):
     with pytest.raises(SDK_ERRORS) as raised:
         Chat(provider.origin, "sk-wrong", protocol).say("Hi")
-    assert raised.value.status_code == 401
+    assert raised.value.response.status_code == (400 if protocol == "gemini" else 401)
 
 
 @pytest.mark.parametrize("die_at", [0, 1])

@@ -24,6 +24,7 @@ _ROLE_NAMES: dict[str, Role] = {
     **dict.fromkeys(("assistant", "ai", "model", "助手"), "assistant"),
 }
 _LINE = re.compile(r"^.+", re.MULTILINE)
+_HEADING = re.compile(r"#{1,6} [^\n]{1,80}\s*")
 _CLOSING_TAG = re.compile(r"</\w{1,40}>")
 
 
@@ -134,7 +135,7 @@ def _unlabelled(text: str, reader: Reader, records: Records) -> Iterator[Entry]:
 
 
 def _own_end(text: str, entry: Entry, reader: Reader, records: Records, *, is_over: bool) -> int:
-    """Where the app's own text takes over: a closing tag, or after a reply a note or a prompt."""
+    """Where the app's own text takes over: a closing tag, a heading, or a note or prompt after a reply."""
     is_last = entry.end == len(text)
     for found in islice(_LINE.finditer(text, entry.start, entry.end), 1, None):
         lines = reader.reply(found[0]).lines
@@ -145,6 +146,8 @@ def _own_end(text: str, entry: Entry, reader: Reader, records: Records, *, is_ov
         if is_last and _CLOSING_TAG.match(found[0]) and "</details>" not in found[0]:
             return found.start()
         is_paragraph = text.endswith("\n\n", 0, found.start()) and not found[0].startswith(("<", "[TOOL"))
+        if is_paragraph and _HEADING.fullmatch(text, found.start(), entry.end):
+            return found.start()
         is_apps = reader.wrappers.opens_at(text, found.start()) or any(
             line.among(records.open_lines) for line in lines
         )

@@ -12,11 +12,11 @@ from proofbar.history.parse.texts import Reader
 from proofbar.history.rewrite import LostLine
 from proofbar.service.bar import reply_tags
 from proofbar.service.runtime.context import Context
+from proofbar.service.turns import health, seals
 from proofbar.service.turns import log as logs
-from proofbar.service.turns import seals
 from proofbar.service.turns.choices import Choices
 from proofbar.service.turns.log import Log
-from proofbar.store.tables.traffic import RequestShape, Traffic
+from proofbar.store.tables.traffic import Health, RequestShape, Traffic
 from proofbar.wire.replies import Reply, Usage
 
 _MOST_OTHER_REPLIES = 16
@@ -46,6 +46,7 @@ class Ticket:
     first_opened: tuple[int, ...]
     waiting_cup: str
     """The id of a cup that was still waiting to be seen, and that its notes show."""
+    health: Health | None
 
 
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
@@ -78,6 +79,8 @@ def fail(ctx: Context, ticket: Ticket, *, sent: bool) -> None:
 
 
 def _count(ctx: Context, log: Log, ticket: Ticket, usage: Usage | None) -> None:
+    if ticket.health:
+        log.progress.health = health.followed(log.progress.health, ticket.health, usage)
     note_tokens, usage = ticket.note_tokens if usage else 0, usage or _NO_USAGE
     tokens = (usage.input_tokens, usage.cached_tokens, usage.output_tokens, note_tokens)
     log.counted = Traffic(1, *tokens, ctx.now(), ticket.shape)

@@ -1,5 +1,6 @@
 """Making a request ready for the provider."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -18,6 +19,7 @@ from proofbar.service.turns import log as logs
 from proofbar.service.turns import seals, telling
 from proofbar.service.turns.choices import Choices, kept_in
 from proofbar.service.turns.finishing import Ticket
+from proofbar.service.turns.health import health_of
 from proofbar.service.turns.scene import outline
 from proofbar.service.turns.sensing import sense_message
 from proofbar.service.turns.turn import Asking, Turn
@@ -186,6 +188,7 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
         facts={each.id: outline(turn.ctx, each, turn.words) for each in turn.scene.state.blackouts if lost},
         first_opened=decision.returned.first_opened,
         waiting_cup=offers.waiting_in(turn.scene.state, decision.plan.notes.values()),
+        health=health_of(turn),
     )
 
 
@@ -206,4 +209,8 @@ def _showing(decision: _Decision) -> Showing | None:
         taught=any(each.marks or (each.note and each.note.told.teaches_a_tag) for each in attempts),
         obeyed=turn.as_agent and decision.attempt is not None,
     )
+    if showing:
+        request = turn.chat.request
+        continues = bool(request.items) and request.items[-1].role == "assistant"
+        showing = dataclasses.replace(showing, continues=continues, structured=request.structured)
     return turn.words.voice.hiding_echoes(showing, (note.text for note in notes))

@@ -23,6 +23,7 @@ from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
 
 SoftBecause = Literal["provider_history", "flattened", "tool_result", "setting"]
+NoNoteBecause = Literal["setting", "side_request", "other_speaker", "marker"]
 _MOST_APPLIED = 64
 
 
@@ -40,6 +41,17 @@ class RequestShape:
 
 
 @dataclass(frozen=True)
+class Health:
+    system: int = 0
+    """A fingerprint of the latest system prompt."""
+    system_changes: int = 0
+    """How many requests in a row have each had another one."""
+    no_note_because: NoNoteBecause | None = None
+    without_notes: int = 0
+    """How many chat requests in a row could not be given a note."""
+
+
+@dataclass(frozen=True)
 class Traffic:
     requests: int = 0
     input_tokens: int = 0
@@ -48,6 +60,7 @@ class Traffic:
     note_tokens: int = 0
     last_request_at: datetime | None = None
     latest: RequestShape | None = None
+    health: Health = Health()
 
 
 class AppliedChoice(Struct, array_like=True):
@@ -68,6 +81,7 @@ class Progress(Struct):
     seal_revision: int = 0
     applied: dict[int, AppliedChoice] = field(default_factory=dict)
     """By swipe group, for the latest that made a choice."""
+    health: Health = Health()
 
 
 _COUNTS = ("requests", "input_tokens", "cached_tokens", "output_tokens", "note_tokens")
@@ -124,4 +138,8 @@ def of(tx: Connection, agent_id: str) -> Traffic:
     if row is None:
         return Traffic()
     latest = row["latest"] and msgspec.msgpack.decode(row["latest"], type=RequestShape)
-    return Traffic(**{name: row[name] for name in (*_COUNTS, "last_request_at")}, latest=latest)
+    return Traffic(
+        **{name: row[name] for name in (*_COUNTS, "last_request_at")},
+        latest=latest,
+        health=_decode_progress(row["progress"]).health,
+    )

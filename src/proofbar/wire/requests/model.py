@@ -51,7 +51,6 @@ class Request(Struct):
     instructions: str = ""
     """A system prompt that stands outside the messages."""
     structured: bool = False
-    stream: bool = False
     follows: str = ""
     """The id of the response, held by the provider, that this request continues."""
     conversation: str = ""

@@ -51,6 +51,5 @@ def _read(form: RequestFormat, body: bytes, fields: Fields, *, masked: bool) -> 
     if system := fields.get(form.system_field):
         request.instructions = form.instructions(system)
     request.structured = any("json" in text_at(fields, *path) for path in form.format_paths)
-    request.stream = fields.get("stream") == Raw(b"true")
     form.read_held(request, history)
     return request
