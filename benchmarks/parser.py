@@ -23,7 +23,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from proofbar.person.parser import findings_in, parse, read
+from proofbar.person.parser import finding_in, parse, read
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
 from proofbar.person.parser.reading import SCALED
 from proofbar.person.parser.wrappers import MESSAGE_LIMIT
@@ -155,7 +155,7 @@ def milliseconds(text: str, repeats: int) -> float:
     """All that a source does with a message: its speakers, reports and signs of distress."""
     start = time.process_time()
     for _ in range(repeats):
-        findings_in(text)
+        finding_in(text)
     return 1000 * (time.process_time() - start) / repeats
 
 

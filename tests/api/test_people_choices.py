@@ -128,9 +128,9 @@ def test_a_bot_that_names_nobody_is_read_until_it_shows_a_group(say):
     assert say(astrbot("我好害怕啊")) == {"energy": "tired"}
 
 
-def test_one_message_may_hold_several_speakers(bar, say):
+def test_of_several_speakers_in_one_message_the_last_is_read(bar, say):
     choose(bar, speakers=["Lin"])
-    assert say("Bob: I'm so tired\nLin: I'm hungry\nBob: I'm scared") == {"hunger": "hungry"}
+    assert say("Bob: I'm so tired\nLin: I'm hungry\nLin: very\nAria:") == {"hunger": "hungry"}
 
 
 def test_a_program_may_say_who_spoke(bar, agent):
@@ -177,3 +177,14 @@ def test_erasing_with_sensing_off_forgets_the_persons_names_too(bar, agent, say)
     ok(bar.owner.delete("/api/people/me/evidence"))
     agent.set(person="me")
     assert ok(bar.owner.get("/api/people/me"))["speakers"] == []
+
+
+def test_a_chat_sent_whole_in_one_message_does_not_renew_an_old_report(bar, agent):
+    choose(bar, speakers=["Lin"])
+    chat = "Lin: I'm so tired"
+    for turn in range(3):
+        messages = [{"role": "user", "content": chat}]
+        ok(agent.http.post("/v1/chat/completions", json={"model": "m", "messages": messages}))
+        bar.clock.advance(minutes=70)
+        chat += f"\n\nAria: A reply, number {turn}.\n\nLin: And something else, number {turn}."
+    assert len(stored(bar)) == 1

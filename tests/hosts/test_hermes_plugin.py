@@ -50,10 +50,8 @@ proofbar.register(types.SimpleNamespace(register_hook=lambda name, hook: print(n
 
 def test_an_unknown_sender_causes_no_parsing_and_no_network_call(bar, agent, root, sent, monkeypatch):
     connect(bar, agent, "hermes", "--sender", " Telegram：１２３ ")
-    parsed, find = [], courier.findings_in
-    monkeypatch.setattr(
-        courier, "findings_in", lambda text, **rest: find(parsed.append(text) or text, **rest)
-    )
+    parsed, find = [], courier.finding_in
+    monkeypatch.setattr(courier, "finding_in", lambda text, **rest: find(parsed.append(text) or text, **rest))
     sent.clear()
     for who in [("telegram", "999"), ("discord", "123"), ("telegram", ""), ("subagent", ""), ("cron", "")]:
         assert Session(root / "hermes", *who).say("我好累") == ""

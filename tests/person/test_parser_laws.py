@@ -12,7 +12,7 @@ from proofbar.person.parser import (
     TARGET_LABELS,
     chinese,
     english,
-    findings_in,
+    finding_in,
     labels_for,
     normalise,
     parse,
@@ -54,7 +54,8 @@ def test_any_text_gives_a_well_formed_reading():
         for transition in transitions:
             assert TARGET_LABELS[transition.target_label] == (transition.dimension, transition.direction)
         normalise(text).encode()
-        assert len(findings_in(f"[{text}] {text}: {text}", text, voices_in(text))) <= 1 + text.count("\n") * 3
+        found = finding_in(f"[{text}] {text}: {text}", text, voices_in(text))
+        assert found is None or found.reading
         findings += len(dimensions)
     assert findings > 200
 

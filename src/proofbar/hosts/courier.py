@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from http.client import HTTPException
 from typing import Any, NamedTuple
 
-from ..person.parser import PARSER_VERSION, Finding, findings_in
+from ..person.parser import PARSER_VERSION, Finding, finding_in
 from ..person.reference import event_id, source_ref, speaker_ref
 from .exchange import exchange
 from .link import Link
@@ -37,10 +37,8 @@ class Courier:
 
     def report(self, source: str, message: Message) -> bool:
         """Whether the message held evidence and Proofbar took it."""
-        findings = findings_in(message.text, earlier=message.earlier)
-        return sum(self._report(source, message, finding) for finding in findings) > 0
-
-    def _report(self, source: str, message: Message, finding: Finding) -> bool:
+        if not (finding := finding_in(message.text, earlier=message.earlier)):
+            return False
         if self._link.person:
             try:
                 return self._send(source, message, finding)

@@ -22,7 +22,7 @@ from .reading import (
     ValueKind,
     labels_for,
 )
-from .speakers import Finding, Speaker, findings_in, folded_name, is_own, voices_in
+from .speakers import Finding, Speaker, finding_in, folded_name, is_own, voices_in
 from .wrappers import own_words
 
 __all__ = [
@@ -43,7 +43,7 @@ __all__ = [
     "TargetLabel",
     "Transition",
     "ValueKind",
-    "findings_in",
+    "finding_in",
     "folded_name",
     "is_own",
     "labels_for",

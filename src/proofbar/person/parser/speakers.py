@@ -8,7 +8,7 @@ messages have one.
 import re
 import zlib
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from . import vocabulary as v
@@ -56,29 +56,28 @@ def is_own(speaker: Speaker, marked: Collection[str]) -> bool:
     return not (speaker.group or speaker.id or (speaker.name and marked))
 
 
-def findings_in(text: str, name: str = "", earlier: Iterable[str] = ()) -> list[Finding]:
-    """What each speaker of a message says. `earlier` is the `voices_in` the messages before, newest first.
+def finding_in(text: str, name: str = "", earlier: Iterable[str] = ()) -> Finding | None:
+    """What a message says, and who says it. `earlier` is the `voices_in` the messages before, newest first.
 
-    It is read only when the message holds a finding.
+    It is read only when there is something to find. Of several speakers in one message only the last is
+    read, since an app may be sending the lines before theirs again.
     """
-    speaker, labelled = _named(text, name), _by_label(text)
-    if speaker.name or speaker.id:
-        labelled = {speaker.name: labelled[speaker.name]} if speaker.name in labelled else {}
-    whole = [Finding(speaker, text, reading)] if (reading := read(text)) else []
-    parts = [Finding(speaker._replace(name=who), words, read(words)) for who, words in labelled.items()]
-    if not whole and not any(part.reading for part in parts):
-        return []
+    speaker, blocks = _named(text, name), _by_label(text)
+    whole = Finding(speaker, text, read(text))
+    label, words = blocks[-1] if blocks else ("", "")
+    # Where the app names the speaker in another way, a different label starts a quote.
+    is_labelled = bool(blocks) and (label == speaker.name or not (speaker.name or speaker.id))
+    labelled = Finding(speaker._replace(name=label), words, read(words)) if is_labelled else whole
+    if not (whole.reading or labelled.reading):
+        return None
     voices = list(islice(earlier, RECENT_VOICES))
     names = [voice for voice in voices if voice != _UNNAMED]
-    names_all = bool(speaker.name) or (
-        2 * len(names) > len(voices) if voices else all(map(_is_name, labelled))
-    )
-    group = _GROUP in names or (names_all and len({*names, *voices_in(text, name)} - {_UNNAMED}) > 1)
-    return [
-        each._replace(speaker=each.speaker._replace(group=group or speaker.group))
-        for each in (parts if parts and names_all else whole)
-        if each.reading
-    ]
+    has_labels = 2 * len(names) > len(voices) if voices else all(_is_name(each) for each, _ in blocks)
+    names_all = has_labels or bool(speaker.name)
+    several = names_all and len({*names, *voices_in(text, name)} - {_UNNAMED}) > 1
+    found = labelled if names_all else whole
+    group = speaker.group or several or _GROUP in names
+    return found._replace(speaker=found.speaker._replace(group=group)) if found.reading else None
 
 
 def voices_in(text: str, name: str = "") -> list[str]:
@@ -86,7 +85,7 @@ def voices_in(text: str, name: str = "") -> list[str]:
     speaker = _named(text, name)
     if speaker.id or speaker.group:
         return [_GROUP]
-    if names := [speaker.name] if speaker.name else list(_by_label(text)):
+    if names := [speaker.name] if speaker.name else dict(_by_label(text)):
         return [f"{zlib.crc32(each.encode()):x}" for each in names]
     return [_UNNAMED] if own_words(text) else []
 
@@ -116,22 +115,22 @@ def _named(text: str, name: str) -> Speaker:
     return Speaker("" if name == "user" else name, group=group)
 
 
-def _by_label(text: str) -> dict[str, str]:
-    """Each label with the words under it, if the message starts with one."""
+def _by_label(text: str) -> list[tuple[str, str]]:
+    """Each turn's label with the words under it, if the message starts with one."""
     text = text.lstrip("\ufeff \r\n")
     # The words of a message leave out a leading `[…]`, which here may be the label.
     own = text if text.startswith("[") and re.match(_LABEL, text) else own_words(text)
     own = own.replace("：", ":")
     if len(own) > OWN_WORDS_LIMIT or not (":" in own[:40] or own.startswith("[")):
-        return {}
+        return []
     found = [(label, folded_name(label[1] or label[2])) for label in re.finditer(_LABEL, own)]
     labels = [(label, name) for label, name in found if _HEADINGS.isdisjoint(_words_of(name)[-1:])]
     if not labels or labels[0][0].start():
-        return {}
-    said: dict[str, str] = {}
-    for (label, name), end in zip(labels, [*(each.start() for each, _ in labels[1:]), None], strict=True):
-        said[name] = said.get(name, "") + own[label.end() : end]
-    return said
+        return []
+    ends = [*(label.start() for label, _ in labels[1:]), len(own)]
+    blocks = [(name, own[label.end() : end]) for (label, name), end in zip(labels, ends, strict=True)]
+    turns = groupby((block for block in blocks if block[1].strip()), key=lambda block: block[0])
+    return [(name, "".join(words for _, words in turn)) for name, turn in turns]
 
 
 def _words_of(label: str) -> list[str]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from proofbar.notes.person import dimensions_in, person_key, person_text
 from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, SENSITIVE, Evidence, echoes, evidence_in, expiry
-from proofbar.person.parser import Dimension, Speaker, findings_in, is_own, voices_in
+from proofbar.person.parser import Dimension, Speaker, finding_in, is_own, voices_in
 from proofbar.person.reference import source_ref, speaker_ref
 from proofbar.person.state import PersonState, state_at
 from proofbar.service.access import owner
@@ -42,14 +42,13 @@ def sense(
     newest first, and is read only when this one holds a finding.
     """
     voices = (voice for who, words in earlier for voice in voices_in(words, who))
-    if agent.person is None or not (findings := findings_in(text, name, voices)):
+    if agent.person is None or not (finding := finding_in(text, name, voices)):
         return
-    key = source_key(ctx, agent.person)
+    message = source_ref(source_key(ctx, agent.person), finding.words)
     with ctx.store.write(flush=False) as tx:
         lock(tx, agent.person)
-        for speaker, words, reading in findings:
-            items = evidence_in(reading, ctx.now(), "gateway", source_ref(key, words))
-            record(ctx, agent.person, f"gateway:{ref}", allowed(ctx, agent.person, speaker, items))
+        items = evidence_in(finding.reading, ctx.now(), "gateway", message)
+        record(ctx, agent.person, f"gateway:{ref}", allowed(ctx, agent.person, finding.speaker, items))
 
 
 def allowed(ctx: Context, person: str, speaker: Speaker, items: Sequence[Evidence]) -> list[Evidence]:
