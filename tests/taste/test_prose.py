@@ -119,3 +119,8 @@ def test_nothing_gets_fizzier_stronger_or_further_from_the_room_by_standing():
             assert later.texture["fizz"] <= sooner.texture["fizz"]
             assert abs(later.temperature - 20) <= abs(sooner.temperature - 20)
             assert all(later.tastes[taste] <= sooner.tastes[taste] for taste in later.tastes)
+
+
+@pytest.mark.parametrize("minutes", [30, 90, 1440])
+def test_ice_cream_that_waited_has_melted(minutes):
+    assert re.search("melted|more soup", told("ice_cream", minutes=minutes))

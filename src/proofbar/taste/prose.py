@@ -1,14 +1,16 @@
 """Putting an impression into sentences.
 
 A text is a shape, filled with clauses that are chosen by their cues. The shape and its first clause take
-turns from day to day, each glass starting at its own place in the round. So a drink never opens the same
-way two days running, and drinks that share a cue seldom open alike on the same day. The other clauses are
+turns from day to day, each glass starting at its own place in the round. So a drink reads differently
+from one day to the next, and drinks that share a cue seldom open alike on the same day. The other clauses are
 drawn a few times over, and the draft that repeats itself least is kept.
 """
 
 import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from itertools import count
+from math import gcd
 
 from proofbar.taste.cues import capitalised, fitting, holding, number_for, one_of
 from proofbar.taste.notes import Recognised
@@ -54,13 +56,17 @@ class Verdict:
 class _Chooser:
     seed: str
     turn: int
+    shapes: int
+    """How many take turns."""
     first: str
     """The part that opens the text."""
     draft: str
 
     def among(self, part: str, wordings: Sequence[str]) -> str:
         if part == self.first:
-            return _in_turn(wordings, f"{part} {self.seed}", self.turn)
+            # Skipping some after each round of the shapes lets every shape meet every wording.
+            skipped = next(each for each in count() if gcd(self.shapes + each, len(wordings)) == 1)
+            return _in_turn(wordings, f"{part} {self.seed}", self.turn + self.turn // self.shapes * skipped)
         return one_of(wordings, f"{self.draft} {self.seed}")
 
     def line(self, part: str, lines: Lines, cues: Set[str]) -> str:
@@ -74,10 +80,13 @@ def tell(impression: Impression, words: TasteWords, occasion: Occasion, verdict:
     turn = occasion.day + occasion.serving - 1 + occasion.taken
     moment = f"{occasion.day} {occasion.serving} {occasion.taken}"
     remarks = _remarks(impression, words, occasion, verdict, f"{moment} {seed}")
-    shape = _in_turn(_shapes(impression, words, brief=bool(remarks)), seed, turn)
+    shapes = _shapes(impression, words, brief=bool(remarks))
+    shape = _in_turn(shapes, seed, turn)
     first = next(iter(_PART.findall(shape)), "")
     drafts = (
-        _draft(impression, words, shape, remarks, _Chooser(seed, turn, first, f"{moment} {number}"))
+        _draft(
+            impression, words, shape, remarks, _Chooser(seed, turn, len(shapes), first, f"{moment} {number}")
+        )
         for number in range(_DRAFTS)
     )
     return min(drafts, key=lambda draft: _echoes(draft["text"]))
