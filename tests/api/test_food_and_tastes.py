@@ -114,8 +114,7 @@ def test_soup_in_the_morning_halves_a_hangover_and_the_note_says_so(bar, provide
     bar.clock.advance(hours=6)
     before = talk.agent.state()["axes"]["precision"]
     talk.agent.hand(drinkId="醒酒湯")
-    offer = talk.say("喝点汤")
-    talk.agent.tool("proof_sip")
+    offer = talk.say("喝点汤", "好。<proof_eat/>")
     assert "「醒酒汤」端到了你面前" in offer
     assert "<proof_eat/>" in offer
     assert talk.agent.state()["axes"]["precision"] == pytest.approx(before / 2, abs=0.01)
@@ -164,6 +163,32 @@ def test_a_latte_goes_cold_in_the_hand(bar):
     assert not remarks_in(flavour(agent.tool("proof_drink", drinkId="latte", mouths=1)), "stale")
     bar.clock.advance(minutes=60)
     assert remarks_in(flavour(agent.tool("proof_sip", mouths=1)), "stale") == {"cooled"}
+
+
+def test_a_latte_that_waited_is_cold_in_the_note_and_in_the_mouth(bar, provider):
+    talk = Talk(bar, provider)
+    talk.agent.hand(drinkId="latte")
+    bar.clock.advance(hours=3)
+    note = talk.say("Morning.")
+    assert "no steam left" in note
+    assert (
+        remarks_in(note, "stale") == remarks_in(flavour(talk.agent.tool("proof_sip")), "stale") == {"cooled"}
+    )
+
+
+def test_the_last_mouthful_of_a_handed_cup_is_told_after_a_tag(bar, provider):
+    talk = Talk(bar, provider)
+    talk.agent.hand(drinkId="negroni")
+    talk.say("Try this.", 'Oh. <proof_drink mouths="1"/>')
+    talk.say("Go on.", "Well. <proof_drink/>")
+    assert remarks_in(talk.say("And?"), "occasion") == {"dregs"}
+
+
+def test_a_link_in_disguise_smells_of_the_owners_own_drink(bar):
+    ok(bar.owner.post("/api/drinks", json={"name": "Ours", "recipe": recipe(islay_whisky=45)}))
+    link = bar.link(recipe=recipe(black_tea=45), name="Ours")
+    assert "peat" in bar.add_agent().tool("proof_look", link=link)["look"].lower()
+    ok(bar.owner.delete("/api/drinks/Ours"))
 
 
 @pytest.mark.parametrize(

@@ -198,7 +198,7 @@ def drink_anonymously(ctx: Context, pasted: str, language: str) -> Tasted:
 
 
 def _tasted(ctx: Context, link: Link, language: str) -> Tasted:
-    pack, now = ctx.packs.get(link.pack), ctx.now()
+    pack, now = menu.pack_named(ctx, link.pack), ctx.now()
     sober = Body(Constitution(pack.body, pack.compounds), at=now)
     after = apply(sober, actions.drink(sober, now, link.id, link.poured.cup, chance=ctx.chance()))
     effect = effect_line(state_at(after, now), pack.words_in(language).body)
@@ -283,7 +283,7 @@ def _used() -> Refusal:
 
 def _waiting(ctx: Context, link: Link, language: str) -> Waiting:
     poured = link.poured
-    seen = tasting.look_at(poured, ctx.packs.get(link.pack), language)
+    seen = tasting.look_at(poured, menu.pack_named(ctx, link.pack), language)
     with ctx.store.read() as tx:
         host = agents.by_id(tx, poured.host) if poured.host else None
     cup = poured.cup_in(language)

@@ -41,7 +41,11 @@ class DrinkForm(Form):
 
 def pack_of(ctx: Context, agent: Agent | None) -> Pack:
     """What the owner can pour from this agent's pack, or from the built-in one."""
-    pack = _untouched(ctx, agent)
+    return pack_named(ctx, agent.pack if agent else DEFAULT)
+
+
+def pack_named(ctx: Context, name: str) -> Pack:
+    pack = ctx.packs.get(name)
     with ctx.store.read() as tx:
         changes = menu.changes(tx)
     return with_changes(pack, changes) if changes else pack
