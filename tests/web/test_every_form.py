@@ -24,13 +24,14 @@ FILL = """(form, address) => {
         .filter((field) => field.checkVisibility() && !field.disabled && !("json" in field.dataset));
     for (const field of fields()) {
         const isNumber = field.type === "number" || ["decimal", "numeric"].includes(field.inputMode);
+        const example = field.placeholder || "Quince";
         if (field.type === "checkbox") set(field, "checked", field.required || !field.checked);
         else if (field.type === "radio") set(field, "checked", true);
         else if (field.options) set(field, "selectedIndex", field.options.length - 1);
         else if (field.type === "range") set(field, "value", field.max);
         else if (field.type === "color") set(field, "value", "#aa5500");
         else if (isNumber) set(field, "value", field.value || field.min || "5");
-        else if (field.type !== "password") set(field, "value", field.value ? `${field.value}2` : "Quince");
+        else if (field.type !== "password") set(field, "value", field.value ? `${field.value}2` : example);
     }
     for (const field of fields()) if (field.inputMode === "url") set(field, "value", address);
 }"""
@@ -73,6 +74,7 @@ class Walk:
 
     def __init__(self, patron, found, address):
         self.patron, self.page, self.found, self.address = patron, patron.page, found, address
+        self.address_of_call = patron.url + found.call.partition(" ")[2]
         calls = f'[data-call="{found.call}"]'
         self.form = self.page.locator(f"form{calls}, form:has({calls})").nth(found.nth)
         own = self.form.locator(calls)
@@ -109,15 +111,14 @@ class Walk:
     def answered(self):
         return self.page.expect_response(lambda response: self.is_its_call(response.request))
 
-    def lose_answers(self, *, arrive):
-        def lose(route):
-            if not self.is_its_call(route.request):
-                return route.continue_()
-            if arrive and route.fetch().status == 401:
-                return route.continue_()
-            return route.abort()
+    def lose_answers(self):
+        """Each request arrives. Only the news that the session has ended comes back."""
 
-        self.page.route("**/*", lose)
+        def lose(route):
+            answer = route.fetch()
+            return route.fulfill(response=answer) if answer.status == 401 else route.abort()
+
+        self.page.route(self.address_of_call, lose)
 
     def reload_and_back(self):
         self.page.reload()
@@ -132,12 +133,16 @@ class Walk:
         if not field.count():
             return
         has_choices = self.form.locator("button[value]:not([type=button])").count()
-        self.lose_answers(arrive=False)
+        held = []
+        self.page.route(self.address_of_call, lambda route: held.append(route))
         for _ in range(2):
             field.press("Enter")
         self.page.keyboard.press("Escape")
+        self.patron.wait_until(lambda: held or self.form.get_attribute("aria-busy") != "true")
+        for route in held:
+            route.abort()
         self.patron.settle()
-        self.page.unroute_all(behavior="wait")
+        self.page.unroute_all()
         assert self.sent() <= (0 if has_choices else 1), "Enter chooses, or sends twice"
         self.check_kept("Enter")
         self.patron.requests.clear()
@@ -154,7 +159,7 @@ class Walk:
         bar, page = self.patron.bar, self.page
         (session,) = (each for each in page.context.cookies() if each["name"] == sessions.COOKIE)
         sessions.end(bar.ctx, session["value"])
-        self.lose_answers(arrive=True)
+        self.lose_answers()
         self.press()
         if self.found.call != "POST /signout":
             page.locator("dialog[open] [name=key]").fill(bar.owner_key)

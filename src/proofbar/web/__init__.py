@@ -37,7 +37,7 @@ _HEADERS = {
 
 def create_web(ctx: Context) -> ASGIApp:
     app = Starlette(
-        routes=[*ROUTES, Route("/static/{version}/{name}", assets.serve)],
+        routes=[*ROUTES, Route("/static/{version}/{name:path}", assets.serve)],
         exception_handlers={404: _not_found, 405: _not_found},
     )
     # Its redirect names the scheme and host that it saw, which behind a proxy may not be the public ones.

@@ -20,12 +20,14 @@ _TYPES = {
 }
 
 
-def _read(folder: str) -> dict[str, bytes]:
-    entries = sorted((files(__package__) / folder).iterdir(), key=lambda entry: entry.name)
-    return {entry.name: entry.read_bytes() for entry in entries if entry.name.rpartition(".")[2] in _TYPES}
+def _read(folder: str, prefix: str = "") -> dict[str, bytes]:
+    entries = sorted(files(__package__).joinpath(*folder.split("/")).iterdir(), key=lambda entry: entry.name)
+    found = (entry for entry in entries if entry.name.rpartition(".")[2] in _TYPES)
+    return {prefix + entry.name: entry.read_bytes() for entry in found}
 
 
-_FILES = _read("static") | {"style.css": b"\n".join([pictures.STYLE.encode(), *_read("styles").values()])}
+_STYLE = b"\n".join([pictures.STYLE.encode(), *_read("styles").values()])
+_FILES = _read("static") | _read("static/shared", "shared/") | {"style.css": _STYLE}
 VERSION = hashlib.sha256(b"".join(_FILES.values())).hexdigest()[:10]
 
 

@@ -30,7 +30,10 @@ export function styled(text) {
   return text.split(/(\[[^[\]\n]+\]\([^\s()#]+#[0-9a-f]{32}\))/).flatMap((piece, index) => {
     if (index % 2 === 0) return withActions(piece);
     const href = `${document.body.dataset.base}/drink${piece.slice(piece.lastIndexOf("#"), -1)}`;
-    return Object.assign(document.createElement("a"), { href, textContent: piece.slice(1, piece.indexOf("]")) });
+    return Object.assign(document.createElement("a"), {
+      href,
+      textContent: piece.slice(1, piece.indexOf("]")),
+    });
   });
 }
 

@@ -1,12 +1,12 @@
 // Try it. The chat is kept in this browser and nowhere else.
 
 import { partsOf, styled } from "./asides.js";
-import { setValue } from "./drafts.js";
-import { attempt, confirmed } from "./forms.js";
+import { setValue } from "./shared/drafts.js";
+import { attempt, confirmed } from "./shared/forms.js";
 import { reply } from "./gateway.js";
-import { merge, mergeChildren, refresh } from "./merge.js";
+import { merge, mergeChildren, refresh } from "./shared/merge.js";
 import { keepModel, model, suggestModels } from "./models.js";
-import { Problem, call, change, page } from "./server.js";
+import { Problem, call, change, page } from "./shared/server.js";
 import * as transcript from "./transcript.js";
 
 const LOOK_AGAIN_MS = 30_000;
@@ -171,6 +171,7 @@ again.addEventListener("click", () =>
   }),
 );
 document.querySelector("#stop").addEventListener("click", () => coming?.stopping.abort());
+model.addEventListener("change", keepModel);
 persona.addEventListener("input", () => transcript.keepPersona(persona.value, words.name));
 document.querySelector("#clear").addEventListener("click", async () => {
   if (!(await confirmed(words.clear))) return;

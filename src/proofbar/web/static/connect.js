@@ -1,8 +1,8 @@
 // Shows one app's settings. A key is made only when asked for, and lives only in this page.
 
-import { attempt } from "./forms.js";
-import { show } from "./merge.js";
-import { call, change, page } from "./server.js";
+import { attempt } from "./shared/forms.js";
+import { show } from "./shared/merge.js";
+import { call, change, page } from "./shared/server.js";
 
 const form = document.querySelector("#apps");
 const place = form.querySelector("[data-answer]");
@@ -11,7 +11,10 @@ const keys = {};
 
 async function showChosen() {
   const app = form.querySelector(":checked");
-  const steps = await call("POST", `/agents/${page.agent}/connect`, { app: app.value, key: keys[app.value] ?? "" });
+  const steps = await call("POST", `/agents/${page.agent}/connect`, {
+    app: app.value,
+    key: keys[app.value] ?? "",
+  });
   // Arrow keys can move through the apps faster than the server answers.
   if (!app.checked) return showChosen();
   show(place, steps);
@@ -29,7 +32,9 @@ place.addEventListener("click", ({ target }) => {
   if (!step) return;
   attempt(form, async () => {
     const { value, labels } = form.querySelector(":checked");
-    keys[value] ??= (await change("POST", `/api/agents/${page.agent}/keys`, { name: labels[0].textContent })).key;
+    keys[value] ??= (
+      await change("POST", `/api/agents/${page.agent}/keys`, { name: labels[0].textContent })
+    ).key;
     await showChosen();
     step.focus();
   });

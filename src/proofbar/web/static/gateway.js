@@ -1,6 +1,6 @@
 // The real gateway, reached as any chat app reaches it: with an agent's key and no cookie.
 
-import { Problem, call, lostConnection, page, reach } from "./server.js";
+import { Problem, call, lostConnection, page, reach } from "./shared/server.js";
 
 const STYLES = {
   openai: {
@@ -26,7 +26,8 @@ const STYLES = {
     textOf: (event) => event.delta?.text ?? event.content?.map((block) => block.text ?? "").join(""),
   },
   gemini: {
-    path: (model) => `/v1beta/models/${encodeURI(model.replace(/^models\//, ""))}:streamGenerateContent?alt=sse`,
+    path: (model) =>
+      `/v1beta/models/${encodeURI(model.replace(/^models\//, ""))}:streamGenerateContent?alt=sse`,
     body: (_model, system, messages) => ({
       systemInstruction: system ? { parts: [{ text: system }] } : undefined,
       contents: messages.map(({ role, content }) => ({
@@ -90,7 +91,9 @@ export async function* reply({ model, system, messages, conversation, brokeOff: 
 /** What an error says, wherever the provider put the words. */
 function reasonIn(error) {
   if (typeof error !== "object" || !error) return String(error ?? "");
-  return reasonIn(error[0] ?? error.error?.message ?? error.message ?? error.msg ?? error.error ?? error.detail);
+  return reasonIn(
+    error[0] ?? error.error?.message ?? error.message ?? error.msg ?? error.error ?? error.detail,
+  );
 }
 
 async function* eventsIn(response) {

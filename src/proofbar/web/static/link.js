@@ -1,9 +1,9 @@
 // The page behind a link. Looking uses nothing up; only the two buttons do.
 
-import { attempt, confirmed } from "./forms.js";
-import { show } from "./merge.js";
-import { call } from "./server.js";
-import { inTab, randomId } from "./storage.js";
+import { attempt, confirmed } from "./shared/forms.js";
+import { show } from "./shared/merge.js";
+import { call } from "./shared/server.js";
+import { inTab, randomId } from "./shared/storage.js";
 
 const form = document.querySelector("#cup");
 const place = form.querySelector("[data-answer]");

@@ -1,9 +1,9 @@
 // The mixing counter. The server tastes every change; nothing about a drink is worked out here.
 
-import { keepDraft, moveTo } from "./drafts.js";
-import { causeOf, submit } from "./forms.js";
-import { show } from "./merge.js";
-import { Problem, call } from "./server.js";
+import { keepDraft, moveTo } from "./shared/drafts.js";
+import { causeOf, submit } from "./shared/forms.js";
+import { show } from "./shared/merge.js";
+import { Problem, call } from "./shared/server.js";
 
 const form = document.querySelector("#recipe");
 const keeping = document.querySelector("#keep");
@@ -35,7 +35,9 @@ function fillForms(pour) {
 /** Until it is shaped by hand, a mix has the character that its ingredients bring. */
 function followCharacter() {
   if (shaped || !("inherits" in keeping.dataset)) return;
-  for (const [axis, push] of Object.entries(JSON.parse(preview.querySelector("[data-character]").dataset.character))) {
+  for (const [axis, push] of Object.entries(
+    JSON.parse(preview.querySelector("[data-character]").dataset.character),
+  )) {
     const slider = keeping.elements[`effects.${axis}`];
     slider.value = push;
     slider.nextElementSibling.value = slider.value;

@@ -1,7 +1,7 @@
 // The model for the test and for Try it. Each app names its own, so the server keeps none.
 
-import { call, page } from "./server.js";
-import { inBrowser } from "./storage.js";
+import { call, page } from "./shared/server.js";
+import { inBrowser } from "./shared/storage.js";
 
 const STORED = `model.${page.agent}`;
 
@@ -22,4 +22,3 @@ export async function suggestModels() {
 }
 
 model.value = inBrowser.get(STORED) ?? "";
-model.addEventListener("change", keepModel);

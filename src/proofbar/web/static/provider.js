@@ -1,9 +1,9 @@
 // Choosing a provider, and testing what is typed. A test saves nothing.
 
-import { setValue } from "./drafts.js";
-import { attempt, report, submit, valuesOf } from "./forms.js";
+import { setValue } from "./shared/drafts.js";
+import { attempt, report, submit, valuesOf } from "./shared/forms.js";
 import { keepModel, model, offerModels } from "./models.js";
-import { call, page } from "./server.js";
+import { call, page } from "./shared/server.js";
 
 const form = document.querySelector("#provider");
 const presets = document.querySelector("#presets");
@@ -21,7 +21,6 @@ async function runTest() {
     const trial = await call("POST", `/agents/${page.agent}/test`, { ...valuesOf(form), model: model.value });
     if (trial.models.length) offerModels(trial.models);
     model.value = trial.answered ?? "";
-    keepModel();
     proven = tried;
     report(form, trial.answered ? test.dataset.works : test.dataset.pick, { pending: !trial.answered });
   } catch (error) {
@@ -46,6 +45,7 @@ url.addEventListener("input", () => {
   model.value = "";
 });
 form.addEventListener("input", () => anyway && (anyway.hidden = true));
+form.addEventListener("done", keepModel);
 test.addEventListener("click", () => form.reportValidity() && attempt(form, runTest));
 
 // Set-up goes on only with a provider that works, unless the owner insists.

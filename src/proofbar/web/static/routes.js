@@ -1,8 +1,8 @@
 // Removing and testing a companion's further providers.
 
-import { setValue } from "./drafts.js";
-import { attempt, confirmed, report, submit, valuesOf } from "./forms.js";
-import { call, page } from "./server.js";
+import { setValue } from "./shared/drafts.js";
+import { attempt, confirmed, report, submit, valuesOf } from "./shared/forms.js";
+import { call, page } from "./shared/server.js";
 
 const form = document.querySelector("#routes");
 

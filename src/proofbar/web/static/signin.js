@@ -1,5 +1,5 @@
-import { submit } from "./forms.js";
-import { page } from "./server.js";
+import { submit } from "./shared/forms.js";
+import { page } from "./shared/server.js";
 
 const form = document.querySelector("#signin");
 const isOwnAddress = location.pathname === `${page.base}/signin`;

@@ -1,21 +1,27 @@
 // A companion's tastes. Every change is tried on a sample evening before it is saved.
 
-import { setValue } from "./drafts.js";
-import { causeOf, valuesOf } from "./forms.js";
-import { show } from "./merge.js";
-import { Problem, call } from "./server.js";
+import { setValue } from "./shared/drafts.js";
+import { causeOf, valuesOf } from "./shared/forms.js";
+import { show } from "./shared/merge.js";
+import { Problem, call } from "./shared/server.js";
 
 const SEPARATORS = /[,，、;；]/;
 
 const form = document.querySelector("#tastes");
 const sample = document.querySelector("#sample");
-const wordsIn = (field) => field.value.split(SEPARATORS).map((word) => word.trim()).filter(Boolean);
+const wordsIn = (field) =>
+  field.value
+    .split(SEPARATORS)
+    .map((word) => word.trim())
+    .filter(Boolean);
 
 let latest = 0;
 
 async function tryOut() {
   const mine = ++latest;
-  const answer = await call("POST", form.dataset.sample, valuesOf(form), { background: true }).catch((error) => error);
+  const answer = await call("POST", form.dataset.sample, valuesOf(form), { background: true }).catch(
+    (error) => error,
+  );
   if (mine !== latest) return;
   for (const line of form.querySelectorAll(".problem")) line.textContent = "";
   sample.classList.toggle("outdated", answer instanceof Problem);

@@ -1,14 +1,18 @@
 // The Try it chat as this browser keeps it. Each turn is stored by itself, so two tabs never overwrite
 // each other, and the turns' ids sort into the order of the chat.
 
-import { page } from "./server.js";
-import { inBrowser, randomId } from "./storage.js";
+import { page } from "./shared/server.js";
+import { inBrowser, randomId } from "./shared/storage.js";
 
 const CHAT = `chat.${page.agent}`;
 const TURN = `turn.${page.agent}.`;
 
 export const conversationId = () => inBrowser.get(CHAT)?.id;
-export const turns = () => inBrowser.names(TURN).map((name) => inBrowser.get(name)).filter(Boolean);
+export const turns = () =>
+  inBrowser
+    .names(TURN)
+    .map((name) => inBrowser.get(name))
+    .filter(Boolean);
 export const drop = (turn) => inBrowser.remove(TURN + turn.id);
 
 /** A turn of a chat that has since been erased stays erased. */
@@ -24,8 +28,13 @@ export function add(role, content) {
   return turn;
 }
 
-/** It stands right after the message, whatever another tab has added meanwhile, and replaces an earlier reply. */
-export const replyTo = (message) => ({ ...message, id: `${message.id}-reply`, role: "assistant", content: "" });
+/** It stands right after the message, whatever another tab adds, and replaces an earlier reply. */
+export const replyTo = (message) => ({
+  ...message,
+  id: `${message.id}-reply`,
+  role: "assistant",
+  content: "",
+});
 
 export function startAfresh() {
   turns().forEach(drop);
@@ -36,7 +45,8 @@ export function startAfresh() {
 export function persona(usual, name) {
   const { persona: own, name: then } = inBrowser.get(CHAT) ?? {};
   const [opening, rest] = usual.split("{name}");
-  if (own === undefined || (own.startsWith(opening) && own.endsWith(rest) && !then)) return opening + name + rest;
+  if (own === undefined || (own.startsWith(opening) && own.endsWith(rest) && !then))
+    return opening + name + rest;
   return own.startsWith(opening + then) ? opening + name + own.slice((opening + then).length) : own;
 }
 

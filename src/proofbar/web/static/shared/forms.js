@@ -86,7 +86,9 @@ export async function attempt(form, work) {
 
 /** A message may open with the field's name in the API, which means nothing to the owner. */
 export function causeOf({ message, field }) {
-  return field && /^[:：]/.test(message.replace(field, "")) ? message.slice(field.length + 1).trim() : message;
+  return field && /^[:：]/.test(message.replace(field, ""))
+    ? message.slice(field.length + 1).trim()
+    : message;
 }
 
 function complain(form, error) {
@@ -98,7 +100,8 @@ function complain(form, error) {
   const cause = causeOf(error);
   const label = !beside && cause !== error.message && field?.labels?.[0]?.textContent.trim();
   // Of a field that a script fills in, or a place deep in some JSON, the field has its own words.
-  const inOwnWords = cause !== error.message && (field?.name !== name || field.type === "hidden") && field?.dataset.json;
+  const inOwnWords =
+    cause !== error.message && (field?.name !== name || field.type === "hidden") && field?.dataset.json;
   line.textContent = inOwnWords || (label ? `${label}: ${cause}` : cause);
   unfoldTo(line);
   line.scrollIntoView({ block: "nearest" });
@@ -107,7 +110,8 @@ function complain(form, error) {
 }
 
 export function unfoldTo(element) {
-  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details"))
+    fold.open = true;
 }
 
 export function confirmed(question) {
@@ -134,7 +138,8 @@ export async function submit(form, button, more = {}) {
     const answer = await change(method, path, { ...valuesOf(form), ...pressed, ...more });
     if (!("tries" in plan)) dropDrafts();
     if (plan.back) moveTo(page.base + plan.back);
-    if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true }))) return;
+    if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true })))
+      return;
     // A key typed into another form is no draft, and a reload would lose it.
     if (plan.then === "." && isKeyTypedBeside(form)) report(form, plan.done ?? page.done);
     else if (plan.then === ".") await reload(form, plan.done);
@@ -150,7 +155,7 @@ export async function submit(form, button, more = {}) {
 const isKeyTypedBeside = (form) =>
   [...document.querySelectorAll("[type=password]")].some((key) => key.value && key.form !== form);
 
-/** The form stays busy while the next page loads. An address that opens another app leaves this page standing. */
+/** The form stays busy while the next page loads, but not for good: the address may open another app. */
 function leaveFor(address) {
   location.assign(address);
   return new Promise((resolve) => setTimeout(resolve, 10_000));

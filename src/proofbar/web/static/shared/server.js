@@ -8,6 +8,9 @@ const UNANSWERED = "unanswered";
 // After this long, the same request again is a new wish and no longer a second try.
 const SECOND_TRY_MS = 10 * 60_000;
 
+/** The sign-in dialog's outcome, while it is open. Every request that finds the session ended waits for it. */
+let asking = null;
+
 /** A failure that has words for the owner. `field` names the input at fault. */
 export class Problem extends Error {
   constructor({ message, code, field }) {
@@ -55,7 +58,7 @@ export async function call(method, path, body, { background = false, headers } =
     return await request(method, path, body, headers);
   } catch (error) {
     if (!["unauthorized", "forbidden"].includes(error.code) || path === "/signin") throw error;
-    if (!(await isSignedIn()) && (background || !(await askToSignIn()))) {
+    if (!(await isSignedIn()) && (background || !(await (asking ??= askToSignIn())))) {
       throw new Problem({ message: page.signedOut, code: "unauthorized" });
     }
     return request(method, path, body, headers);
@@ -82,7 +85,8 @@ export async function change(method, path, body) {
 }
 
 /** The request itself may hold a provider's key, which must not be stored. */
-const fingerprint = (text) => [...text].reduce((sum, char) => (Math.imul(sum, 31) + char.codePointAt(0)) | 0, 0);
+const fingerprint = (text) =>
+  [...text].reduce((sum, char) => (Math.imul(sum, 31) + char.codePointAt(0)) | 0, 0);
 
 /** Also picks up a session that began in another tab. */
 async function isSignedIn() {
@@ -101,11 +105,20 @@ async function askToSignIn() {
   };
   dialog.addEventListener("done", signedIn, listening);
   // A sign-in link opens in a tab of its own.
-  addEventListener("focus", () => isSignedIn().then((yes) => yes && close(), close), listening);
+  addEventListener(
+    "focus",
+    () =>
+      isSignedIn().then(
+        (yes) => yes && close(),
+        () => {},
+      ),
+    listening,
+  );
   document.body.append(dialog);
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, listening));
   listening.abort();
   dialog.remove();
+  asking = null;
   return isSignedIn();
 }

@@ -33,7 +33,8 @@ export function keepDraft(field) {
 /** Call it on sending, and its result on success. Whatever was typed in between stays a draft. */
 export function holdDrafts(form) {
   const sent = new Map(fieldsOf(form).map((field) => [keyOf(field), stateOf(field)]));
-  return () => write(Object.fromEntries(Object.entries(read()).filter(([key, state]) => sent.get(key) !== state)));
+  return () =>
+    write(Object.fromEntries(Object.entries(read()).filter(([key, state]) => sent.get(key) !== state)));
 }
 
 /** Fills the form in again, and gives the fields that now differ from what the server sent. */

@@ -25,7 +25,7 @@ function dropSecondTap(event) {
   } else last = button && { button, at: event.timeStamp, x: event.clientX, y: event.clientY, scrollY };
 }
 
-/** Enter in a field presses a form's first button. Where the buttons are answers to choose from, it must not. */
+/** Enter in a field presses a form's first button. Where the buttons are a choice, it must not. */
 function keepEnterFromChoosing(event) {
   const { key, target, repeat } = event;
   if (key !== "Enter" || !target.matches("input, select, button")) return;
