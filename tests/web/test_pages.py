@@ -2,12 +2,14 @@ import base64
 import html
 import json
 import re
-from urllib.parse import parse_qs, urlsplit
+from pathlib import Path
+from urllib.parse import parse_qs, urljoin, urlsplit
 
 from proofbar.service import agents
 from proofbar.service.access import owner, sessions
 from proofbar.service.agents.apps import APPS, Target
 from proofbar.service.agents.forms import AgentForm
+from proofbar.web import assets
 from tests.support.bar import ok, recipe
 from tests.support.provider.chat import Chat
 from tests.support.tour import OPENING_TIME, consent_path
@@ -212,3 +214,11 @@ def test_past_thirty_companions_the_rest_are_found_by_name(bar, host):
     page = words(host.get(ok(host.post("/agents/find", json={"name": " guest 31. "}))["next"]))
     assert last.name in page and "Guest 29." in page and "Guest 30." not in page
     assert host.post("/agents/find", json={"name": "Nobody"}).json()["error"]["field"] == "name"
+
+
+def test_every_script_that_a_page_imports_is_served(stranger):
+    scripts = Path(assets.__file__).with_name("static")
+    for script in scripts.rglob("*.js"):
+        address = f"/static/{assets.VERSION}/{script.relative_to(scripts).as_posix()}"
+        for name in re.findall(r'^import .*?"(.+?)";', stranger.get(address).text, re.M | re.S):
+            assert stranger.get(urljoin(address, name)).status_code == 200, (script.name, name)
