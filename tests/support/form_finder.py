@@ -76,8 +76,8 @@ def crawl(client, agent_id, *starts):
     visited, pages, forms = set(), {}, {}
     while waiting:
         path = waiting.popleft()
-        # One drink of the pack's and one of the owner's stand for them all.
-        sort = (_route_of(path), len(_ID.findall(path)), re.sub(r"=[^&]*", "", urlsplit(path).query)[:5])
+        # One drink of the pack's stands for them all. Whatever has an id of its own is visited.
+        sort = (_route_of(path), tuple(_ID.findall(path)), urlsplit(path).query.partition("=")[0])
         if urlsplit(path).netloc or sort[0] is None or sort in visited:
             continue
         visited.add(sort)

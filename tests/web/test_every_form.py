@@ -47,6 +47,8 @@ def furnish(bar, provider, language):
     bar.clock.time = now
     agent.set(webhook={"url": f"{provider.origin}/hook"}, upstream={"extraBody": {"user": "用户"}})
     ok(bar.owner.post("/api/drinks", json={"name": "夜航", "recipe": recipe(gin=45)}))
+    ok(bar.owner.post("/api/foods", json={"name": "Supper", "recipe": recipe(milk=100)}))
+    ok(bar.owner.post("/api/ingredients", json={"name": "Home brew"}))
     ok(bar.owner.put("/api/people/me/state/energy", json={"band": "low"}))
     bar.link(drinkId="mojito", note="For later")
     agent.tool("proof_drink", drinkId="whisky")
