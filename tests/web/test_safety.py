@@ -17,10 +17,13 @@ MARKUP = '<img src=x id="boom">'
 def owners_routes(agent, *, changing):
     cup = agent.hand(drinkId="whisky")
     day = day_of(agent.bar.clock(), owner.time_zone(agent.bar.ctx))
+    ingredient = ok(agent.bar.owner.post("/api/ingredients", json={"name": f"{MARKUP} root"}))["id"]
+    dish = {"name": f"{MARKUP} pie", "intro": MARKUP, "recipe": recipe(**{ingredient: 90})}
+    own = {"ingredient": ingredient, "dish": ok(agent.bar.owner.post("/api/foods", json=dish))["id"]}
     routes = [
         (
             min(route.methods),
-            route.path.format(agent=agent.id, drink="negroni", day=day, cup=cup, link="none"),
+            route.path.format(agent=agent.id, drink="negroni", day=day, cup=cup, link="none", **own),
         )
         for route in ROUTES
         if route.path not in OPEN_TO_ANYONE and ("GET" not in route.methods) == changing
