@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from proofbar.notes.tokens import estimate_tokens
 from tests.support.bar import ok, refusal
 from tests.support.provider import Call, Raw, Reply
 
@@ -40,6 +41,13 @@ def test_it_is_off_in_the_api_and_taught_once_when_on(agent, provider, open_chat
     for words in ("What a day", "And yours?"):
         chat.say(words)
     assert provider.last.text.count("<proof_eat") == 1
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_teaching_it_costs_at_most_120_tokens(agent, provider, chat, language):
+    agent.set(language=language)
+    chat.say("…")
+    assert 80 < estimate_tokens(provider.last.said) <= 120
 
 
 def test_a_tag_orders_in_any_protocol_and_the_model_gets_it_back(

@@ -110,6 +110,8 @@ def test_a_handed_cup_is_new_then_remembered_with_its_note_then_the_usual(
     agent.hand(drinkId="negroni")
     open_chat().say("Remember this?")
     assert re.search("last had it on the fourteenth of February.*“Happy anniversary”", provider.last.said)
+    have(agent, drinkId="negroni")
+    assert re.search("earlier today.*fourteenth of February.*anniversary", remarks(agent, drinkId="negroni"))
     for _ in range(3):
         have(agent, drinkId="negroni")
         bar.clock.advance(days=1)

@@ -48,7 +48,8 @@ class Recollection:
             lines = [filled(self.words.last_had, when=self.when(past[0].day))]
         if noted := next((had for had in past if had.note), None):
             note = quote(noted.note, self.body)
-            lines.append(filled(self.words.came_with, when=self.when(noted.day), note=note))
+            wording = self.words.came_with if noted is past[0] else self.words.came_with_earlier
+            lines.append(filled(wording, when=self.when(noted.day), note=note))
         return self.body.space.join(lines)
 
     def evenings(self, past: Sequence[Had]) -> list[str]:

@@ -65,7 +65,9 @@ class TableWords:
     last_had: _Line
     """When it last had this."""
     came_with: _Line
-    """The latest note that came with this."""
+    """The note that came with it that time."""
+    came_with_earlier: _Line
+    """The latest note that came with it, if that was an earlier time."""
     when: DayWords
     """Days, for those lines and for `proof_history`."""
     evening: _Line
