@@ -22,7 +22,7 @@ def notes(language: str) -> set[str]:
     for _ in range(EVENINGS):
         drinks = dice.choices(list(pack.drinks), k=dice.randint(1, 12))
         steps = read_steps(drinks, pack, language, dice.choice([5, 20, 40]))
-        moments = play(steps, sober, pack, words, dice, steps[-1].minute + 12 * 60)
+        moments = play(steps, sober, pack, words, dice, steps[-1].minute + 12 * 60, today=1)
         found |= {"\n".join((words.body.marker, *moment.lines)) for moment in moments if moment.lines}
     return found
 

@@ -21,6 +21,11 @@ CASES = [
     ("[Proof state]\nThis is all I have to say.", "This is all I have to say."),
     ("[Proof state]\n\nHello.\n\nAgain.", "Hello.\n\nAgain."),
     ("[Proof state]\n" + "A long reply. " * 50 + "\n\nEnd.", "A long reply. " * 50 + "\n\nEnd."),
+    ("Your ears are warm.\nWhims tug at you.\n\nHello.", "Hello."),
+    ("Hello.\n*Your ears are warm. Whims tug at you.*\nAgain.", "Hello.\nAgain."),
+    ("[Your ears are warm. Whims tug at you.] Hello.", "Hello."),
+    ("（你这半小时里喝了一杯「金酒」。耳根有一点热。）过来坐。", "过来坐。"),
+    ("Your ears are warm. Whims tug at you.", "…"),
     *(
         (kept, kept)
         for kept in (
@@ -29,6 +34,9 @@ CASES = [
             "It starts with `[Proof state]`\nand goes on.",
             "[Proof of life] [a](b) [Proof",
             "Your ears are warm.",
+            "Your ears are warm. Mine too.\n\n*Your turn.*",
+            "I said: Your ears are warm. Whims tug at you.",
+            "*Your ears are warm. Whims tug at you. Odd.*",
         )
     ),
 ]
@@ -38,7 +46,7 @@ CASES = [
 def test_an_echo_is_cut_and_the_reply_is_kept_however_it_is_split(reply, shown):
     dice = random.Random(0)
     for size in (len(reply), 1, 2, *dice.choices(range(3, 30), k=5)):
-        echoes = EchoFilter([NOTE, CHINESE], "…")
+        echoes = EchoFilter([NOTE, CHINESE], "…", [NOTE, CHINESE])
         pieces = [echoes.feed(reply[at : at + size]) for at in range(0, len(reply), size)]
         assert "".join(pieces) + echoes.end() == shown
 
@@ -58,5 +66,6 @@ def test_the_reader_does_not_see_an_echoed_note_and_its_tags_drink_nothing(
     provider.script(Reply(f"{note}\n\nThere you are."))
     assert chat.say("And?").text == "There you are."
     assert agent.state()["alcohol"] == alcohol
-    chat.say("Good.")
+    provider.script(Reply("\n".join([*note.splitlines()[1:4], "Fine."])))
+    assert chat.say("Good.").text == "Fine."
     assert provider.last.prefix_kept == 1

@@ -49,15 +49,15 @@ def test_a_second_chat_knows_what_was_drunk_and_that_care_comes_first(agent, nex
         agent.tool("proof_drink", drinkId="espresso")
     marker, instruction, cause, _feelings = next_note().splitlines()
     assert (marker, instruction) == (WORDS.marker, f"{WORDS.instruction} {WORDS.care}")
-    assert cause.startswith("You had three “Espresso” in the last half hour. Your ")
+    assert cause.startswith("You had three “Espressos” in the last half hour. Your ")
 
 
-def test_being_sick_at_night_is_told_in_the_morning(bar, agent, door, next_note):
+def test_being_sick_at_night_is_told_once_in_the_morning(bar, agent, next_note):
     agent.drink(vodka=360)
     bar.clock.advance(hours=9)
     assert SICK in next_note()
     bar.clock.advance(hours=6)
-    assert (SICK in next_note()) == (door == "mcp")
+    assert SICK not in next_note()
 
 
 def test_a_chat_that_read_of_it_in_a_tools_result_is_not_told_again(bar, agent):
@@ -69,13 +69,47 @@ def test_a_chat_that_read_of_it_in_a_tools_result_is_not_told_again(bar, agent):
 
 
 @pytest.mark.parametrize("hours", [26, 24 * 9])
-def test_the_return_of_a_memory_is_marked(bar, agent, door, next_note, hours):
+def test_the_return_of_a_memory_is_marked(bar, agent, next_note, hours):
     agent.drink(vodka=270)
     bar.clock.advance(hours=37)
     assert WORDS.states["fragments"] in next_note()
     bar.clock.advance(hours=hours)
-    assert (WORDS.states["remembered"] in next_note()) == (door != "mcp" or hours == 26)
-    assert door == "mcp" or next_note() == ""
+    assert WORDS.states["remembered"] in next_note()
+    assert next_note() == ""
+
+
+@pytest.fixture
+def sliding(bar, agent, provider):
+    """The note of the next turn in a chat whose app sends only its last few turns."""
+    chat, turns = Chat(bar.url, agent.key), iter(range(99))
+
+    def next_note(again=False):
+        del chat.turns[: -4 if again else -3]
+        chat.regenerate() if again else chat.say(f"Message {next(turns)}.")
+        return provider.last.said.rpartition("Message ")[2]
+
+    for _ in range(4):
+        next_note()
+    return next_note
+
+
+def test_an_event_is_not_told_again_when_old_notes_are_dropped(bar, agent, sliding):
+    agent.drink(vodka=360)
+    bar.clock.advance(hours=9)
+    assert SICK in sliding()
+    for _ in range(2):
+        agent.tool("proof_drink", drinkId="espresso")
+        assert "Espresso" in (note := sliding()) and SICK not in note
+
+
+def test_the_return_of_a_memory_is_marked_when_old_notes_are_dropped_and_on_a_regenerate(bar, agent, sliding):
+    agent.drink(vodka=270)
+    bar.clock.advance(hours=37)
+    assert WORDS.states["fragments"] in sliding()
+    bar.clock.advance(days=9)
+    assert WORDS.states["remembered"] in (note := sliding())
+    assert sliding(again=True) == note
+    assert WORDS.states["remembered"] not in sliding()
 
 
 def test_a_hooks_token_from_the_first_release_opens_and_its_chat_is_told_of_care(bar, agent):

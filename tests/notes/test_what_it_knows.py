@@ -36,15 +36,22 @@ def said(evening, language="en"):
 
 def test_a_note_names_what_was_had_and_how_many():
     assert said(having("espresso", "espresso", "espresso")).startswith(
-        "You had three “Espresso” in the last half hour."
+        "You had three “Espressos” in the last half hour."
     )
     assert said(having("vodka", "vodka", language="zh"), "zh").startswith("你这半小时里喝了两杯「伏特加」。")
     assert said(after(served("whisky"), mouths=1)).startswith("You had some “Whisky” in")
 
 
-def test_food_is_eaten():
-    assert said(having("beer", "congee", "birthday_cake")).startswith(
-        "You had one “Lager” and a bowl of “Congee” and ate “Birthday Cake” in the last half hour."
+def test_any_name_can_be_counted():
+    assert said(having("red_wine", "red_wine")).startswith("You had two glasses of “Red Wine” in")
+    assert set(WORDS.had.plurals) <= {entry.name["en"] for entry in PACK.menu.values()}
+
+
+def test_food_has_a_sentence_and_a_time_of_its_own():
+    evening = having("espresso", "espresso").wait(hours=3)
+    evening.drink(served("birthday_cake"))
+    assert said(evening).startswith(
+        "You had two “Espressos” a few hours ago. You ate a helping of “Birthday Cake” in the last half hour."
     )
     assert "吃了一份" in said(having("birthday_cake", language="zh"), "zh")
 
@@ -54,9 +61,29 @@ def test_the_time_follows_the_clock_and_the_cup_goes_once_it_no_longer_acts():
     assert " in the last hour." in said(evening.wait(minutes=45))
     assert " a few hours ago." in said(evening.wait(hours=3))
     evening.drink(served("espresso"))
-    assert "three “Espresso”, most recently in the last half hour." in said(evening)
+    assert "three “Espressos”, most recently in the last half hour." in said(evening)
     evening.wait(days=2).drink(served("beer"))
     assert said(evening).startswith("You had one “Lager” in")
+
+
+def test_cups_spread_over_an_evening_stay_so():
+    evening = having("espresso", "espresso").wait(minutes=80)
+    evening.drink(served("espresso"))
+    for _ in range(20):
+        assert "most recently" in said(evening.wait(minutes=25))
+
+
+def test_coming_down_from_a_heavy_night_is_not_waking_up():
+    lively = {text for texts in astuple(WORDS.hints["lively"]) for text in texts}
+    evening = after(cup(9)).wait(minutes=61)
+    while evening.state.alcohol:
+        assert not lively & set(evening.view().hints)
+        evening.wait(minutes=10)
+
+
+def test_one_feeling_at_most_is_said_to_fade():
+    evening = having("beer", "negroni")
+    assert max(len(FADING & set(evening.wait(minutes=10).view().hints)) for _ in range(12)) == 1
 
 
 def test_whatever_is_felt_has_its_cause_named_for_every_drink_on_the_menu():

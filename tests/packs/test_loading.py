@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from proofbar.notes.body import agent_view
 from proofbar.packs import builtin_pack
 from proofbar.packs.loading import load_pack
 from proofbar.packs.problems import BrokenPack
 from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
+from tests.support.evening import after, cup
 
 
 @pytest.fixture
@@ -67,6 +69,25 @@ def test_a_new_language_takes_no_python_and_starts_from_the_nearest(pack):
     assert mine.words["fr"].body == mine.words["en"].body
     assert mine.words_in("zh-TW").body == mine.words["zh"].body
     assert mine.words_in("zh-TW").voice.label == "心裡話"
+
+
+def test_a_language_with_its_own_feelings_borrows_no_english_for_a_notes_body(pack):
+    hints = "\n".join(
+        f"hints.{feeling}.{step} = ['Ça va.']"
+        for feeling, hint in builtin_pack().words["en"].body.hints.items()
+        for step in vars(hint)
+    )
+    body = f"""
+        {hints}
+        states.hangover = "Ça cogne."
+        events = {{ vomit = ["Tu as vomi."], crash = ["Un trou."] }}
+    """
+    mine = pack(f"[words.fr.body]{body}[words.en-GB.body]{body}")
+    french, british = mine.words_in("fr").body, mine.words_in("en-gb").body
+    for evening in (after(cup(3)), after(cup(7)).wait(hours=4)):
+        assert set(" ".join(agent_view(evening.state, french).lines).split()) <= {"Ça", "va.", "cogne."}
+        assert agent_view(evening.state, british).lines[0].startswith("You had")
+    assert french.earlier["vomit"] == "Tu as vomi."
 
 
 def test_a_new_note_goes_by_its_family_where_it_has_no_word(pack):

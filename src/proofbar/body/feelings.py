@@ -41,12 +41,15 @@ def levels_of(body: Body, axes: dict[Axis, float]) -> dict[Axis, Level]:
     not remember the read before it.
 
     Alcohol, real or believed, lifts no axis above its own step. That keeps the strongest words for the
-    drunk, whatever a pack's curves, and a first drink blurs no more than a believed one.
+    drunk, whatever a pack's curves, and a first drink blurs no more than a believed one. On the way down
+    from a heavy night, alcohol passes its lively doses again, and that is not felt as waking up.
     """
     hints, rest = body.constitution.figures.hints, axes
     if drinks := body.alcohol + body.imagined_alcohol:
         rest = axes_of(body, character_of(body, with_belief=not body.imagined_alcohol), with_alcohol=False)
-    blur_ceiling = step if (step := alcohol_step(body)) > FAINT else 0
+    ceilings: dict[Axis, int] = {"precision": step if (step := alcohol_step(body)) > FAINT else 0}
+    if body.alcohol < body.constitution.figures.hangover.above < body.bout_peak and axes["arousal"] > 0:
+        ceilings["arousal"] = 0
     ceiling = max(FAINT, int(_strength(drinks, _alcohol_edges(body))))
     levels = {}
     for axis, value in filter(itemgetter(1), axes.items()):
@@ -57,9 +60,7 @@ def levels_of(body: Body, axes: dict[Axis, float]) -> dict[Axis, Level]:
             for number, edge in enumerate((hints.faint, hints.clear, hints.strong), 1)
         ]
         unaided = _step(rest[axis] if value > 0 else -rest[axis], edges)
-        if step := min(
-            _step(abs(value), edges), max(unaided, blur_ceiling if axis == "precision" else ceiling)
-        ):
+        if step := min(_step(abs(value), edges), max(unaided, ceilings.get(axis, ceiling))):
             levels[axis] = Level(value > 0, step, max(step, crest))
     return dict(sorted(levels.items(), key=lambda item: (-item[1].step, -abs(axes[item[0]]))))
 

@@ -91,7 +91,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     new_markers: tuple[str, ...] = ()
     """Those that its parent's request lacked, without their scraps."""
     told: Told | None = None
-    """All that the model had been told, for a provider that holds the history."""
+    """The events and blackouts that the chat knows of. All the rest too, if the provider holds the chat."""
     gaps: tuple[Gap, ...] = ()
     """The blackouts at its first request, which hold through its tool loop."""
     view: int = 0

@@ -27,6 +27,8 @@ _HINTS_IN_A_NOTE = 3
 _NOTE_TOKENS = 72
 _OVERRUN_TOKENS = 6
 """How far past that a note may go to keep its physical sensation."""
+_WIDE_EXTRA = 1
+"""Quotation marks and Chinese stops seldom share a token with their neighbours."""
 _SENSATION_TOKENS = 16
 _FAINT_HANGOVER = 0.2
 _HEAVY_HANGOVER = 1.2
@@ -81,7 +83,7 @@ class AgentView:
 
 def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> AgentView:
     """`events` stand among the facts, and take their share of the room."""
-    hints = {axis: _hint(axis, state, words) for axis in _strongest(state, MOST_HINTS)}
+    hints = _hints(state, words)
     states = tuple(Fact(kind, words.states[wording]) for kind, wording in _conditions(state))
     facts = [fact.text for fact in states] + [words.states["cannot_drink"]] * state.cannot_drink
     physical = _physical_sensation(state, words)
@@ -89,14 +91,14 @@ def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> Ag
         filled(words.sensation, sensation=quote(clipped(text, _SENSATION_TOKENS), words))
         for text in state.sensations
     ]
-    felt = [hints[axis] for axis in _strongest(state, _HINTS_IN_A_NOTE)]
+    felt = hints[:_HINTS_IN_A_NOTE]
     felt[2:2] = expected[-1:]
     standing = _sentences(state, facts, physical, felt, words)
     lines = _sentences(state, [*events, *facts], physical, felt, words) if events else standing
     in_hand = (state.cup_in_hand,) if state.cup_in_hand else ()
     in_reach = (*in_hand, *state.cups_on_bar, *state.offers)
     return AgentView(
-        hints=tuple(hints.values()),
+        hints=tuple(hints),
         states=states,
         sensations=(*physical, *expected),
         cup_in_hand=cup_view(state.cup_in_hand, state) if state.cup_in_hand else None,
@@ -134,20 +136,25 @@ def cup_view(held: Held, state: State) -> CupView:
     )
 
 
-def _strongest(state: State, count: int) -> list[Axis]:
+def _strongest(state: State) -> list[Axis]:
     """Blur is what tells drink from a good mood, so it always has a place, and the second at worst."""
     axes = list(state.levels)
     if "precision" in axes[2:]:
         axes.remove("precision")
         axes.insert(1, "precision")
-    return axes[:count]
+    return axes[:MOST_HINTS]
 
 
-def _hint(axis: Axis, state: State, words: BodyWords) -> str:
-    level = state.levels[axis]
-    hint = words.hints[feeling_of(axis, level)]
-    faint = hint.fading if axis in state.wearing_off else hint.faint
-    return in_turn((faint, hint.clear, hint.strong)[level.step - 1], state.lifetime_sips)
+def _hints(state: State, words: BodyWords) -> list[str]:
+    """Only one feeling is said to fade. With several, a note reads as if all were over."""
+    axes, hints = _strongest(state), []
+    fading = next((axis for axis in axes if axis in state.wearing_off), None)
+    for axis in axes:
+        level = state.levels[axis]
+        hint = words.hints[feeling_of(axis, level)]
+        by_step = (hint.fading if axis == fading else hint.faint, hint.clear, hint.strong)
+        hints.append(in_turn(by_step[level.step - 1], state.lifetime_sips))
+    return hints
 
 
 def _physical_sensation(state: State, words: BodyWords) -> list[str]:
@@ -184,17 +191,26 @@ def _sentences(
     """By line. To keep the note short, names give way first, then feelings, then the sensation."""
     if state.stage and not _is_felt(state) and not state.alcohol:
         facts = [words.states["recovered"], *facts]
-    room = _NOTE_TOKENS - sum(map(estimate_tokens, (*facts, *physical)))
-    cause = []
-    if _is_felt(state) and (tally := had.tally(state)):
-        for names in range(min(had.MOST_NAMES, len(tally.items)), 0, -1):
-            cause = [had.sentence(tally, words, names)]
-            if sum(map(estimate_tokens, (*cause, *felt[:2]))) <= room:
-                break
-    room -= sum(map(estimate_tokens, cause))
-    fitting = sum(spent <= room for spent in accumulate(map(estimate_tokens, felt)))
+    room = _NOTE_TOKENS - _cost(*facts, *physical)
+    cause = _cause(state, words, room - _cost(*felt[:2])) if _is_felt(state) else []
+    room -= _cost(*cause)
+    fitting = sum(spent <= room for spent in accumulate(map(_cost, felt)))
     lines = ([*cause, *physical * (room >= -_OVERRUN_TOKENS)], facts, felt[:fitting])
     return [line for line in lines if line]
+
+
+def _cause(state: State, words: BodyWords, room: float) -> list[str]:
+    """Something is named even without room. After cups, food is named only if it fits."""
+    said: list[str] = []
+    for food in (False, True):
+        ways = had.sentences(state, words, food=food)
+        fitting = [way for way in ways if _cost(*said, way) <= room]
+        said += fitting[:1] if fitting or said else ways[-1:]
+    return said
+
+
+def _cost(*sentences: str) -> float:
+    return sum(estimate_tokens(text) + _WIDE_EXTRA * (not text.isascii()) for text in sentences)
 
 
 def cup_line(held: Held, state: State, words: BodyWords) -> str:

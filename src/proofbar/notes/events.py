@@ -7,7 +7,7 @@ from itertools import chain
 from proofbar.body.model import Happening, Mishap
 from proofbar.body.state import State
 from proofbar.history.note import Told
-from proofbar.notes.had import age_of
+from proofbar.notes.had import when
 from proofbar.notes.quoting import filled
 from proofbar.notes.words.body import BodyWords
 from proofbar.views.wording import in_turn
@@ -39,7 +39,7 @@ def _mishaps(
         elif age < _JUST_NOW:
             yield key, event_text(mishap.kind, mishap.offer_id, words)
         elif mishap.kind != "cannot_drink":
-            yield key, filled(words.earlier[mishap.kind], when=words.had.when[age_of(age)])
+            yield key, filled(words.earlier[mishap.kind], when=when(age, words))
 
 
 def _memories(state: State, told: Told, words: BodyWords) -> Iterator[tuple[str, str]]:

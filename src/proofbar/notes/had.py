@@ -1,9 +1,9 @@
-"""The sentence that says what the agent has had, and roughly when."""
+"""The sentences that say what the agent has had, and roughly when: one for cups and one for food."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from proofbar.body.cup import FROM_A_CUP, Verb
 from proofbar.body.model import Had
@@ -11,71 +11,72 @@ from proofbar.body.state import State
 from proofbar.notes.quoting import clipped, filled, quote
 from proofbar.notes.words.body import BodyWords
 
-MOST_NAMES = 4
+_MOST_NAMES = 3
 _NAME_TOKENS = 12
 _AGES = tuple(timedelta(hours=hours) for hours in (0.5, 1, 2.5, 6, 24))
 """The upper ends of the times that `HadWords.when` puts into words."""
-_WITHIN_THE_HOUR = 1
+_ONE_SITTING = timedelta(minutes=30)
+_RECENT = timedelta(hours=1)
 _AS_GOOD_AS_FINISHED = 0.25
 
 
-@dataclass(frozen=True)
-class Tally:
-    """What the agent knows that it had, newest last: each name, how it was taken, and how many."""
-
-    items: tuple[tuple[str, Verb, int], ...]
-    forgot_some: bool
-    age: int
-    spread: bool
+class _Item(NamedTuple):
+    name: str
+    verb: Verb
+    amount: int
 
 
-def age_of(elapsed: timedelta) -> int:
-    """Which of `HadWords.when` fits."""
-    return bisect_left(_AGES, elapsed)
+def when(elapsed: timedelta, words: BodyWords) -> str:
+    return words.had.when[bisect_left(_AGES, elapsed)]
 
 
-def tally(state: State) -> Tally | None:
+def sentences(state: State, words: BodyWords, *, food: bool) -> list[str]:
+    """The ways to say it, each with fewer names than the last. There are none if it knows of nothing."""
+    of_the_kind = [had for had in state.had if (had.verb not in FROM_A_CUP) == food]
+    # Last night's cups explain a hangover. Listed with today's, they would read as drunk just now.
+    causes = [had for had in of_the_kind if not had.left_hangover] or of_the_kind
     lost = {window.id for window in state.blackouts}
-    known = [had for had in _causes(state) if had.blackout_id not in lost]
-    if not known:
-        return None
+    known = [had for had in causes if had.blackout_id not in lost]
+    if not known or not words.had.together:
+        return []
+    first, last = min(had.first_at for had in causes), max(had.last_at for had in causes)
+    spread = last - first > _ONE_SITTING and state.at - first > _RECENT
+    wording, time = (words.had.spread, last) if spread else (words.had.together, first)
+    items = _counted(known)
+    # The largest amounts keep their names longest, and of those the newest.
+    by_amount = sorted(items, key=lambda item: item.amount)
+    ways = []
+    for names in range(min(_MOST_NAMES, len(items)), 0, -1):
+        named = [item for item in items if item in by_amount[-names:]]
+        what = _what(named, words, more=len(known) < len(causes) or names < len(items))
+        ways.append(filled(wording, what=what, when=when(state.at - time, words)))
+    return ways
+
+
+def _counted(known: Sequence[Had]) -> list[_Item]:
+    """Newest last."""
     cups: dict[tuple[str, Verb], float] = {}
     for had in known:
         cups[had.name, had.verb] = cups.pop((had.name, had.verb), 0) + had.cups
-    first = age_of(state.at - min(had.first_at for had in _causes(state)))
-    last = age_of(state.at - max(had.last_at for had in _causes(state)))
-    spread = first > max(last, _WITHIN_THE_HOUR)
-    return Tally(
-        tuple((name, verb, int(count + _AS_GOOD_AS_FINISHED)) for (name, verb), count in cups.items()),
-        forgot_some=len(known) < len(_causes(state)),
-        age=last if spread else first,
-        spread=spread,
-    )
+    return [_Item(name, verb, int(count + _AS_GOOD_AS_FINISHED)) for (name, verb), count in cups.items()]
 
 
-def sentence(had: Tally, words: BodyWords, most_names: int) -> str:
-    """Where there is no room for every name, the largest amounts are named, and of those the newest."""
-    named = sorted(had.items, key=lambda item: (item[1] in FROM_A_CUP, item[2]))[-most_names:]
-    lists: dict[bool, list[str]] = {False: [], True: []}
-    for name, verb, count in (item for item in had.items if item in named):
-        eaten = verb not in (*FROM_A_CUP, "sup")
-        amounts = words.had.helpings if eaten else words.had.bowls if verb == "sup" else words.had.cups
-        quoted = quote(clipped(name, _NAME_TOKENS), words)
-        lists[eaten].append(filled(amounts[min(count, len(amounts) - 1)], name=quoted))
-    drinks, foods = lists[False], lists[True]
-    if had.forgot_some or len(named) < len(had.items):
-        (drinks or foods).append(words.had.more)
-    drank = drinks and filled(words.had.drank, list=_listed(drinks, words))
-    ate = foods and filled(words.had.ate, list=_listed(foods, words))
-    what = filled(words.had.both, drank=drank, ate=ate) if drank and ate else drank or ate or ""
-    return filled(
-        words.had.spread if had.spread else words.had.together, what=what, when=words.had.when[had.age]
-    )
+def _what(items: Sequence[_Item], words: BodyWords, *, more: bool) -> str:
+    drunk = [_amount(item, words) for item in items if item.verb in (*FROM_A_CUP, "sup")]
+    eaten = [_amount(item, words) for item in items if item.verb not in (*FROM_A_CUP, "sup")]
+    (eaten or drunk).extend([words.had.more] * more)
+    drank = filled(words.had.drank, list=_listed(drunk, words)) if drunk else ""
+    ate = filled(words.had.ate, list=_listed(eaten, words)) if eaten else ""
+    return filled(words.had.both, drank=drank, ate=ate) if drank and ate else drank or ate
 
 
-def _causes(state: State) -> list[Had]:
-    """Last night's cups explain a hangover. Listed with today's, they would read as drunk just now."""
-    return [had for had in state.had if not had.left_hangover] or list(state.had)
+def _amount(item: _Item, words: BodyWords) -> str:
+    had = words.had
+    amounts = had.cups if item.verb in FROM_A_CUP else had.bowls if item.verb == "sup" else had.helpings
+    name = quote(clipped(item.name, _NAME_TOKENS), words)
+    plural = had.plurals.get(item.name)
+    names = quote(plural, words) if plural else filled(had.plural, name=name)
+    return filled(amounts[min(item.amount, len(amounts) - 1)], name=name, names=names)
 
 
 def _listed(things: Sequence[str], words: BodyWords) -> str:

@@ -152,19 +152,36 @@ def _completed(words: Table) -> Table:
     """A new language starts from the built-in one nearest to it, so it can be written a part at a time."""
     whole = {language: words[language] for language in _builtin_layer().table["words"] if language in words}
     bases = {
-        language: _base_for(words[language], in_language(whole, language))
+        language: _base_for(
+            words[language], in_language(whole, language), language.partition("-")[0] in whole
+        )
         for language in words
         if whole and language not in whole
     }
     return whole | overlay(bases, words, ("words",))
 
 
-def _base_for(own: object, base: Table) -> Table:
-    """A language with its own taste wording does without optional remarks rather than borrow them."""
+def _base_for(own: object, base: Table, is_a_dialect: bool) -> Table:
+    """A language with its own wording does without optional remarks rather than borrow them."""
     taste = own.get("taste") if isinstance(own, dict) else None
     if isinstance(taste, dict) and "opening" in taste and isinstance(base.get("taste"), dict):
-        return base | {"taste": base["taste"] | {table: {"any": [""]} for table in ("stale", "occasion")}}
+        base = base | {"taste": base["taste"] | {table: {"any": [""]} for table in ("stale", "occasion")}}
+    match own, base:
+        case {"body": {"hints": _} as body}, {"body": dict(borrowed)} if not is_a_dialect:
+            return base | {"body": overlay(borrowed | {"sensations": {}}, _stand_ins(body))}
     return base
+
+
+def _stand_ins(body: Table) -> Table:
+    """The nearest of a language's own sentences, for those that it leaves out."""
+    stand_ins: Table = {} if "had" in body else {"had": {"together": ""}}
+    match body:
+        case {"states": {"hangover": str(hangover)}}:
+            stand_ins["states"] = {f"hangover_{kind}": hangover for kind in ("mild", "heavy", "eased")}
+    match body:
+        case {"events": {"vomit": [str(vomit), *_], "crash": [str(crash), *_]}}:
+            stand_ins["earlier"] = {"vomit": vomit, "crash": crash}
+    return stand_ins
 
 
 def _traced(mistakes: Sequence[Mistake], layers: Sequence[Layer]) -> BrokenPack:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import partial
 
 import msgspec
@@ -19,7 +20,10 @@ from proofbar.service.person import sensing
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.respond import partner_of
 from proofbar.store.tables import ledger as entries
+from proofbar.store.tables import receipts
 from proofbar.store.tables.agents import Agent
+
+_HEARD_KEPT = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,23 @@ def for_tools(ctx: Context, agent: Agent, told: Told, *, restate: bool = False) 
         return note_for(_news(ctx, agent, state, told, words), told, restate=restate)
 
 
+def for_turn_context(ctx: Context, agent: Agent) -> str:
+    """The tool cannot tell chats apart. It gives all that stands every time, and each event once."""
+    key = f"heard {agent.id}".encode()
+    with ctx.store.read() as tx:
+        receipt = receipts.find(tx, key, ctx.now())
+    heard = _unsealed(ctx, agent, receipt.sealed_answer if receipt else "")
+    if (note := for_tools(ctx, agent, heard)) is None:
+        return ""
+    told = fold((heard, note.told))
+    if (now_heard := Told(events=told.events, lost=told.lost)) != heard:
+        with ctx.store.write() as tx:
+            receipts.keep(
+                tx, key, receipts.Receipt(b"", _sealed(ctx, agent, now_heard)), ctx.now() + _HEARD_KEPT
+            )
+    return note.text
+
+
 def for_hook(ctx: Context, agent: Agent, sealed: str, *, lost: bool) -> HookNote:
     """Nothing is stored here, so a note that never reached the host is simply made again.
 
@@ -86,8 +107,7 @@ def for_hook(ctx: Context, agent: Agent, sealed: str, *, lost: bool) -> HookNote
     told = _unsealed(ctx, agent, sealed)
     if not agent.notes or (note := for_tools(ctx, agent, told, restate=lost)) is None:
         return HookNote("", sealed)
-    token = msgspec.json.encode((agent.id, fold((told, note.told))))
-    return HookNote(note.text, ctx.vault.seal(token.decode()))
+    return HookNote(note.text, _sealed(ctx, agent, fold((told, note.told))))
 
 
 def _news(ctx: Context, agent: Agent, state: State, told: Told, words: Words) -> News:
@@ -115,6 +135,10 @@ def _in_a_result(ctx: Context, agent: Agent, mishap: Mishap) -> bool:
     """A tool's result says what a drink did. A tag has no result."""
     with ctx.store.read() as tx:
         return entries.of_cup(tx, agent.id, mishap.offer_id)[-1].source == "tool"
+
+
+def _sealed(ctx: Context, agent: Agent, told: Told) -> str:
+    return ctx.vault.seal(msgspec.json.encode((agent.id, told)).decode())
 
 
 def _unsealed(ctx: Context, agent: Agent, sealed: str) -> Told:

@@ -58,10 +58,10 @@ class SensationWords:
 
 @dataclass(frozen=True)
 class HadWords:
-    """The sentence that says what the companion has had, and roughly when."""
+    """What the companion has had, and roughly when. Cups get one sentence, and food another."""
 
-    together: Line
-    """For things that it had at about one time."""
+    together: Annotated[str, Len(0, 200)]
+    """For things that it had at about one time. If it is empty, notes do not say what was had."""
     spread: Line
     """For things that it had over a longer while. The time is that of the last."""
     drank: Line
@@ -71,11 +71,15 @@ class HadWords:
     both: Line
     """Joins those two."""
     cups: Annotated[tuple[Line, ...], Len(2, 20)]
-    """Part of a cup, one cup, two cups and so on. The last stands for any more."""
+    """Part of a cup, one cup, two cups and so on. The last stands for any more. `{names}` is the plural."""
+    plural: Line
+    """The plural of any drink's `{name}`."""
+    plurals: dict[str, Line]
+    """By name, the drinks that have a plural of their own."""
     helpings: Annotated[tuple[Line, ...], Len(2, 20)]
     """The same for food."""
     bowls: Annotated[tuple[Line, ...], Len(2, 20)]
-    """The same for soup and porridge, which are listed with the drinks."""
+    """The same for soup and porridge, which take the wording of `drank`."""
     more: Line
     """Ends a list that leaves out what a blackout hides, or what the note has no room for."""
     comma: Line

@@ -1,11 +1,12 @@
 """The wording of the inner voice, and of cups that are answered with reply tags."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 from annotated_types import Len
 
+from proofbar.history.note import Note
 from proofbar.wire.tags import Showing
 
 _Line = Annotated[str, Len(1, 200)]
@@ -66,12 +67,12 @@ class VoiceWords:
     def for_cup(self, eaten: bool) -> "VoiceWords":
         return replace(self, **vars(self.dish)) if eaten else self
 
-    def hiding_echoes(self, showing: Showing | None, notes: Iterable[str]) -> Showing | None:
+    def hiding_echoes(self, showing: Showing | None, notes: Collection[Note]) -> Showing | None:
         """`showing`, and a reply that repeats one of these notes does not show it."""
-        if not (texts := tuple(filter(None, notes))):
+        if not (texts := tuple(filter(None, (note.text for note in notes)))):
             return showing
         showing = showing or Showing("quote", "", "", "", self.silent, reads_tags=False)
-        return replace(showing, notes=texts)
+        return replace(showing, notes=texts, note_bodies=tuple(note.body for note in notes))
 
     def prompt_for_tags(self, partner: str | None, own_prompt: str | None) -> str:
         return self._prompt(partner, own_prompt, self.by_tag)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofbar.body.belief import Belief
-from proofbar.history.note import Told
 from proofbar.notes.body import CupView
 from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs.model import Words, in_language
@@ -33,8 +32,7 @@ class Answer:
 
 def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
     view = state.view_of(call.ctx, call.agent)
-    note = notes.for_tools(call.ctx, call.agent, Told())
-    text = note.text if note else ""
+    text = notes.for_turn_context(call.ctx, call.agent)
     states = [FactShown.model_validate(fact).model_dump() for fact in view.states]
     data = {"text": text, "stateHints": list(view.hints), "states": states}
     return Answer(data, text or call.words.tools.nothing_to_say)

@@ -213,4 +213,4 @@ def _showing(decision: _Decision) -> Showing | None:
         request = turn.chat.request
         continues = bool(request.items) and request.items[-1].role == "assistant"
         showing = dataclasses.replace(showing, continues=continues, structured=request.structured)
-    return turn.words.voice.hiding_echoes(showing, (note.text for note in notes))
+    return turn.words.voice.hiding_echoes(showing, notes)

@@ -1,6 +1,6 @@
 """Which notes a request carries: the old ones that still stand, and a new one if there is news."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
 from datetime import timedelta
 
@@ -39,33 +39,52 @@ def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
     assert plan.attempt
     attempt, held = plan.attempt, chat.held
     tolds = [held.told] if held and held.told else []
-    standing = dict(plan.notes)
+    standing, heard = dict(plan.notes), _heard(turn, plan)
     if _is_due_a_note(turn, plan):
         in_sight = {each.blackout_id for each in hidden_attempts(chat, plan).values()}
         recalled = {gap.blackout_id: gap.facts for gap in turn.gaps if gap.facts} | returned.facts
         recalled = {id_: facts for id_, facts in recalled.items() if id_ not in in_sight}
-        note = _note(turn, attempt, fold([*tolds, *(each.told for each in standing.values())]), recalled)
+        note = _note(turn, attempt, [*tolds, *(each.told for each in standing.values())], heard, recalled)
         sent = [*standing.values(), *filter(None, [note])]
         texts = [chat.request.instructions, *(text for item in chat.items for text in item.texts)]
         has_slid = len(sent) > 1 and _has_slid(turn)
         if standing and (has_slid or budget.is_over(sent, None, texts)):
-            alone = _note(turn, attempt, fold(tolds), recalled)
+            alone = _note(turn, attempt, tolds, heard, recalled)
             if has_slid or budget.is_over(sent, alone, texts):
                 note, standing, attempt = alone, {}, replace(attempt, notes_from=attempt.id)
         attempt = replace(attempt, note=note)
         standing |= {attempt.id: note} if note else {}
-    if chat.request.format.may_hold_history:
-        attempt = replace(attempt, told=fold([*tolds, *(each.told for each in standing.values())]))
-    return changed(plan, attempt=attempt, notes=standing)
+        heard = fold([heard, note.told]) if note else heard
+    so_far = (
+        fold([*tolds, *(each.told for each in standing.values())])
+        if chat.request.format.may_hold_history
+        else Told()
+    )
+    # Events need remembering only while the body would tell of them.
+    events = heard.events if turn.scene.state.mishaps or turn.scene.state.remembered else ()
+    so_far = replace(so_far, events=events, lost=heard.lost)
+    return changed(plan, attempt=replace(attempt, told=so_far if so_far != Told() else None), notes=standing)
 
 
-def _note(turn: Turn, attempt: Attempt, so_far: Told, recalled: Mapping[str, str]) -> Note | None:
+def _heard(turn: Turn, plan: Plan) -> Told:
+    """The events and blackouts that a chat knows of. Each turn hands them on, so they outlast their notes."""
+    chat, hidden = turn.chat, hidden_attempts(turn.chat, plan)
+    attempts = (
+        each for match in reversed(chat.matches) if match.attempt for each in reversed(match.attempts())
+    )
+    last = next((each for each in attempts if each.id not in hidden), chat.held)
+    return last.told if last and last.told else Told()
+
+
+def _note(
+    turn: Turn, attempt: Attempt, standing: Sequence[Told], heard: Told, recalled: Mapping[str, str]
+) -> Note | None:
     earlier = turn.chat.ending.earlier
     return notes.for_gateway(
         turn.ctx,
         turn.agent,
         turn.scene.state,
-        so_far,
+        replace(fold(standing), events=heard.events, lost=heard.lost),
         attempt=attempt.id,
         recalled=recalled,
         earlier=earlier.note if earlier else None,

@@ -1,4 +1,4 @@
-"""Answers kept under an Idempotency-Key."""
+"""What was answered, kept for a while: under an Idempotency-Key, or the events that a tool has told."""
 
 from datetime import datetime
 from typing import NamedTuple

@@ -18,7 +18,11 @@ class Passage:
 
     def __init__(self, showing: Showing | None) -> None:
         self.tags = TagFilter(showing) if showing and showing.reads_tags else None
-        self._echoes = EchoFilter(showing.notes, showing.silent) if showing and showing.notes else None
+        self._echoes = (
+            EchoFilter(showing.notes, showing.silent, showing.note_bodies)
+            if showing and showing.notes
+            else None
+        )
         self.shown: list[str] = []
 
     def feed(self, text: str) -> str:

@@ -47,6 +47,8 @@ class Showing:
     """The request asked for JSON."""
     notes: tuple[str, ...] = ()
     """The notes in the request. The reader does not see a reply repeat one."""
+    note_bodies: tuple[str, ...] = ()
+    """Their parts about the body, which are known for an echo even without the marker."""
     reads_tags: bool = True
     ate: str = ""
     menu: Menu | None = None
