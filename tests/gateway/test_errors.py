@@ -67,7 +67,7 @@ def test_an_upstream_that_is_down_is_named_in_the_agents_language(server, protoc
 
 def test_an_agent_without_an_upstream_is_told_so(server):
     status, message = own_error(post(server.add_agent()))
-    assert status == 400 and "no upstream" in message
+    assert status == 400 and "no provider" in message
 
 
 @pytest.mark.parametrize(

@@ -65,16 +65,16 @@ def credentials(
     if stored == agent_key(headers):
         raise Refusal(
             "bad_request",
-            "The upstream's key is this companion's own, so requests would loop. Give the provider's key.",
-            "上游密钥填成了这位伙伴自己的密钥，请求会绕回来。请填写模型服务商的密钥。",
+            "The saved key is this companion's own, so requests would loop. Give the provider's key.",
+            "服务商密钥填成了这位伙伴自己的密钥，请求会绕回来。请填写模型服务商的密钥。",
         )
     # The client's own key is for the main provider, and must not reach another.
     if not isinstance(upstream, Route) and (own := _own_credentials(headers)):
         if is_exposed(upstream.url):
             raise Refusal(
                 "bad_request",
-                "The upstream is plain HTTP on the internet, where anyone could read your key. Use https://.",
-                "上游是公网上的明文 HTTP，密钥会被别人看到。请改用 https://。",
+                "The provider is plain HTTP on the internet, where anyone could read your key. Use https://.",
+                "服务商地址是公网上的明文 HTTP，密钥会被别人看到。请改用 https://。",
             )
         return own
     return protocol.key_headers(stored, headers) if stored else {}

@@ -22,8 +22,8 @@ _CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], .
     ),
     (
         aiohttp.ClientConnectorCertificateError,
-        "The certificate of {host} is not trusted. Check the upstream's address and this machine's clock.",
-        "{host} 的证书不受信任，请检查上游地址和本机时间。",
+        "The certificate of {host} is not trusted. Check the provider's address and this machine's clock.",
+        "{host} 的证书不受信任，请检查服务商地址和本机时间。",
     ),
     (
         aiohttp.ClientSSLError,
@@ -32,8 +32,8 @@ _CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], .
     ),
     (
         aiohttp.ClientConnectorDNSError,
-        "The name {host} was not found. Check the upstream's address and the network.",
-        "找不到 {host} 这个域名，请检查上游地址和网络。",
+        "The name {host} was not found. Check the provider's address and the network.",
+        "找不到 {host} 这个域名，请检查服务商地址和网络。",
     ),
     (
         aiohttp.ConnectionTimeoutError,
@@ -42,13 +42,13 @@ _CAUSES: tuple[tuple[type[Exception] | tuple[type[Exception], ...], str, str], .
     ),
     (
         aiohttp.ClientConnectorError,
-        "Could not connect to {host}. Check the upstream's address, and that it is running.",
-        "连不上 {host}。请检查上游地址，并确认它正在运行。",
+        "Could not connect to {host}. Check the provider's address, and that it is running.",
+        "连不上 {host}。请检查服务商地址，并确认它正在运行。",
     ),
     (
         aiohttp.ClientResponseError,
-        "What {host} sent back is not HTTP. Check the upstream's address and port.",
-        "{host} 返回的不是 HTTP 响应，请检查上游的地址和端口。",
+        "What {host} sent back is not HTTP. Check the provider's address and port.",
+        "{host} 返回的不是 HTTP 响应，请检查服务商的地址和端口。",
     ),
 )
 _NO_KEY = re.compile(r"missing|didn.t provide|not provided|no (auth|api.key|token)|未提供", re.IGNORECASE)
@@ -105,9 +105,9 @@ def not_an_api(url: URL, status: int) -> Refusal:
     refusal = Refusal(
         "upstream_failed",
         f"{_host(url)} answered with a web page or other text (HTTP {status}), not as a model's API. "
-        "It may be down, or the upstream's address may be wrong: most end in /v1.",
+        "It may be down, or the provider's address may be wrong: most end in /v1.",
         f"{_host(url)} 返回的是网页或其他文字（HTTP {status}），不是模型接口的响应。"
-        "可能是它暂时故障，也可能是上游地址填错了：地址一般以 /v1 结尾。",
+        "可能是它暂时故障，也可能是服务商地址填错了：地址一般以 /v1 结尾。",
     )
     if status >= 400:
         refusal.status = status
@@ -118,8 +118,8 @@ def redirected(url: URL, location: str) -> Refusal:
     target = location.partition("?")[0][:200].encode("ascii", "replace").decode()
     return Refusal(
         "upstream_failed",
-        f"{_host(url)} redirects to {target}, and redirects are not followed. Fix the upstream's address.",
-        f"{_host(url)} 要求跳转到 {target}，但网关不会跟随跳转。请改正上游地址。",
+        f"{_host(url)} redirects to {target}, and redirects are not followed. Fix the provider's address.",
+        f"{_host(url)} 要求跳转到 {target}，但网关不会跟随跳转。请改正服务商地址。",
     )
 
 

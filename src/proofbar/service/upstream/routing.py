@@ -25,8 +25,8 @@ def upstreams_of(agent: Agent) -> list[Upstream]:
     if not (agent.routes or agent.upstream):
         raise Refusal(
             "bad_request",
-            f"“{agent.name}” has no upstream yet. Add a provider's address and key on Proofbar's page.",
-            f"“{agent.name}”还没有设置上游。请到 Proofbar 的网页里填写模型服务商的地址和密钥。",
+            f"“{agent.name}” has no provider yet. Add its address and key on Proofbar's page.",
+            f"“{agent.name}”还没有设置服务商。请到 Proofbar 的网页里填写模型服务商的地址和密钥。",
         )
     return [*agent.routes, *filter(None, [agent.upstream])]
 
