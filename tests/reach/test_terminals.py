@@ -32,7 +32,7 @@ def test_each_suggested_command_is_spelt_once_and_nothing_else_is(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not (UV and os.name == "posix"), reason="needs uv and a terminal")
+@pytest.mark.skipif(not UV, reason="needs uv")
 @pytest.mark.parametrize("program", [(UV, "run", "--no-sync", "proofbar"), PYTHON], ids=["uv run", "python"])
 def test_what_the_server_suggests_runs_in_a_new_terminal_in_any_folder(home, tmp_path, program, monkeypatch):
     monkeypatch.chdir(ROOT)
@@ -66,7 +66,6 @@ def test_a_chinese_code_page_loses_no_output_and_no_json(bar):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(os.name != "posix", reason="needs a terminal")
 def test_a_code_page_without_block_characters_still_gets_a_whole_qr_code(home):
     with AtTerminal(home, "--public-url", "https://bar.example", env={"PYTHONIOENCODING": "cp936"}) as server:
         server.sign_in_link()

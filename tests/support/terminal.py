@@ -7,6 +7,8 @@ import subprocess
 import threading
 import time
 
+import pytest
+
 from tests.support.process import Served
 
 _HALVES = {"█": (0, 0), "▀": (0, 1), "▄": (1, 0), " ": (1, 1)}
@@ -18,6 +20,8 @@ class AtTerminal(Served):
         self._options, self._env, self._printed = options, env or {}, bytearray()
 
     def start(self):
+        if not hasattr(os, "openpty"):
+            pytest.skip("needs a pseudo-terminal")
         reading, terminal = os.openpty()
         self.process = subprocess.Popen(
             [*self.program, "serve", *self._options],
