@@ -17,8 +17,8 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith(("PROOF_", "INNER_VOICE_", "PARTNER_NAME")) and not name.startswith("PROOF_TEST_"):
         del os.environ[name]
-# Suggested commands read the same however the tests were started.
-os.environ["PROOF_COMMAND"] = "proofbar"
+# Messages read the same however, and in whichever language, the tests were started.
+os.environ.update(PROOF_COMMAND="proofbar", PROOF_LANGUAGE="en")
 
 
 def pytest_xdist_auto_num_workers(config):

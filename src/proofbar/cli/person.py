@@ -165,7 +165,7 @@ def read(host: str, path: Path | None, follow: bool, as_json: bool) -> None:
             if not follow or refusal.code not in ("unavailable", "not_found"):
                 raise
             if trouble != (trouble := refusal.message(language())):
-                click.echo(trouble, err=True)
+                say(trouble, trouble, err=True)
         if not follow:
             return
         time.sleep(_FOLLOW_SECONDS)
