@@ -23,6 +23,7 @@ LAYOUTS = {
     "one line": lambda each: transcript(each, joint=" "),
     "a list": lambda each: transcript(each, "1. ", "- "),
     "XML": lambda each: "".join(f'<m by="sam">{html.escape(a)}</m><m>{html.escape(b)}</m>' for a, b in each),
+    "in tags": lambda each: f"<chat>\n{transcript(each)}\n</chat>",
     "Python": lambda each: repr(as_messages(each)),
 }
 ENCODINGS = {

@@ -174,7 +174,9 @@ def _only_remembers(chat: Chat, spans: list[Span], quoted: list[Attempt], head: 
     own = "\n".join(text_of(chat.items, span) for span in spans if span.line.kind == "words")
     if chat.side_prompt or not own or not quoted:
         return False
-    is_a_turn = len(own) < _BRIEF_MESSAGE or any(each.head == head for each in quoted)
+    # A request for a title may be as brief, but it quotes the turn that has just been taken.
+    is_brief = len(own) < _BRIEF_MESSAGE and chat.matcher.records.latest not in quoted
+    is_a_turn = is_brief or any(each.head == head for each in quoted)
     return is_a_turn and not quoted_attempts(own, chat.matcher.reader, chat.matcher.records)
 
 
