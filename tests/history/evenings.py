@@ -30,12 +30,21 @@ class Lines:
 ENGLISH = Lines(
     "en",
     [
-        ("I finally finished the quarterly report", "*sets down a glass* Then tonight we celebrate properly."),
+        (
+            "I finally finished the quarterly report",
+            "*sets down a glass* Then tonight we celebrate properly.",
+        ),
         ("The train home was packed again", "You deserve a seat by the window for once."),
     ],
     [
-        ("*leans in* The spare key is under the walrus statue", "*hiccups* Your walrus is safe with me, darling."),
-        ("I pawned the violin last spring, and never told my sister", "Oh, that poor violin! We will buy it back."),
+        (
+            "*leans in* The spare key is under the walrus statue",
+            "*hiccups* Your walrus is safe with me, darling.",
+        ),
+        (
+            "I pawned the violin last spring, and never told my sister",
+            "Oh, that poor violin! We will buy it back.",
+        ),
         ("I am moving to Lisbon in March", "Lisbon has the finest custard tarts."),
     ],
     ("walrus", "pawned", "violin", "my sister", "buy it back", "Lisbon"),
@@ -44,7 +53,7 @@ ENGLISH = Lines(
     "What did I tell you last night?",
     "[Proof state]",
     "[Memory gap]",
-)  # fmt: skip
+)
 CHINESE = Lines(
     "zh",
     [

@@ -21,6 +21,7 @@ LAYOUTS = {
     "stamps": lambda each: transcript(each, "[21:07] <Sam> ", "[21:08] <Jin> "),
     "no names": lambda each: transcript(each, "", ""),
     "one line": lambda each: transcript(each, joint=" "),
+    "one line in Chinese": lambda each: transcript(each, "小山：", "阿金：", " "),
     "a list": lambda each: transcript(each, "1. ", "- "),
     "XML": lambda each: "".join(f'<m by="sam">{html.escape(a)}</m><m>{html.escape(b)}</m>' for a, b in each),
     "in tags": lambda each: f"<chat>\n{transcript(each)}\n</chat>",
@@ -55,6 +56,14 @@ def test_json_stays_json(provider, open_chat, evening, lines):
             assert sent[:4] == messages[:4], name
             assert [each["role"] for each in sent] == [each["role"] for each in messages], name
             assert lines.leaked(str(sent)) == [], name
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_a_json_list_of_lines_stays_json(provider, open_chat, evening, lines, indent):
+    said = [line for pair in lines.sober + lines.drunk for line in pair]
+    open_chat(system=evening.system).say(json.dumps(said, indent=indent, ensure_ascii=False))
+    sent = json.loads(provider.last.said)
+    assert (sent[:4], len(sent), lines.leaked(str(sent))) == (said[:4], len(said), [])
 
 
 def test_a_system_prompt_is_masked_in_every_protocol(provider, open_chat, evening, lines):

@@ -1,13 +1,14 @@
 """Old notes stay small, and the owner can read what was sent."""
 
 import re
+import socket
 from itertools import pairwise
 
 import pytest
 
 from proofbar.notes.tokens import estimate_tokens
 from tests.history.evenings import user
-from tests.support.bar import free_port, ok
+from tests.support.bar import ok
 from tests.support.provider import Call, Reply
 from tests.support.provider.chat import SDK_ERRORS
 
@@ -27,27 +28,30 @@ def test_outdated_notes_go_in_one_step_and_the_instruction_stays(
 ):
     agent.set(blackout="off")
     instruction = bar.ctx.packs.get("default").words_in(lines.language).body.instruction
-    chat, dropped, before = open_chat("messages"), set(), []
+    chat, dropped, before = open_chat("messages"), set(), set()
+    # An app that trims its history spoils the signatures by itself.
+    thinking, sizes = "" if window else "Signed.", []
     for turn in range(40):
         bar.clock.advance(minutes=5)
-        if turn % 4 == 0:
-            agent.drink(vodka=30)
+        if turn % 3 == 0:
+            agent.drink(vodka=40)
         message, reply = lines.sober[turn % 2]
-        provider.script(*[Reply(calls=[Call("look")], thinking="Look.")] * (turn % 7 == 3))
-        provider.script(Reply(f"{turn} {reply}", thinking="Signed."))
+        provider.script(*[Reply(calls=[Call("look")], thinking=thinking)] * (turn % 7 == 3))
+        provider.script(Reply(f"{turn} {reply}", thinking=thinking))
         chat.turns = chat.turns[-window:] if window else chat.turns
         chat.say(f"{turn} {message}")
         notes = notes_in(provider.last, lines)
         assert provider.last.text.count(instruction) == 1
-        assert sum(map(estimate_tokens, notes[:-1])) <= 300 + estimate_tokens(instruction)
+        sizes.append([estimate_tokens(note) for note in notes])
         assert provider.last.prefix_kept == 1 or (len(notes) == 1 and turn % 7 != 3)
         if window and turn > window:
             assert len(notes) == 1
-        places = [at for at, entry in enumerate(provider.last.entries) if lines.note in str(entry.value)]
-        places = {provider.last.entries[at].value for at in places}
-        dropped |= set(before) - places
-        assert dropped.isdisjoint(before := places)
+        noted = {entry.value for entry in provider.last.entries if lines.note in str(entry.value)}
+        dropped |= before - noted
+        assert dropped.isdisjoint(noted)
+        before = noted
     assert dropped
+    assert max(map(sum, sizes)) <= 300 + max(map(max, sizes))
     breaks = sum(not later.extends(earlier) for earlier, later in pairwise(provider.requests))
     assert window or breaks <= 6
 
@@ -108,9 +112,11 @@ def test_a_note_that_never_reached_the_provider_is_not_listed_and_is_told_later(
     chat = open_chat()
     chat.say("Good evening")
     agent.hand(drinkId="whisky", name="Night Ferry")
-    agent.set(upstream=provider.upstream | {"url": f"http://127.0.0.1:{free_port()}/v1"})
-    with pytest.raises(SDK_ERRORS):
-        chat.say("This is for you")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        agent.set(upstream=provider.upstream | {"url": f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"})
+        with pytest.raises(SDK_ERRORS):
+            chat.say("This is for you")
     assert listed(bar, agent) == []
     agent.set(upstream=provider.upstream)
     chat.say("Are you there?")

@@ -10,12 +10,12 @@ from tests.support.bar import ok
 
 SUMMARIES = {
     "en": [
-        "Sam finished a long report and came to the bar to celebrate. The train home had been crowded, and Jin "
-        "promised a seat by the window. They talked about work for a while, then Jin drank a great deal of vodka. "
-        "Part of the evening is missing, and the mood was warm throughout.",
-        "Two old friends spent an evening together after a hard week at the office. One of them drank far too "
-        "much and lost the thread. The following morning they spoke about an interview, and agreed to meet again "
-        "at the weekend for a walk along the river.",
+        "Sam finished a long report and came to the bar to celebrate. The train home had been crowded, and "
+        "Jin promised a seat by the window. They talked about work for a while, then Jin drank a lot of "
+        "vodka. Part of the evening is missing, and the mood was warm throughout.",
+        "Two old friends spent an evening together after a hard week at the office. One of them drank "
+        "too much and lost the thread. The following morning they spoke about an interview, and agreed to "
+        "meet at the weekend for a walk along the river.",
     ],
     "zh": [
         "小山写完了一份很长的报告，来酒吧庆祝。回家的路上人很多，阿金答应下次留座。两人聊了一会儿工作上的事情，"

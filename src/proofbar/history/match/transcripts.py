@@ -25,7 +25,7 @@ _ROLE_NAMES: dict[str, Role] = {
 }
 _LINE = re.compile(r"^.+", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} [^\n]{1,80}\s*")
-_JSON_LINE = re.compile(r'\s+"|[\s\[]*\{|"\w+": ')
+_JSON_LINE = re.compile(r'[ \t]+"|[ \t\[]*\{|"\w+": |".*"(?:,\r?\n|\s*+\])')
 """Cutting such a line would break the JSON, so it is left to be masked."""
 _CLOSING_TAG = re.compile(r"</\w{1,40}>")
 
@@ -130,7 +130,7 @@ def _roles(
 def _unlabelled(text: str, reader: Reader, records: Records) -> Iterator[Entry]:
     role: Role | None = None
     for found in islice(_LINE.finditer(text), MOST_MESSAGES):
-        for line in () if _JSON_LINE.match(found[0]) else reader.reply(found[0]).lines:
+        for line in () if _JSON_LINE.match(text, found.start()) else reader.reply(found[0]).lines:
             is_reply = line.among(records.by_reply) and not line.among(records.by_message)
             if role != (role := "assistant" if is_reply else "user"):
                 yield Entry(role, found.start(), found.start(), 0)

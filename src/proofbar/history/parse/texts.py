@@ -1,5 +1,6 @@
 """A text as fingerprinted lines and clauses. Each text is read once, however often it is sent again."""
 
+import re
 from collections.abc import Callable, Container, Hashable, Iterator
 from typing import Any, Literal, TypeVar
 
@@ -12,6 +13,8 @@ from proofbar.history.parse.wrappers import Kind, Wrappers
 
 _OPENING_BYTES = 36
 _MOST_LINE_CHARACTERS = 40_000
+_NEXT_SPEAKER = re.compile(r" (?=[A-Z]\w{0,15}: |\w{1,6}：)")
+"""A chat that is copied onto one line has only a space before each name."""
 _MEMO_CHARACTERS = 3_000_000
 """How much text is remembered as read. The results take a few bytes for each character."""
 
@@ -141,6 +144,6 @@ class Reader:
         of = self.fingerprinter.of
         each = [
             Clause(start, end, len(letters), (of(letters), *map(of, edges_of(letters))))
-            for start, end, letters in clauses_in(unstyled(text))
+            for start, end, letters in clauses_in(_NEXT_SPEAKER.sub("|", unstyled(text)))
         ]
         return Clauses(tuple(each), tuple({key for clause in each for key in clause.keys}))

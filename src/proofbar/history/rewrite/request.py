@@ -65,7 +65,7 @@ def standing_notes(chat: Chat, plan: Plan, notes_from: int = 0) -> tuple[dict[in
     attempts = [attempt for match in chat.matches if match.attempt for attempt in match.attempts()]
     notes_from = max([notes_from, *(attempt.notes_from for attempt in attempts)])
     hidden = hidden_attempts(chat, plan)
-    shown = (each for each in attempts if each.note and each.id >= notes_from and each.id not in hidden)
+    shown = (each for each in attempts if each.sent and each.id >= notes_from and each.id not in hidden)
     return {each.id: each.note for each in shown if each.note and plan.as_agent}, notes_from
 
 
