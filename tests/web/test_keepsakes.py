@@ -98,5 +98,5 @@ def test_the_bar_is_searched_by_name_or_ingredient_in_either_language(host):
 
     assert "negroni" in found(" ＮＥＧＲＯ ") & found("尼格") & found("gin, campari") & found("金巴利")
     assert "moscow_mule" in found("ginger") - found("gin")
-    assert "Nothing here matches “<zz>”" in words(host.get("/", params={"q": "<zz>"}))
+    assert "Nothing here matches “<qqq>”" in words(host.get("/", params={"q": "<qqq>"}))
     assert found("no such thing") == set()
