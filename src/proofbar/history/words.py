@@ -22,9 +22,9 @@ class HistoryWords:
     outline: _Line
     """Proofbar's own facts about a blackout begin with roughly `{when}` it was."""
     outline_cups: _Line
-    """The `{cups}` that the agent was handed."""
+    """The `{cups}` that the companion was handed."""
     outline_sick: _Line
-    """Added when the agent was sick."""
+    """Added when the companion was sick."""
     fragments: _Line
     """A few `{scraps}` of the hidden turns."""
     recalled: _Line
