@@ -79,6 +79,7 @@ def test_a_tag_orders_in_any_protocol_and_the_model_gets_it_back(
             "".join(f'<proof_drink name="{name}"/>' for name in ["water", "latte", "cola", "negroni"] * 3),
             ["water", "latte", "cola"],
         ),
+        ('<proof_eat name="chili" kind="meal"/>', ["kinds:meal"]),
         ("<proof_drink name=whisky>", ["whisky"]),
         ("<proof_drink kind='spirit'  name = “whisky” mood=\"glad\" />", ["whisky"]),
         ('<proof_drink name="whisky/>', ["whisky"]),

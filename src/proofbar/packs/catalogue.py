@@ -34,6 +34,9 @@ def find(pack: Pack, name: str, kind: str = "", *, eating: bool = False) -> Foun
     Found(Item("kinds", "wine"))
     """
     found = find_among(pack, name, _TO_EAT if eating else _TO_DRINK)
+    if found and eating and found.item.section == "ingredients":
+        # A bowl of chili is a meal, and not the bar's chili sauce.
+        found = _stand_in(pack, kind, eating) or found
     if found and not _is_ice(pack, found.item):
         return found
     return _stand_in(pack, kind, eating) or _stand_in(pack, name, eating)
