@@ -27,9 +27,8 @@ def driver_of(tx: Connection) -> sqlite3.Connection:
 class Statement:
     """It may select only numbers, text and bytes, which the driver gives as they are."""
 
-    def __init__(self, clause: _Clause, *, on_sqlite: _Clause | None = None) -> None:
+    def __init__(self, clause: _Clause) -> None:
         self._clause = clause
-        self._on_sqlite = clause if on_sqlite is None else on_sqlite
 
     def rows(self, tx: Connection, values: Values) -> list[Any]:
         if tx.dialect.name != "sqlite":
@@ -50,7 +49,7 @@ class Statement:
 
     @cached_property
     def _compiled(self) -> tuple[str, Callable[[Values], Sequence[object]]]:
-        compiled = self._on_sqlite.compile(dialect=_SQLITE)
+        compiled = self._clause.compile(dialect=_SQLITE)
         names = compiled.positiontup or []
         fixed = {name: bound.value for name in names if not (bound := compiled.binds[name]).required}
         times = {name for name in names if isinstance(compiled.binds[name].type, UtcTime)}
