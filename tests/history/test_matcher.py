@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -16,7 +17,13 @@ from proofbar.wire.replies import Reply, ToolCall
 from proofbar.wire.requests import read_request, write_request
 
 NIGHT = "night"
-SETTING = Setting(Fingerprinter(b"key"), builtin_pack().apps, datetime(2026, 3, 6, tzinfo=UTC), {}, {NIGHT})
+SETTING = Setting(
+    Fingerprinter(b"key"),
+    builtin_pack().apps,
+    datetime(2026, 3, 6, tzinfo=UTC),
+    {},
+    {NIGHT: Gap(NIGHT, "[Memory gap]")},
+)
 
 
 def messages_of(*texts):
@@ -27,14 +34,16 @@ class Evening:
     def __init__(self):
         self.records, self.texts = Records(), []
 
-    def chat(self, messages):
+    def chat(self, messages, open_blackout=""):
         return recognise(
-            read_request(DEFAULT.request, json.dumps({"messages": messages}).encode()), self.records, SETTING
+            read_request(DEFAULT.request, json.dumps({"messages": messages}).encode()),
+            self.records,
+            replace(SETTING, open_blackout=open_blackout),
         )
 
     def say(self, message, reply, *, hidden=False, call=""):
-        chat = self.chat(messages_of(*self.texts, message))
-        attempt = new_attempt(chat, len(self.records.by_id) + 1, NIGHT * hidden, ())
+        chat = self.chat(messages_of(*self.texts, message), NIGHT * hidden)
+        attempt = new_attempt(chat, len(self.records.by_id) + 1)
         calls = (ToolCall(call, "look"),) if call else ()
         self.records.add(record_reply(attempt, Reply("complete", (reply,), calls), chat.matcher.reader))
         self.texts += [message, reply]
@@ -48,7 +57,7 @@ class Evening:
 
     def sent(self, messages):
         chat = self.chat(messages)
-        plan = Plan(builtin_pack().words_in("en").history, [Gap(NIGHT, "[Memory gap]")])
+        plan = Plan(builtin_pack().words_in("en").history)
         return json.loads(write_request(chat.request, rewrite(chat, plan).edits, {}))["messages"]
 
 
@@ -156,3 +165,22 @@ def test_a_masked_copy_holds_no_hidden_clause_and_json_stays_json(seed):
     assert read[:2] == rows[:2]
     assert [(row["id"], row["ok"]) for row in read] == [(42, True)] * 4
     assert not any(word in str(read) for word in ("secret", "whispered", "海象"))
+
+
+@pytest.mark.parametrize(
+    ("secret", "copy", "masked"),
+    [
+        (
+            "I am moving to Lisbon in March.",
+            "Sam said I am moving to *Lisbon* in March today",
+            "Sam said […] today",
+        ),
+        ("我三月要搬去里斯本了。", "她昨晚说我三月要搬去里斯本了还哭了", "她昨晚说[…]还哭了"),
+        ("我三月要搬去里斯本了。", json.dumps("她说我三月要搬去里斯本了呢"), '"\\u5979\\u8bf4[…]\\u5462"'),
+        ("I am moving to Lisbon in March.", "He thinks I am moving to Lisbon in his dreams", None),
+    ],
+)
+def test_a_hidden_clause_is_masked_inside_a_longer_one(secret, copy, masked):
+    evening = Evening().say(secret, "Then I shall come and visit.", hidden=True)
+    sent = evening.sent([{"role": "system", "content": copy}, *messages_of("Hello")])
+    assert sent[0]["content"] == (masked or copy)

@@ -45,6 +45,6 @@ attempt's, so its copy is masked. The last message is new and becomes attempt 8,
 
 from proofbar.history.recognising import Chat, Setting, recognise
 from proofbar.history.recording import new_attempt, record_reply
-from proofbar.history.rewrite import Plan, Rewritten, rewrite
+from proofbar.history.rewrite.request import Plan, Rewritten, rewrite
 
 __all__ = ["Chat", "Plan", "Rewritten", "Setting", "new_attempt", "recognise", "record_reply", "rewrite"]

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
-from proofbar.history.attempt import Attempt
+from proofbar.history.attempt import Attempt, Gap
 from proofbar.history.match.ending import Ending, ending_of, is_answered
 from proofbar.history.match.injected import Injected, find_injected
 from proofbar.history.match.matcher import Match, Matcher
@@ -33,8 +34,9 @@ class Setting:
     apps: Apps
     now: datetime
     headers: Mapping[str, str]
-    blackouts: Collection[str] = ()
-    """The ids of those that are not over."""
+    gaps: Mapping[str, Gap]
+    """By id, the blackouts that are not over."""
+    open_blackout: str = ""
     agent_names: Collection[str] = ()
     quiet: bool = False
     is_over: bool = False
@@ -59,6 +61,22 @@ class Chat:
     def items(self) -> Sequence[Item]:
         return self.matcher.items
 
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        return [attempt for match in self.matches if match.attempt for attempt in match.attempts()]
+
+    @cached_property
+    def hidden(self) -> dict[int, Attempt]:
+        """By id. A tool loop sees itself, and a Continue what it adds to while their blackout lasts."""
+        gaps, ending = self.setting.gaps, self.ending
+        hidden = {each.id: each for each in self.attempts if each.blackout_id in gaps}
+        if hidden and ending.kind in ("continuation", "loop") and not self.side_prompt:
+            own = ending.earlier.blackout_id if ending.kind == "loop" and ending.earlier else None
+            for each in self.matches[-1].attempts():
+                if each.blackout_id == (self.setting.open_blackout if own is None else own):
+                    hidden.pop(each.id, None)
+        return hidden
+
     @property
     def is_a_copy(self) -> bool:
         """Its messages are a transcript for some other reader, who did not drink."""
@@ -75,7 +93,7 @@ def recognise(request: Request, records: Records, setting: Setting) -> Chat:
     conversation = sides.conversation_of(setting.headers)
     chat_id = setting.fingerprinter.exact(conversation) if conversation else 0
     side_prompt = sides.side_prompt_of(request, setting.headers, setting.apps)
-    matcher = Matcher(request.items, reader, records, setting.blackouts, chat_id)
+    matcher = Matcher(request.items, reader, records, setting.gaps, chat_id)
     chat = _chat(request, setting, matcher, side_prompt or (sides.UNNAMED if setting.quiet else None))
     has_history = any(match.attempt and match.exchange.answer for match in chat.matches)
     if has_history or request.held or not chat.matches or (side_prompt and side_prompt.translates):
@@ -109,7 +127,7 @@ def _chat(
     side_prompt: SidePrompt | None,
     transcript: Transcript | None = None,
 ) -> Chat:
-    last = MOST_MESSAGES if setting.blackouts or matcher.records.changes_history else _END_OF_CHAT
+    last = MOST_MESSAGES if setting.gaps or matcher.records.changes_history else _END_OF_CHAT
     exchanges = exchanges_of(matcher.items, matcher.reader, setting.apps.speakers.values(), last)
     if not exchanges:
         return Chat(request, setting, matcher, [], Ending("new"), Injected(), side_prompt, transcript)

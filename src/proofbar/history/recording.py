@@ -1,13 +1,13 @@
 """Making the record of an attempt: from its request, and then from each reply to it."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
 from msgspec.structs import replace
 
-from proofbar.history.attempt import Attempt, Fingerprints, Gap, bounded
+from proofbar.history.attempt import Attempt, Fingerprints, bounded
 from proofbar.history.match import signals
 from proofbar.history.parse.exchanges import Span, text_of
 from proofbar.history.parse.letters import LONG
@@ -19,10 +19,10 @@ _MOST_SOBER_CLAUSES, _MOST_HIDDEN_CLAUSES = 256, 8192
 _MOST_CUT_CHARACTERS = 200_000
 
 
-def new_attempt(chat: Chat, attempt_id: int, blackout_id: str, gaps: Sequence[Gap]) -> Attempt:
-    """`blackout_id` is the blackout that is open now, if any. That alone decides whether it is hidden."""
+def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
+    """The blackout that is open now, if any, alone decides whether it is hidden."""
     ending, earlier, exchange = chat.ending, chat.ending.earlier, chat.matches[-1].exchange
-    request, reader = chat.request, chat.matcher.reader
+    request, reader, blackout_id = chat.request, chat.matcher.reader, chat.setting.open_blackout
     own = _without_quoted_secrets(chat) if not blackout_id else list(ending.own)
     own = list({span.line.fingerprint: span for span in own}.values())
     is_lone = exchange.place == 0 and not (request.instructions or request.items[0].role == "system")
@@ -48,7 +48,7 @@ def new_attempt(chat: Chat, attempt_id: int, blackout_id: str, gaps: Sequence[Ga
         removed_lines=tuple(chat.injected.removed_lines),
         unowned_lines=tuple(chat.injected.unowned_lines[-512:]),
         open_lines=bounded(chain(sorted(chat.injected.open_lines), _card(chat) if blackout_id else ())),
-        gaps=tuple(gaps),
+        gaps=tuple(chat.setting.gaps.values()),
     )
 
 
@@ -80,7 +80,7 @@ def record_reply(
     if attempt.blackout_id:
         written = [reply.text, *(each for call in reply.tool_calls for each in _strings_in(call.arguments))]
         clauses = _cut(reader, "\n".join(written))
-        scraps += [key for clause in clauses if clause.keys[0] not in seen for key in clause.keys]
+        scraps += [key for clause in clauses if clause.keys[0] not in seen for key in clause.secret_keys]
 
     def plus(known: Fingerprints, new: Iterable[int], most: int = 512) -> Fingerprints:
         return bounded(chain(known, (key for key in new if key and key not in seen)), most)
@@ -111,14 +111,14 @@ def _clauses(chat: Chat, span: Span, *, is_hidden: bool) -> Fingerprints:
     if not is_hidden:
         return bounded((*line.long, *line.short), max(8, _MOST_SOBER_CLAUSES // share))
     long = (clause for clause in _cut(chat.matcher.reader, text_of(chat.items, span)) if clause.size >= LONG)
-    keys = chain(line.short, *(clause.keys for clause in long))
+    keys = chain(line.short, *(clause.secret_keys for clause in long))
     return bounded(keys, max(64, _MOST_HIDDEN_CLAUSES // share))
 
 
 def _without_quoted_secrets(chat: Chat) -> list[Span]:
     """An app's quote of a hidden line is masked, so it must not count as said sober."""
     own, hidden_keys = chat.ending.own, chat.matcher.records.hidden_keys
-    if not chat.setting.blackouts or all(span.line.kind == "quote" for span in own):
+    if not chat.setting.gaps or all(span.line.kind == "quote" for span in own):
         return list(own)
 
     def holds_secret(span: Span) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from proofbar.history.rewrite import LostLine
+from proofbar.history.rewrite.hiding import LostLine
 from proofbar.history.words import HistoryWords
 from proofbar.notes.quoting import inert
 from proofbar.notes.tokens import estimate_tokens

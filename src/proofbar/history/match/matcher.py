@@ -68,13 +68,14 @@ class Matcher:
         # From the end, since each attempt records the one before it.
         for at in reversed(range(len(rows) - (ends_open and not rows[-1][0].answer))):
             match, turns = matches[at], rows[at][1]
-            if len(turns) == 1 and len(turns[0]) == 1 and _holds_message(match.exchange, turns[0][0]):
-                match.attempt, match.evidence = turns[0][0], _BY_ITS_REPLY
-            else:
-                self._choose(matches, at, turns, present, previous[at], following)
+            if len(turns) == 1 == len(turns[0]) and _is_as_recorded(match.exchange, turns[0][0]):
+                match.attempt = following = turns[0][0]
+                match.evidence = _BY_ITS_REPLY
+                continue
+            self._choose(matches, at, turns, present, previous[at], following)
             if attempt := match.attempt:
                 present.add(attempt.turn)
-                if len(turns) > 1 or not _is_just_its_reply(match.exchange, attempt):
+                if len(turns) > 1 or not _is_as_recorded(match.exchange, attempt):
                     match.shares = self._shares(match.exchange, attempt, turns, present, following)
                 following = attempt
         # An unanswered message that turns out to be new is part of the one being answered.
@@ -88,8 +89,9 @@ class Matcher:
     def _reply_owners(self, exchange: Exchange) -> list[list[Attempt]]:
         owners = signals.reply_owners(exchange, self.records)
         # The model may have parroted a greeting or an example.
-        is_parroted = owners and self.hides(owners[0][0]) and self._is_open_text(exchange)
-        return [] if is_parroted and not _holds_message(exchange, owners[0][0]) else owners
+        if owners and owners[0][0].blackout_id in self.blackouts and self._is_open_text(exchange):
+            return owners if signals.shared_spans(exchange.message, owners[0][0], self.records) else []
+        return owners
 
     def _is_open_text(self, exchange: Exchange) -> bool:
         lines = [line for reply in exchange.replies for line in reply.lines]
@@ -217,14 +219,15 @@ class Matcher:
         return shares if any(share.attempt is not attempt for share in shares) else []
 
 
-def _holds_message(exchange: Exchange, attempt: Attempt) -> bool:
-    return any(span.line.among(attempt.user_lines) for span in exchange.message)
-
-
-def _is_just_its_reply(exchange: Exchange, attempt: Attempt) -> bool:
-    if exchange.calls and not set(exchange.calls).issubset(attempt.calls):
-        return False
-    return all(reply.exact in attempt.replies for reply in exchange.replies)
+def _is_as_recorded(exchange: Exchange, attempt: Attempt) -> bool:
+    """It holds the attempt's message, and no reply or call but the attempt's own."""
+    for reply in exchange.replies:
+        if reply.exact not in attempt.replies:
+            return False
+    for span in exchange.message:
+        if span.line.among(attempt.user_lines):
+            return not exchange.calls or set(exchange.calls).issubset(attempt.calls)
+    return False
 
 
 def _closeness(attempt: Attempt, ancestors: list[Attempt]) -> int:

@@ -65,7 +65,7 @@ def spans_of(items: Sequence[Item], reader: Reader, index: int) -> list[Span]:
     for part, text in enumerate(item.texts):
         for line in reader.reply(text).lines if item.role == "assistant" else reader.message(text):
             spans.append(Span(index, part, line))
-    for part, sample in enumerate(item.files):
+    for part, sample in enumerate(item.files) if item.files else ():
         spans.append(Span(index, part, reader.file(sample)))
     return spans
 
@@ -100,16 +100,16 @@ def _has_words(item: Item, reader: Reader) -> bool:
 
 
 def _read(items: Sequence[Item], reader: Reader, place: int, asked: list[int], answer: list[int]) -> Exchange:
-    exchange = Exchange(place, asked, answer, [], [], [])
+    message, replies, calls = [], [], list[int]()
     for index in asked:
-        exchange.message += spans_of(items, reader, index)
+        message += spans_of(items, reader, index)
     for index in answer:
         item = items[index]
         if item.calls:
-            exchange.calls += map(reader.fingerprinter.exact, filter(None, item.calls))
+            calls += map(reader.fingerprinter.exact, filter(None, item.calls))
         if item.texts and item.role == "assistant":
-            exchange.replies.append(reader.reply("".join(item.texts)))
-    return exchange
+            replies.append(reader.reply("".join(item.texts)))
+    return Exchange(place, asked, answer, message, replies, calls)
 
 
 def _up_to_the_speaker(items: Sequence[Item], spans: list[Span], signs: tuple[str, ...]) -> list[Span]:

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 
 LONG = 12
 """From this many UTF-8 bytes of letters, a clause is seldom written twice by chance."""
+INNER = 18
+"""From this many, it is also found where a copy has joined other words to it."""
 EDGE = 24
 """A longer clause is also known by this many of its first or last bytes, in case a copy cuts it short."""
 
 _BREAKS = ',.;:!?()[]{}<>"|=\\\n\r\t—–…，。；：！？、（）【】「」『』《》“”'
 _BREAK, _FILLER = "|", "\0"
 _CLAUSE = re.compile(f"[^{re.escape(_BREAKS)} '*_][^{re.escape(_BREAKS)}]*")
+_WORD = re.compile(r"\0*+[^\x00-\x7f]|(?:\0*+[!-~])+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _STYLING = re.compile(
     r"(?=[\\&<\d-])(?:\\++(?:u(?P<code>[0-9a-fA-F]{4})|(?P<escaped>.?))"
@@ -56,6 +59,16 @@ def clauses_in(plain: str) -> Iterator[tuple[int, int, bytes]]:
 
 def letters_of(plain: str) -> bytes:
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", plain)).casefold().encode()
+
+
+def words_in(clause: str) -> tuple[bytes, list[tuple[int, int, int]]]:
+    """Its letters, and for each word or Chinese character: its place in them, its start and its end."""
+    letters, words = b"", []
+    for found in _WORD.finditer(clause):
+        if own := letters_of(found[0]):
+            words.append((len(letters), *found.span()))
+            letters += own
+    return letters, words
 
 
 def label_end(plain: str) -> int:

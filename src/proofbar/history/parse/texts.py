@@ -1,18 +1,20 @@
 """A text as fingerprinted lines and clauses. Each text is read once, however often it is sent again."""
 
 import re
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 
 from proofbar.history.parse.fingerprints import Fingerprinter, without_name, without_preamble, without_spaces
-from proofbar.history.parse.letters import LONG, clauses_in, edges_of, label_end, unstyled
+from proofbar.history.parse.letters import INNER, LONG, clauses_in, edges_of, label_end, unstyled, words_in
 from proofbar.history.parse.passages import passages_in
 from proofbar.history.parse.wrappers import Kind, Wrappers
 
 _OPENING_BYTES = 36
 _MOST_LINE_CHARACTERS = 40_000
+_LONGEST_SEARCHED = 1000
+"""A longer run of letters with no punctuation is data, such as a picture."""
 _NEXT_SPEAKER = re.compile(r" (?=[A-Z]\w{0,15}: |\w{1,6}：)")
 """A chat that is copied onto one line has only a space before each name."""
 _MEMO_CHARACTERS = 3_000_000
@@ -54,6 +56,13 @@ class Clause(Struct, frozen=True, gc=False):
     size: int
     keys: tuple[int, ...]
     """Its own fingerprint, and then those of its edges."""
+    starts: tuple[int, ...] = ()
+    """How it goes on from each of its words, by which another clause is found inside it."""
+
+    @property
+    def secret_keys(self) -> tuple[int, ...]:
+        """What is recorded of it when it is hidden."""
+        return (*self.keys, *self.starts[:1])
 
 
 class Clauses(Struct, frozen=True, gc=False):
@@ -61,22 +70,20 @@ class Clauses(Struct, frozen=True, gc=False):
     keys: tuple[int, ...]
 
 
-class _Memo:
+class _Memo(dict[int, Any]):
     """Results by the hash of their text, so it holds no chat text. What goes unused for long is dropped."""
 
     def __init__(self) -> None:
-        self._recent: dict[Hashable, Any] = {}
-        self._older: dict[Hashable, Any] = {}
+        self._older: dict[int, Any] = {}
         self._size = 0
 
-    def get(self, key: Hashable, read: Callable[[str], T], text: str) -> T:
-        value: T | None = self._recent.get(key)
-        if value is None:
-            value = self._older.get(key) or read(text)
-            if self._size > _MEMO_CHARACTERS:
-                self._older, self._recent, self._size = self._recent, {}, 0
-            self._recent[key] = value
-            self._size += 100 + min(len(text), _MEMO_CHARACTERS // 8)
+    def fill(self, salt: int, read: Callable[[str], T], text: str) -> T:
+        value: T = self._older.get(hash(text) ^ salt) or read(text)
+        if self._size > _MEMO_CHARACTERS:
+            self._older, self._size = self.copy(), 0
+            self.clear()
+        self[hash(text) ^ salt] = value
+        self._size += 100 + min(len(text), _MEMO_CHARACTERS // 8)
         return value
 
 
@@ -88,19 +95,15 @@ class Reader:
 
     def __init__(self, fingerprinter: Fingerprinter, wrappers: Wrappers) -> None:
         self.fingerprinter, self.wrappers = fingerprinter, wrappers
-        self._salt = hash((fingerprinter.key, wrappers))
+        self.message = self._once(self._message)
+        self.reply = self._once(self._reply)
+        self.clauses = self._once(self._clauses)
+        self.passage_keys = self._once(self._passages)
+        self._starts = self._once(self._word_starts)
 
-    def message(self, text: str) -> tuple[Line, ...]:
-        return _memo.get((self._salt, "message", hash(text)), self._message, text)
-
-    def reply(self, text: str) -> ReplyText:
-        return _memo.get((self._salt, "reply", hash(text)), self._reply, text)
-
-    def clauses(self, text: str) -> Clauses:
-        return _memo.get((self._salt, "clauses", hash(text)), self._clauses, text)
-
-    def passage_keys(self, text: str) -> tuple[int, ...]:
-        return _memo.get((self._salt, "passages", hash(text)), self._passages, text)
+    def _once(self, read: Callable[[str], T]) -> Callable[[str], T]:
+        salt = hash((self.fingerprinter.key, self.wrappers, read.__name__))
+        return lambda text: _memo.get(hash(text) ^ salt) or _memo.fill(salt, read, text)
 
     def passage_key(self, passage: bytes) -> int:
         return self.fingerprinter.of(b"passage " + passage)
@@ -141,9 +144,14 @@ class Reader:
         return Line(start, end, kind, fingerprint, exact, len(whole), (*map(of, long),), (*map(of, short),))
 
     def _clauses(self, text: str) -> Clauses:
-        of = self.fingerprinter.of
-        each = [
-            Clause(start, end, len(letters), (of(letters), *map(of, edges_of(letters))))
-            for start, end, letters in clauses_in(_NEXT_SPEAKER.sub("|", unstyled(text)))
-        ]
-        return Clauses(tuple(each), tuple({key for clause in each for key in clause.keys}))
+        of, plain = self.fingerprinter.of, _NEXT_SPEAKER.sub("|", unstyled(text))
+        each = []
+        for start, end, letters in clauses_in(plain):
+            starts = self._starts(plain[start:end]) if INNER <= len(letters) <= _LONGEST_SEARCHED else ()
+            each.append(Clause(start, end, len(letters), (of(letters), *map(of, edges_of(letters))), starts))
+        return Clauses(tuple(each), tuple({key for one in each for key in (*one.keys, *one.starts)}))
+
+    def _word_starts(self, clause: str) -> tuple[int, ...]:
+        letters, words = words_in(clause)
+        windows = (letters[at : at + INNER] for at, _, _ in words if at + INNER <= len(letters))
+        return tuple(self.fingerprinter.of(b"from " + window) for window in windows)

@@ -36,9 +36,9 @@ class Copies:
         name = request.format.system_field
         if name in request.fields and (masked := self._json(request.fields[name], -1)):
             self.fields[name] = Raw(masked)
-        in_exchanges = {index for match in self._chat.matches for index in match.exchange.answer}
+        first = next((index for match in self._chat.matches for index in match.exchange.answer), len(items))
         for index, item in enumerate(items):
-            if item.role == "system" or (item.role == "assistant" and index not in in_exchanges):
+            if item.role == "system" or (index < first and item.role == "assistant"):
                 for part, text in enumerate(item.texts):
                     self._range(index, part, 0, len(text))
         for index, part, start, end in self._unowned_ranges():

@@ -1,10 +1,10 @@
 """One walk through a chat: hidden exchanges go, and gap markers and notes take their places."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from proofbar.history.attempt import Attempt, Gap
+from proofbar.history.attempt import Attempt
 from proofbar.history.match.matcher import Match
 from proofbar.history.match.merged import Share
 from proofbar.history.note import Note
@@ -28,10 +28,7 @@ class LostLine(NamedTuple):
 class Walk:
     chat: Chat
     changes: Changes
-    gaps: Mapping[str, Gap]
     words: HistoryWords
-    hidden: Collection[int]
-    """The ids of the attempts to take out."""
     notes: Mapping[int, Note]
     """By the id of the attempt that each is replayed for."""
     as_agent: bool
@@ -51,29 +48,28 @@ class Walk:
 
     def through(self, matches: Iterable[Match], continuation: Attempt | None) -> None:
         """`continuation` is the attempt being made, if it adds to the last exchange."""
+        is_hiding = bool(self.chat.setting.gaps)
+        special = {*self.chat.hidden, *self.notes}
         for match in matches:
-            attempt = match.attempt
-            is_plain = not (self._unmarked or match.shares or (attempt and attempt.id in self.hidden))
-            if is_plain and attempt and attempt.id not in self.notes:
-                self._pass(match, attempt)
-            else:
+            attempt, exchange = match.attempt, match.exchange
+            if attempt is None or attempt.id in special or self._unmarked or match.shares:
                 self._ask(match)
                 self._answer(match)
+                continue
+            # Most of a chat: nothing to cut or add.
+            for span in exchange.message:
+                self._last_words = span
+                if is_hiding and not span.line.among(attempt.user_lines):
+                    self.unowned.append(span)
+            if is_hiding and len(exchange.answer) > 1:
+                self._find_unowned_answers(match, exchange.answer)
         self._mark_at_last_cut()
         if continuation:
             self._add_note(continuation)
 
-    def _pass(self, match: Match, attempt: Attempt) -> None:
-        """Most of a chat: nothing to cut or add."""
-        message = match.exchange.message
-        self._last_words = message[-1] if message else self._last_words
-        if self.gaps:
-            self.unowned += [span for span in message if not span.line.among(attempt.user_lines)]
-            self._find_unowned_answers(match, match.exchange.answer)
-
     def _ask(self, match: Match) -> None:
         attempt, message = match.attempt, match.exchange.message
-        is_hidden = attempt is not None and attempt.id in self.hidden
+        is_hidden = attempt is not None and attempt.id in self.chat.hidden
         shown = []
         for span in message:
             if attempt and is_hidden and not self._stays(span, attempt, match):
@@ -138,7 +134,7 @@ class Walk:
                 self._mark_at_last_cut()
             return
         for share in match.shares or [Share(attempt, index) for index in match.exchange.answer]:
-            if share.attempt.id in self.hidden:
+            if share.attempt.id in self.chat.hidden:
                 self._cut_share(share)
                 continue
             if items[share.item].role == "assistant":
@@ -163,7 +159,7 @@ class Walk:
 
     def _find_unowned_answers(self, match: Match, indexes: Iterable[int]) -> None:
         items = self.chat.items
-        for index in indexes if self.gaps else ():
+        for index in indexes if self.chat.setting.gaps else ():
             if items[index].role == "user" or (items[index].role == "assistant" and not match.attempt):
                 self.unowned += spans_of(items, self.chat.matcher.reader, index)
 
@@ -192,7 +188,7 @@ class Walk:
             self._mark(self._last_cut)
 
     def _mark(self, span: Span) -> None:
-        gaps = [(self.gaps[id_], lines) for id_, lines in self._unmarked.items()]
+        gaps = [(self.chat.setting.gaps[id_], lines) for id_, lines in self._unmarked.items()]
         text = self.words.gap_for_others
         if self.as_agent:
             text = "\n".join(marker(gap, lines, self.words) for gap, lines in gaps)

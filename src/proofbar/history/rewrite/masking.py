@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from proofbar.history.attempt import Attempt
 from proofbar.history.match.matcher import Matcher
-from proofbar.history.parse.letters import LONG
+from proofbar.history.parse.letters import INNER, LONG, unstyled, words_in
 from proofbar.history.parse.texts import Clause
 
 MASK = "[…]"
@@ -41,7 +41,7 @@ class Masker:
         clauses = reader.clauses(text)
         if hidden_keys.isdisjoint(clauses.keys):
             return []
-        each = clauses.each
+        each = tuple(inner for clause in clauses.each for inner in self._parted(text, clause))
         owners = [self._owner(clause) if not hidden_keys.isdisjoint(clause.keys) else None for clause in each]
         sober = [self._was_said_sober(clause) for clause in each]
         masked = [bool(owners[at]) and not sober[at] and each[at].size >= LONG for at in range(len(each))]
@@ -66,6 +66,26 @@ class Masker:
                 start = copies.pop().start if goes_on else clause.start
                 copies.append(Copy(start, clause.end, *owner))
         return copies
+
+    def _parted(self, text: str, clause: Clause) -> list[Clause]:
+        """The hidden clauses inside one, as in "Sam said … yesterday". With none, the clause itself."""
+        hidden_keys, of = self.matcher.records.hidden_keys, self.matcher.reader.fingerprinter.of
+        if hidden_keys.isdisjoint(clause.starts) or self._owner(clause) or self._was_said_sober(clause):
+            return [clause]
+        letters, words = words_in(unstyled(text[clause.start : clause.end]))
+        ends = list(
+            zip([*(at for at, _, _ in words[1:]), len(letters)], (end for *_, end in words), strict=True)
+        )
+        found: list[Clause] = []
+        for key, (at, start, _) in zip(clause.starts, words, strict=False):
+            if key in hidden_keys and not (found and clause.start + start < found[-1].end):
+                tries = (
+                    Clause(clause.start + start, clause.start + end, until - at, (of(letters[at:until]),))
+                    for until, end in reversed(ends)
+                    if until - at >= INNER
+                )
+                found += islice(filter(self._owner, tries), 1)
+        return found or [clause]
 
     def _owner(self, clause: Clause) -> tuple[Attempt, bool] | None:
         """The hidden attempt that first wrote it, and whether in its reply."""

@@ -1,11 +1,11 @@
 """All the changes to one request: hidden turns out, copies masked, notes and tags in, and reasoning valid."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from msgspec import Raw
 
-from proofbar.history.attempt import Attempt, Gap
+from proofbar.history.attempt import Attempt
 from proofbar.history.match.matcher import Match
 from proofbar.history.note import Note
 from proofbar.history.parse.fingerprints import mix
@@ -22,7 +22,6 @@ from proofbar.wire.tags import FOLD_SIGN, Marks, restore_tags
 @dataclass(frozen=True)
 class Plan:
     words: HistoryWords
-    gaps: Sequence[Gap] = ()
     attempt: Attempt | None = None
     """The one being made, which is never hidden. None for a request that is no turn."""
     as_agent: bool = True
@@ -48,46 +47,23 @@ class Rewritten:
     leftover: Leftover | None
 
 
-def hidden_attempts(chat: Chat, plan: Plan) -> dict[int, Attempt]:
-    """What a Continue adds to stays in sight, but only while its own blackout lasts."""
-    blackouts, current = {gap.blackout_id for gap in plan.gaps}, plan.attempt
-    if not blackouts:
-        return {}
-    shown = {current.id} if current else set()
-    if current and chat.ending.kind in ("continuation", "loop"):
-        shown |= {each.id for each in chat.matches[-1].attempts() if each.blackout_id == current.blackout_id}
-    attempts = (attempt for match in chat.matches for attempt in match.attempts())
-    return {each.id: each for each in attempts if each.blackout_id in blackouts and each.id not in shown}
-
-
-def standing_notes(chat: Chat, plan: Plan, notes_from: int = 0) -> tuple[dict[int, Note], int]:
-    """The notes of the chat's visible attempts that have not been dropped, and the id they start from."""
-    attempts = [attempt for match in chat.matches if match.attempt for attempt in match.attempts()]
-    notes_from = max([notes_from, *(attempt.notes_from for attempt in attempts)])
-    hidden = hidden_attempts(chat, plan)
-    shown = (each for each in attempts if each.sent and each.id >= notes_from and each.id not in hidden)
-    return {each.id: each.note for each in shown if each.note and plan.as_agent}, notes_from
-
-
 def rewrite(chat: Chat, plan: Plan) -> Rewritten:
     matches, continuation, current = chat.matches, None, plan.attempt
     if current and matches and chat.ending.kind == "continuation":
         continuation = current
     elif current and matches and not matches[-1].shares:
         matches = [*matches[:-1], Match(matches[-1].exchange, current)]
-    changes, hidden = Changes(chat.items), hidden_attempts(chat, plan)
-    gaps = {gap.blackout_id: gap for gap in plan.gaps}
-    as_agent = plan.as_agent and not chat.is_a_copy
-    walk = Walk(chat, changes, gaps, plan.words, hidden, plan.notes if as_agent else {}, as_agent)
+    changes, as_agent = Changes(chat.items), plan.as_agent and not chat.is_a_copy
+    walk = Walk(chat, changes, plan.words, plan.notes if as_agent else {}, as_agent)
     if plan.returned:
         _add_returned(walk, *plan.returned)
     walk.through(matches, continuation)
     copies = Copies(walk, current)
-    if gaps and not (chat.side_prompt and chat.side_prompt.translates):
+    if chat.setting.gaps and not (chat.side_prompt and chat.side_prompt.translates):
         copies.mask()
     edits = changes.edits()
     if as_agent:
-        _restore_tags(chat, matches, hidden, edits)
+        _restore_tags(chat, matches, edits)
     view = _unseal(chat, matches, plan, changes, edits)
     if chat.transcript:
         edits = outside(chat.transcript, chat.request.items, edits)
@@ -101,25 +77,24 @@ def _add_returned(walk: Walk, summary_at: int, text: str) -> None:
     """It follows the first message from the summary on, so that it keeps its place from turn to turn."""
     for match in walk.chat.matches:
         spans = [span for span in match.exchange.message if span.item >= summary_at]
-        if spans and not (match.attempt and match.attempt.id in walk.hidden):
+        if spans and not (match.attempt and match.attempt.id in walk.chat.hidden):
             walk.added.append(text)
             walk.changes.insert([s for s in spans if s.item == spans[0].item][-1], text, before=False)
             return
 
 
-def _restore_tags(
-    chat: Chat, matches: list[Match], hidden: Mapping[int, Attempt], edits: dict[int, Edit]
-) -> None:
+def _restore_tags(chat: Chat, matches: list[Match], edits: dict[int, Edit]) -> None:
     marked: dict[int, tuple[dict[int, Marks], Match]] = {}
     for match in matches:
         if match.attempt and (match.attempt.marks or match.shares):
-            marks = {reply: tags for a in match.attempts() if a.id not in hidden for reply, tags in a.marks}
+            marks = {
+                reply: tags for a in match.attempts() if a.id not in chat.hidden for reply, tags in a.marks
+            }
             marked |= dict.fromkeys(match.exchange.answer, (marks, match)) if marks else {}
-    for index, item in enumerate(chat.items):
-        if item.role != "assistant" or not (index in marked or FOLD_SIGN in "".join(item.texts)):
-            continue
-        texts, edit = item.texts, edits.get(index)
-        if edit and edit.drop:
+    folded = (index for index, item in enumerate(chat.items) for text in item.texts if FOLD_SIGN in text)
+    for index in {*marked, *folded}:
+        texts, edit = chat.items[index].texts, edits.get(index)
+        if chat.items[index].role != "assistant" or (edit and edit.drop):
             continue
         if edit:
             texts = [edit.texts.get(part, text) for part, text in enumerate(texts)]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from proofbar.history import record_reply
 from proofbar.history.attempt import Attempt
 from proofbar.history.parse.texts import Reader
-from proofbar.history.rewrite import LostLine
+from proofbar.history.rewrite.hiding import LostLine
 from proofbar.service.bar import reply_tags
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns import health, seals

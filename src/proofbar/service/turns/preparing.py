@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from proofbar.history import Plan, Rewritten, new_attempt, rewrite
 from proofbar.history.attempt import Attempt
 from proofbar.history.recording import prefill_keys, without_seen
-from proofbar.history.rewrite import hidden_attempts
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.refusal import Refusal
 from proofbar.service.bar import offers, reply_tags
@@ -74,7 +73,7 @@ def prepare(
 ) -> Prepared:
     """`headers` have lower-case names. Without `records` the request only asks how many tokens it holds."""
     request = read_request(protocol.request, body)
-    asking = Asking(ctx, agent, request, headers, ctx.records.of(agent.id), quiet)
+    asking = Asking(ctx, agent, request, headers, ctx.records.of(agent.id), quiet, records)
     with asking.cached.lock:
         turn = asking.recognise(asking.catch_up())
         is_a_turn = records and bool(turn.chat.matches) and not turn.chat.side_prompt
@@ -137,7 +136,7 @@ def _attempt_of(turn: Turn) -> Attempt:
     ending = turn.chat.ending
     if ending.kind == "loop" and ending.earlier:
         return ending.earlier
-    attempt = new_attempt(turn.chat, turn.progress.last_attempt + 1, turn.scene.open_blackout, turn.gaps)
+    attempt = new_attempt(turn.chat, turn.progress.last_attempt + 1)
     return replace(attempt, for_agent=turn.as_agent)
 
 
@@ -168,7 +167,7 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
     turn, rewritten, attempt = decision.turn, decision.rewritten, decision.attempt
     chat, soft_because = turn.chat, _soft_because(decision)
     notes = sum(bool(note.text) for note in decision.plan.notes.values())
-    hidden = {each.turn for each in hidden_attempts(chat, decision.plan).values()}
+    hidden = {each.turn for each in chat.hidden.values()}
     turns = chat.matches[-1].exchange.place + 1 if chat.matches else 0
     lost = [*decision.returned.lines, *rewritten.lost] if attempt is None else []
     return Ticket(
@@ -200,13 +199,12 @@ def _soft_because(decision: _Decision) -> SoftBecause | None:
 
 def _showing(decision: _Decision) -> Showing | None:
     turn, notes = decision.turn, decision.plan.notes.values()
-    attempts = (attempt for match in reversed(turn.chat.matches) for attempt in match.attempts())
     showing = reply_tags.showing(
         turn.ctx,
         turn.agent,
         turn.scene.state,
         # A note that taught a tag may have been dropped since, while replies that use the tag remain.
-        taught=any(each.marks or (each.note and each.note.told.teaches_a_tag) for each in attempts),
+        taught=any(each.marks or (each.note and each.note.told.teaches_a_tag) for each in turn.chat.attempts),
         obeyed=turn.as_agent and decision.attempt is not None,
     )
     if showing:

@@ -15,7 +15,7 @@ from cryptography.fernet import Fernet
 
 from proofbar.history.parse.passages import sealing_passages
 from proofbar.history.parse.texts import Reader
-from proofbar.history.rewrite import LostLine
+from proofbar.history.rewrite.hiding import LostLine
 from proofbar.history.summaries import passages_found
 from proofbar.notes.returned import returned_text, shortened
 from proofbar.service.runtime.context import Context
@@ -51,8 +51,8 @@ def unseal(turn: Turn) -> Returned:
                 opened[seal.id] = at, seal, _wrapped(turn.ctx, seal.locks[lock], passage, seal.sealed)
     lines = [line for _, seal, key in opened.values() for line in _decrypted(seal, key)]
     lines = sorted(dict.fromkeys(lines), key=lambda line: line.attempt)
-    present = {each.id for match in chat.matches for each in match.attempts()}
-    waiting = {gap.blackout_id for gap in turn.gaps}
+    present = {each.id for each in chat.attempts}
+    waiting = set(chat.setting.gaps)
     back = [line for line in lines if line.blackout_id not in waiting and line.attempt not in present]
     note = None
     if back and turn.as_agent:

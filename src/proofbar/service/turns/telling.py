@@ -6,11 +6,10 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from proofbar.history import Plan
+from proofbar.history import Chat, Plan
 from proofbar.history.attempt import Attempt
 from proofbar.history.note import Note, Told
 from proofbar.history.parse.sides import carries_hook_note
-from proofbar.history.rewrite import hidden_attempts, standing_notes
 from proofbar.notes import budget
 from proofbar.notes.rule import fold
 from proofbar.service import notes
@@ -23,14 +22,19 @@ _SAME_MOMENT = timedelta(minutes=10)
 
 def replayed(turn: Turn, attempt: Attempt | None, returned: seals.Returned) -> Plan:
     """With the old notes alone."""
-    plan = Plan(turn.words.history, turn.gaps, attempt, turn.as_agent, returned=returned.note)
-    earlier = turn.chat.ending.earlier
-    standing, notes_from = standing_notes(turn.chat, plan, earlier.notes_from if earlier else 0)
+    chat, earlier = turn.chat, turn.chat.ending.earlier
+    notes_from = max([earlier.notes_from if earlier else 0, *[each.notes_from for each in chat.attempts]])
+    standing = {
+        each.id: each.note
+        for each in chat.attempts
+        if each.note and each.sent and each.id >= notes_from and each.id not in chat.hidden and turn.as_agent
+    }
     if attempt and attempt.note and attempt.id >= notes_from and turn.as_agent:
         standing[attempt.id] = attempt.note
     if not turn.agent.person:
         standing = {id_: note.without_person() if note.person else note for id_, note in standing.items()}
-    return changed(plan, notes=standing, attempt=attempt and replace(attempt, notes_from=notes_from))
+    attempt = attempt and replace(attempt, notes_from=notes_from)
+    return Plan(turn.words.history, attempt, turn.as_agent, standing, returned.note)
 
 
 def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
@@ -39,10 +43,10 @@ def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
     assert plan.attempt
     attempt, held = plan.attempt, chat.held
     tolds = [held.told] if held and held.told else []
-    standing, heard = dict(plan.notes), _heard(turn, plan)
+    standing, heard = dict(plan.notes), _heard(turn.chat)
     if _is_due_a_note(turn, plan):
-        in_sight = {each.blackout_id for each in hidden_attempts(chat, plan).values()}
-        recalled = {gap.blackout_id: gap.facts for gap in turn.gaps if gap.facts} | returned.facts
+        in_sight = {each.blackout_id for each in chat.hidden.values()}
+        recalled = {id_: gap.facts for id_, gap in chat.setting.gaps.items() if gap.facts} | returned.facts
         recalled = {id_: facts for id_, facts in recalled.items() if id_ not in in_sight}
         note = _note(turn, attempt, [*tolds, *(each.told for each in standing.values())], heard, recalled)
         sent = [*standing.values(), *filter(None, [note])]
@@ -66,13 +70,9 @@ def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
     return changed(plan, attempt=replace(attempt, told=so_far if so_far != Told() else None), notes=standing)
 
 
-def _heard(turn: Turn, plan: Plan) -> Told:
+def _heard(chat: Chat) -> Told:
     """The events and blackouts that a chat knows of. Each turn hands them on, so they outlast their notes."""
-    chat, hidden = turn.chat, hidden_attempts(turn.chat, plan)
-    attempts = (
-        each for match in reversed(chat.matches) if match.attempt for each in reversed(match.attempts())
-    )
-    last = next((each for each in attempts if each.id not in hidden), chat.held)
+    last = next((each for each in reversed(chat.attempts) if each.id not in chat.hidden), chat.held)
     return last.told if last and last.told else Told()
 
 
@@ -109,9 +109,8 @@ def _is_due_a_note(turn: Turn, plan: Plan) -> bool:
         # The host has compacted the chat inside this tool loop, which may go on for hours.
         return not plan.notes and bool(plan.attempt and plan.attempt.had_notes)
     if chat.ending.kind == "continuation":
-        hidden, now = hidden_attempts(chat, plan), chat.setting.now
-        recent = (each for each in last.attempts() if abs(now - each.at) < _SAME_MOMENT)
-        if any(each.for_agent and each.id not in hidden for each in recent):
+        recent = (each for each in last.attempts() if abs(chat.setting.now - each.at) < _SAME_MOMENT)
+        if any(each.for_agent and each.id not in chat.hidden for each in recent):
             return False
     elif last.exchange.calls:
         return False

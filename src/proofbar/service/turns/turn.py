@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from proofbar.history import Chat, Setting, recognise
-from proofbar.history.attempt import Gap
 from proofbar.history.parse.fingerprints import Fingerprinter
 from proofbar.history.parse.sides import is_other_speaker
 from proofbar.packs.model import Words
@@ -26,8 +25,6 @@ class Turn:
     cached: Cached
     progress: Progress
     scene: Scene
-    gaps: tuple[Gap, ...]
-    """A tool loop goes on under the blackouts that it began with, even after a reset."""
     chat: Chat
     as_agent: bool
 
@@ -42,6 +39,7 @@ class Asking:
     headers: Mapping[str, str]
     cached: Cached
     quiet: bool = False
+    records: bool = True
     is_over: bool = False
 
     def catch_up(self) -> Progress:
@@ -60,15 +58,17 @@ class Asking:
             apps=pack.apps,
             now=scene.state.at,
             headers=self.headers,
-            blackouts={gap.blackout_id for gap in scene.gaps},
+            gaps={gap.blackout_id: gap for gap in scene.gaps},
+            open_blackout=scene.open_blackout if self.records else "",
             agent_names={name.casefold() for name in (agent.name, agent.character) if name},
             quiet=self.quiet,
             is_over=self.is_over,
         )
-        chat, gaps = recognise(self.request, records, setting), scene.gaps
+        chat = recognise(self.request, records, setting)
         if chat.ending.kind == "loop" and chat.ending.earlier and not chat.side_prompt:
-            gaps = chat.ending.earlier.gaps
-            if (frozen := {gap.blackout_id for gap in gaps}) != setting.blackouts:
-                chat = recognise(self.request, records, replace(setting, blackouts=frozen))
+            # A tool loop goes on under the blackouts that it began with, even after a reset.
+            frozen = {gap.blackout_id: gap for gap in chat.ending.earlier.gaps}
+            if frozen != setting.gaps:
+                chat = recognise(self.request, records, replace(setting, gaps=frozen))
         as_agent = not is_other_speaker(self.request, agent.character, pack.apps)
-        return Turn(ctx, agent, words, self.cached, progress, scene, gaps, chat, as_agent)
+        return Turn(ctx, agent, words, self.cached, progress, scene, chat, as_agent)
