@@ -50,6 +50,11 @@ def state_at(evidence: Iterable[Evidence], now: datetime) -> PersonState:
     return state
 
 
+def has_good_state(state: PersonState) -> bool:
+    """Whether distress has anything to withdraw."""
+    return any((dimension, known.band) in GOOD_STATES for dimension, known in state.items())
+
+
 def _known(report: Evidence) -> Known:
     times = (report.observed_at, expiry(report))
     return Known(report.band, report.value_kind, report.value, *times, report.source, report.label)

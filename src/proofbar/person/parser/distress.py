@@ -1,12 +1,15 @@
-"""Signs that something is wrong. A sign needs no grammar, since all it does is make a good state unknown."""
+"""Whether something may be wrong. All that follows is that a good state becomes unknown, which is always safe.
+
+Bad news has no words of its own ("she gave the ring back"), so a message counts unless it is plainly harmless.
+"""
 
 import re
 
 from . import vocabulary as v
-from .reading import Label
+from .reading import Label, Reading
 from .traditional import TO_SIMPLIFIED
 
-DISTRESSING: frozenset[Label] = frozenset(
+_DISTRESSING: frozenset[Label] = frozenset(
     {"stressed", "anxious", "scared", "sad", "angry", "annoyed", "lonely", "ill", "pain"}
 )
 
@@ -41,23 +44,44 @@ _MISFORTUNE_ZH = """
     恨 没用 废物 多余 没意思 没意义 撑不 扛不住 受不了 受够 坚持不下 不想活 想死 去死 自杀 自残 活着 消失
     救我 救救 怎么办 胎心 传票 最后一面 跳楼 没人在乎 没人爱 难受 不舒服 好烦 很烦 好怕 很怕 好疼 好痛
     死了"""
-# Most bad news has no word of its own, but tells of something denied, ended or done to the writer, or names
-# someone who brings it. These count unless the message is cheerful or a question.
-_SETBACKS = """
-    cant cannot wont didnt couldnt doesnt hasnt never nobody no-one nothing no-more anymore gone cancel*
-    refus* declined accus* doctor vet scan results landlord rent lawyer court papers insurance hr my-ex
-    fire smashed passed splitting alone oh-god someone 被 没成 没来 没去 没有我 没赶上 没救 没着落 不了
-    不到 不上 不好 不回 不会 取消 撤回 停工 跑路 滚 塌 砸 赔 赌 催收 离职 解约 爆仓 医生 体检 法院 律师
-    警察 房东 房租 前任 人事 到此为止 白干 白高兴 一个人 跟着我"""
+# A denial, a setback or a plea. Any of these leaves doubt, however cheerful the rest.
+_DOUBT = """
+    no not cant cannot wont didnt couldnt doesnt dont hasnt havent isnt wasnt arent aint never nobody
+    nothing none anymore gone cancel* refus* declined accus* doctor* vet scan results landlord rent
+    lawyer court bank insurance hr ex fire smashed splitting alone oh-god someone why wrong bad sorry
+    forget forgot hell wish ugh fuck shit damn sigh supposed-to so-much-for found-out turns-out slipped
+    dropped threw pulled left spilled stuck locked-out again over off hug-me a-hug hold-me talk-to-me
+    are-you-there what-should-i-do just-great for-me burn* pills 🙃 stay-with-me need-you really-need
+    please anyone 不 没 别 无 被 却 竟 居然 结果 原来 白干 白高兴 算了 唉 为什么 凭什么 怎么会 怎么就 对不起 抱抱 求 一直 取消 撤回 停 跑路 滚 塌 砸 碎 坏 爆
+    掉 丢 拒 删 错 血 伤 疼 痛 病 吐 赔 赌 催 剩 离 解约 医生 体检 法院 律师 警察 房东 房租 房贷 前任 人事 到此为止 一个人 跟着我 最后 再也 陪我 药 天台 搬出 分开 结束
+    退 凉 这下 摸到 呵呵"""
+# Most bad news is about someone, so only cheer makes such a message harmless.
+_PEOPLE = """
+    he hes him his she shes her they theyre their mom* mum* dad* parents wife husband boyfriend
+    girlfriend partner bf gf fianc* son daughter kid* baby brother* sister* grand* nan friend* boss
+    manager everyone 他 她 妈 爸 爷 奶奶 外婆 外公 姥 孩子 儿子 女儿 朋友 男友 女友 对象 闺蜜 室友 老板 领导 导师 老师 家里"""
 _CHEER = """
-    lol lmao haha* hehe* yay love cute wait best great good proud thanks thank 哈哈 嘿嘿 嘻嘻 终于 好吃
-    好看 可爱 喜欢 爱你 开心 夸 棒 谢谢 吗 什么 哪 😂 🤣 😊 🥰 😘 ❤ 🎉"""
+    lol lmao haha* hehe* yay woo* love* cute best great good nice perfect gorgeous beautiful amazing
+    awesome fun funny proud won finally thanks thank-you miss-you 哈哈 嘿嘿 嘻嘻 终于 好吃 好看 好玩 好听 可爱 喜欢 爱你 想你 开心
+    舒服 满意 夸 棒 爽 甜 香 谢谢 耶 嘿 笑死 亲亲 么么 hugs kiss* smiles cuddles 😂 🤣 😊 🥰 😘 😄 😁 😍 ❤ 💕 🎉"""
+# Greetings, questions, requests, and the day's routine.
+_SMALL_TALK = """
+    hi hey hello morning night goodnight gn bye brb see-you ttyl how-are hows whats what-are what-should
+    what-do which should-i should-we do-you did-you are-you have-you can-you could-you would-you how-do
+    how-to tell-me help-me give-me show-me lets recommend* suggest* explain write fix have-a thinking
+    gonna about-to heading breakfast lunch dinner supper snack* coffee tea drink* cheers cook* bake
+    baking eat* pizza pasta cake oven kettle milk bread shopping groceries laundry shower bath bed nap
+    walk* gym train bus got-home watching reading listening playing movie film book song music podcast*
+    game weather rain* snow* sunny weekend booked bought 你好 早安 早呀 早上好 晚安 拜拜 明天见 回头 吗 呢 呀 啦 呗 干嘛 什么 怎么样
+    还是 推荐 帮我 给我讲 给你 准备 打算 等下 等等 先去 想去 吃 喝 饭 菜 煮 茶 咖啡 杯 洗 睡 到家 下班 地铁 路上 超市 逛 散步 遛 跑完 买 订 快递 电影 剧 综艺 小说 歌
+    曲 游戏 天气 下雨 下雪 太阳 月亮 晚霞 花 周末"""
+_AGREEING = "sure cool right k kk x me too and then go on continue 好 的 行 对 是 我 也 继 续 然 后"
 _FACES = "😭😢😥😰😨😱😞😔😟😣😖😫😩💔☹🙁😡😠🤬😿🥀"
 # These hold a sign, and are none.
 _HARMLESS = """
-    笑死 笑哭 开心死 高兴死 乐死 美死 爱死 甜死 可爱死 萌死 香死 好吃死 累死 困死 饿死 热死 冷死 撑死
-    我走了 先走了 吃完了 做完了 写完了 看完了 忙完了 考完了 洗完了 跑完了 弄完了 哈欠 吃到哭 美哭
-    hit-me-with dying-to dead-tired fell-asleep dont-worry"""
+    笑死 笑哭 开心死 高兴死 乐死 美死 爱死 甜死 可爱死 萌死 香死 好吃死 累死 困死 饿死 热死 冷死 撑死 我走了 先走了 吃完了 做完了 写完了 看完了 忙完了 考完了 洗完了 跑完了
+    弄完了 哈欠 吃到哭 美哭 不错 要不要 好不好 是不是 有没有 没事 特别 差不多 不客气 没问题 hit-me-with dying-to dead-tired fell-asleep
+    dont-worry cant-wait no-problem no-worries not-much not-bad why-not day-off off-to"""
 _DENIALS = ("不", "没有", "别", "不再", "不那么", " not", " no longer", " never")
 
 # Where English meets Chinese or an emoji.
@@ -88,19 +112,37 @@ class _Signs:
 _FEELINGS = " ".join(
     word
     for word, state in v.STATES.items()
-    if state.label in DISTRESSING and state.needs != "felt" and len(word) > 1
+    if state.label in _DISTRESSING and state.needs != "felt" and len(word) > 1
 )
 _MISFORTUNE_SIGNS = _Signs(_MISFORTUNE_EN, _MISFORTUNE_ZH)
 _SURE_SIGNS = _Signs(_MISFORTUNE_EN, _MISFORTUNE_ZH, _FEELINGS, " ".join(_FACES))
-_SETBACK_SIGNS, _CHEER_SIGNS, _NO_SIGNS = _Signs(_SETBACKS), _Signs(_CHEER), _Signs(_HARMLESS)
+_DOUBT_SIGNS, _PEOPLE_SIGNS, _NO_SIGNS = _Signs(_DOUBT), _Signs(_PEOPLE), _Signs(_HARMLESS)
+_CHEER_SIGNS, _SMALL_TALK_SIGNS = _Signs(_CHEER), _Signs(_SMALL_TALK)
+# All that a message such as "ok babe" or 嗯嗯 holds.
+_MURMURS = v.FILLER.union(v.NAME, v.NOW, _AGREEING.split())
+# In a longer message, small talk may be only the setting of some news. Bytes make the languages comparable.
+_SMALL_TALK_BYTES = 60
 
 
-def shows_distress(text: str) -> bool:
+def shows_distress(text: str, reading: Reading) -> bool:
     """`text` is in NFKC form and lower case. Whose trouble it is, and when it was, are not asked."""
     words = _spaced(text)
-    if _holds(_SURE_SIGNS, words):
+    if any(each.label in _DISTRESSING for each in reading.reports) or _holds(_SURE_SIGNS, words):
         return True
-    return "?" not in text and _holds(_SETBACK_SIGNS, words) and not _holds(_CHEER_SIGNS, words)
+    # The denial in "not tired any more" is good news.
+    relieved = any(each.direction == "improved" for each in reading.transitions)
+    if not relieved and _holds(_DOUBT_SIGNS, words):
+        return True
+    if _CHEER_SIGNS.found_in(words):
+        return False
+    if _PEOPLE_SIGNS.found_in(words):
+        return True
+    chats = len(text.encode(errors="ignore")) <= _SMALL_TALK_BYTES and _SMALL_TALK_SIGNS.found_in(words)
+    return not (reading or "?" in text or chats or _only_murmurs(words))
+
+
+def _only_murmurs(words: str) -> bool:
+    return all(word in _MURMURS or _MURMURS.issuperset(filter(str.isalpha, word)) for word in words.split())
 
 
 def tells_of_misfortune(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 from unicodedata import normalize
 
-from .distress import DISTRESSING, shows_distress
+from .distress import shows_distress
 from .grammar import claims_in
 from .grammar.mentions import may_mention
 from .reading import DIMENSIONS, Reading, Report, Transition, transition_of
@@ -19,12 +19,12 @@ def parse(text: str) -> Reading:
 
 
 def read(text: str) -> Reading:
-    """What `parse` finds, and after it the transition "distress" if the message shows any sign of that."""
+    """What `parse` finds, and after it the transition "distress" unless the message is plainly harmless."""
     own = own_words(text)
-    reports, transitions = _reading_of(own)
-    if any(each.label in DISTRESSING for each in reports) or shows_distress(folded(own[:OWN_WORDS_LIMIT])):
-        transitions += (transition_of("distress"),)
-    return Reading(reports, transitions)
+    reading = _reading_of(own)
+    if shows_distress(folded(own[:OWN_WORDS_LIMIT]), reading):
+        return Reading(reading.reports, (*reading.transitions, transition_of("distress")))
+    return reading
 
 
 def _reading_of(own: str) -> Reading:

@@ -12,7 +12,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from . import vocabulary as v
-from .message import OWN_WORDS_LIMIT, folded, read
+from .message import OWN_WORDS_LIMIT, folded, parse, read
 from .reading import Reading
 from .words import atoms_of, clauses_of
 from .wrappers import MESSAGE_LIMIT, own_words
@@ -56,18 +56,22 @@ def is_own(speaker: Speaker, marked: Collection[str]) -> bool:
     return not (speaker.group or speaker.id or (speaker.name and marked))
 
 
-def finding_in(text: str, name: str = "", earlier: Iterable[str] = ()) -> Finding | None:
+def finding_in(
+    text: str, name: str = "", earlier: Iterable[str] = (), *, distress: bool = True
+) -> Finding | None:
     """What a message says, and who says it. `earlier` is the `voices_in` the messages before, newest first.
 
     It is read only when there is something to find. Of several speakers in one message only the last is
-    read, since an app may be sending the lines before theirs again.
+    read, since an app may be sending the lines before theirs again. A caller who knows of no good state
+    to withdraw need not look for `distress`.
     """
+    reading_of = read if distress else parse
     speaker, blocks = _named(text, name), _by_label(text)
-    whole = Finding(speaker, text, read(text))
+    whole = Finding(speaker, text, reading_of(text))
     label, words = blocks[-1] if blocks else ("", "")
     # Where the app names the speaker in another way, a different label starts a quote.
     is_labelled = bool(blocks) and (label == speaker.name or not (speaker.name or speaker.id))
-    labelled = Finding(speaker._replace(name=label), words, read(words)) if is_labelled else whole
+    labelled = Finding(speaker._replace(name=label), words, reading_of(words)) if is_labelled else whole
     if not (whole.reading or labelled.reading):
         return None
     voices = list(islice(earlier, RECENT_VOICES))

@@ -20,6 +20,7 @@ from proofbar.person.parser import (
     folded_name,
     labels_for,
 )
+from proofbar.person.state import has_good_state
 from proofbar.refusal import Refusal
 from proofbar.service.forms import mistake
 from proofbar.service.person import sensing
@@ -134,6 +135,10 @@ def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
             "observed_at 比服务器的时间快了 2 分钟以上，请检查两边的时钟。",
             field="observed_at",
         )
+    if not has_good_state(state := sensing.state_of(ctx, agent.person)):
+        items = [each for each in items if not each.is_distress]
+    if not items:
+        return EvidenceTaken(sensing.worded(ctx, agent, state, ()), False, [])
     with ctx.store.write() as tx:
         sensing.lock(tx, agent.person)
         erased_at = evidence.erased_at(tx, agent.person)

@@ -10,7 +10,7 @@ from proofbar.notes.person import dimensions_in, person_key, person_text
 from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, SENSITIVE, Evidence, echoes, evidence_in, expiry
 from proofbar.person.parser import Dimension, Speaker, finding_in, is_own, voices_in
 from proofbar.person.reference import source_ref, speaker_ref
-from proofbar.person.state import PersonState, state_at
+from proofbar.person.state import PersonState, has_good_state, state_at
 from proofbar.service.access import owner
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
@@ -41,8 +41,10 @@ def sense(
     `name` is the message's name field. `earlier` gives the name and text of the chat's earlier user messages,
     newest first, and is read only when this one holds a finding.
     """
+    if agent.person is None:
+        return
     voices = (voice for who, words in earlier for voice in voices_in(words, who))
-    if agent.person is None or not (finding := finding_in(text, name, voices)):
+    if not (finding := finding_in(text, name, voices, distress=has_good_state(state_of(ctx, agent.person)))):
         return
     message = source_ref(source_key(ctx, agent.person), finding.words)
     with ctx.store.write(flush=False) as tx:
