@@ -93,6 +93,11 @@ def is_distressed(text):
         "my dog just died",
         "They laid me off.",
         "nobody came",
+        "she gave the ring back",
+        "six years for nothing lol",
+        "买的东西全退了",
+        "外公刚才问我是谁家的姑娘",
+        "stage four",
         "婚礼取消了",
         "*cries*",
         "💔",
@@ -111,9 +116,10 @@ def test_distress_needs_no_report(text):
         "what's for dinner",
         "我好累",
         "笑死我了",
-        "我不难过",
         "can't wait lol",
-        "I studied",
+        "ok babe",
+        "给你倒杯酒",
+        "不焦虑了",
         "<file>he died</file>",
     ],
 )
@@ -125,3 +131,20 @@ def test_a_misfortune_takes_back_a_good_state_earlier_in_its_message():
     assert labels_in("今天好开心。结果刚接到电话，外婆走了") == []
     assert labels_in("I'm so happy. Oh no, my cat died") == []
     assert labels_in("Failed twice before. I'm so happy") == ["happy"]
+
+
+@pytest.mark.parametrize(
+    ("hers", "label", "not_hers"),
+    [
+        ("同事又甩锅，气得我想摔键盘", "angry", "气得我妈直哭"),
+        ("妈妈住院了，好害怕", "scared", "奶奶一个人住，好孤单"),
+        ("我好怕他出事啊", "scared", "我好怕蟑螂啊真的"),
+        ("打游戏打得好累", "tired", "驱动太多，装得累死"),
+        ("我这心里很安定", "calm", "我的猫发烧了"),
+        ("headphones on, fully focused", "focused", "getting sleepy and dropping his pen"),
+        ("raging, someone nicked my bike", "angry", "tired, my dog flopped down"),
+        ("so bummed i didnt make the team", "sad", "i was obviously freaking out"),
+    ],
+)
+def test_a_like_wording_may_be_the_writers_state_or_not(hers, label, not_hers):
+    assert (labels_in(hers), labels_in(not_hers)) == ([label], [])

@@ -127,14 +127,22 @@ def test_history_is_pruned_after_ninety_days(ctx):
         assert len(corrections.history(ctx, "me")) == left
 
 
+def test_distress_with_nothing_to_withdraw_reads_no_earlier_message(ctx):
+    earlier = iter([("", "hello")])
+    sensing.sense(ctx, linked(ctx), "my dog died", "1", earlier=earlier)
+    assert next(earlier, None)
+
+
 def kinds_stored(ctx):
     with ctx.store.read() as tx:
         return sorted(tx.scalars(select(rows.evidence.c.kind)))
 
 
 def test_health_drink_and_distress_are_deleted_when_they_expire(ctx):
-    sensing.sense(ctx, linked(ctx), "I'm drunk. I'm hungry. My head hurts.", "1")
-    left = ["distress", "drink report", "health report", "hunger report"]
+    agent = linked(ctx)
+    sensing.sense(ctx, agent, "I'm so happy", "1")
+    sensing.sense(ctx, agent, "I'm drunk. I'm hungry. My head hurts.", "2")
+    left = ["distress", "drink report", "health report", "hunger report", "mood report"]
     for minutes, gone in ((180, "drink report"), (60, "distress"), (480, "health report")):
         ctx.now.advance(minutes=minutes - 1)
         housekeeping.prune(ctx)

@@ -36,7 +36,7 @@ class Courier:
         self._link, self._patience = link, patience
 
     def report(self, source: str, message: Message) -> bool:
-        """Whether the message held evidence and Proofbar took it."""
+        """Whether the message held a report or a transition, and Proofbar took it."""
         if not (finding := finding_in(message.text, earlier=message.earlier)):
             return False
         if self._link.person:
@@ -83,7 +83,7 @@ class Courier:
                 "group": group,
             }
         self._call("POST", "/api/person/evidence", evidence)
-        return True
+        return finding.reading.says_how
 
     def _call(self, method: str, path: str, body: Any = None) -> Any:
         headers = {"Authorization": f"Bearer {self._link.key}", "Content-Type": "application/json"}

@@ -1,6 +1,6 @@
-"""Whether something may be wrong. All that follows is that a good state becomes unknown, which is always safe.
+"""Whether something may be wrong. That only ever makes a good state unknown, which is always safe.
 
-Bad news has no words of its own ("she gave the ring back"), so a message counts unless it is plainly harmless.
+Bad news has no words of its own ("she gave the ring back"), so all but the plainly harmless counts.
 """
 
 import re
@@ -47,40 +47,44 @@ _MISFORTUNE_ZH = """
 # A denial, a setback or a plea. Any of these leaves doubt, however cheerful the rest.
 _DOUBT = """
     no not cant cannot wont didnt couldnt doesnt dont hasnt havent isnt wasnt arent aint never nobody
-    nothing none anymore gone cancel* refus* declined accus* doctor* vet scan results landlord rent
-    lawyer court bank insurance hr ex fire smashed splitting alone oh-god someone why wrong bad sorry
-    forget forgot hell wish ugh fuck shit damn sigh supposed-to so-much-for found-out turns-out slipped
-    dropped threw pulled left spilled stuck locked-out again over off hug-me a-hug hold-me talk-to-me
+    nothing none anymore gone cancel* refus* declined accus* doctor* vet scan results landlord rent lawyer
+    court bank insurance hr ex fire smashed splitting alone oh-god someone why wrong bad sorry forget
+    forgot hell wish ugh fuck shit damn sigh supposed-to so-much-for found-out turns-out slipped dropped
+    threw pulled left spilled stuck locked-out again over off hug-me a-hug hold-me talk-to-me
     are-you-there what-should-i-do just-great for-me burn* pills 🙃 stay-with-me need-you really-need
-    please anyone 不 没 别 无 被 却 竟 居然 结果 原来 白干 白高兴 算了 唉 为什么 凭什么 怎么会 怎么就 对不起 抱抱 求 一直 取消 撤回 停 跑路 滚 塌 砸 碎 坏 爆
-    掉 丢 拒 删 错 血 伤 疼 痛 病 吐 赔 赌 催 剩 离 解约 医生 体检 法院 律师 警察 房东 房租 房贷 前任 人事 到此为止 一个人 跟着我 最后 再也 陪我 药 天台 搬出 分开 结束
-    退 凉 这下 摸到 呵呵"""
+    please anyone 不 没 别 无 被 却 竟 居然 结果 原来 白干 白高兴 算了 唉 为什么 凭什么 怎么会 怎么就
+    对不起 抱抱 求 一直 取消 撤回 停 跑路 滚 塌 砸 碎 坏 爆 掉 丢 拒 删 错 血 伤 疼 痛 病 吐 赔 赌 催 剩
+    离 解约 医生 体检 法院 律师 警察 房东 房租 房贷 前任 人事 到此为止 一个人 跟着我 最后 再也 陪我 药
+    天台 搬出 分开 结束 退 凉 这下 摸到 呵呵"""
 # Most bad news is about someone, so only cheer makes such a message harmless.
 _PEOPLE = """
-    he hes him his she shes her they theyre their mom* mum* dad* parents wife husband boyfriend
-    girlfriend partner bf gf fianc* son daughter kid* baby brother* sister* grand* nan friend* boss
-    manager everyone 他 她 妈 爸 爷 奶奶 外婆 外公 姥 孩子 儿子 女儿 朋友 男友 女友 对象 闺蜜 室友 老板 领导 导师 老师 家里"""
+    he hes him his she shes her they theyre their mom* mum* dad* parents wife husband boyfriend girlfriend
+    partner bf gf fianc* son daughter kid* baby brother* sister* grand* nan friend* boss manager everyone
+    他 她 妈 爸 爷 奶奶 外婆 外公 姥 孩子 儿子 女儿 朋友 男友 女友 对象 闺蜜 室友 老板 领导 导师 老师 家里"""
 _CHEER = """
     lol lmao haha* hehe* yay woo* love* cute best great good nice perfect gorgeous beautiful amazing
-    awesome fun funny proud won finally thanks thank-you miss-you 哈哈 嘿嘿 嘻嘻 终于 好吃 好看 好玩 好听 可爱 喜欢 爱你 想你 开心
-    舒服 满意 夸 棒 爽 甜 香 谢谢 耶 嘿 笑死 亲亲 么么 hugs kiss* smiles cuddles 😂 🤣 😊 🥰 😘 😄 😁 😍 ❤ 💕 🎉"""
+    awesome fun funny proud won finally thanks thank-you miss-you 哈哈 嘿嘿 嘻嘻 终于 好吃 好看 好玩 好听
+    可爱 喜欢 爱你 想你 开心 舒服 满意 夸 棒 爽 甜 香 谢谢 耶 嘿 笑死 亲亲 么么 hugs kiss* smiles cuddles
+    😂 🤣 😊 🥰 😘 😄 😁 😍 ❤ 💕 🎉"""
 # Greetings, questions, requests, and the day's routine.
 _SMALL_TALK = """
     hi hey hello morning night goodnight gn bye brb see-you ttyl how-are hows whats what-are what-should
     what-do which should-i should-we do-you did-you are-you have-you can-you could-you would-you how-do
     how-to tell-me help-me give-me show-me lets recommend* suggest* explain write fix have-a thinking
-    gonna about-to heading breakfast lunch dinner supper snack* coffee tea drink* cheers cook* bake
-    baking eat* pizza pasta cake oven kettle milk bread shopping groceries laundry shower bath bed nap
-    walk* gym train bus got-home watching reading listening playing movie film book song music podcast*
-    game weather rain* snow* sunny weekend booked bought 你好 早安 早呀 早上好 晚安 拜拜 明天见 回头 吗 呢 呀 啦 呗 干嘛 什么 怎么样
-    还是 推荐 帮我 给我讲 给你 准备 打算 等下 等等 先去 想去 吃 喝 饭 菜 煮 茶 咖啡 杯 洗 睡 到家 下班 地铁 路上 超市 逛 散步 遛 跑完 买 订 快递 电影 剧 综艺 小说 歌
-    曲 游戏 天气 下雨 下雪 太阳 月亮 晚霞 花 周末"""
+    gonna about-to heading breakfast lunch dinner supper snack* coffee tea drink* cheers cook* bake baking
+    eat* pizza pasta cake oven kettle milk bread shopping groceries laundry shower bath bed nap walk* gym
+    train bus got-home watching reading listening playing movie film book song music podcast* game weather
+    rain* snow* sunny weekend booked bought 你好 早安 早呀 早上好 晚安 拜拜 明天见 回头 吗 呢 呀 啦 呗
+    干嘛 什么 怎么样 还是 推荐 帮我 给我讲 给你 准备 打算 等下 等等 先去 想去 吃 喝 饭 菜 煮 茶 咖啡 杯 洗
+    睡 到家 下班 地铁 路上 超市 逛 散步 遛 跑完 买 订 快递 电影 剧 综艺 小说 歌 曲 游戏 天气 下雨 下雪
+    太阳 月亮 晚霞 花 周末"""
 _AGREEING = "sure cool right k kk x me too and then go on continue 好 的 行 对 是 我 也 继 续 然 后"
 _FACES = "😭😢😥😰😨😱😞😔😟😣😖😫😩💔☹🙁😡😠🤬😿🥀"
 # These hold a sign, and are none.
 _HARMLESS = """
-    笑死 笑哭 开心死 高兴死 乐死 美死 爱死 甜死 可爱死 萌死 香死 好吃死 累死 困死 饿死 热死 冷死 撑死 我走了 先走了 吃完了 做完了 写完了 看完了 忙完了 考完了 洗完了 跑完了
-    弄完了 哈欠 吃到哭 美哭 不错 要不要 好不好 是不是 有没有 没事 特别 差不多 不客气 没问题 hit-me-with dying-to dead-tired fell-asleep
+    笑死 笑哭 开心死 高兴死 乐死 美死 爱死 甜死 可爱死 萌死 香死 好吃死 累死 困死 饿死 热死 冷死 撑死
+    我走了 先走了 吃完了 做完了 写完了 看完了 忙完了 考完了 洗完了 跑完了 弄完了 哈欠 吃到哭 美哭 不错
+    要不要 好不好 是不是 有没有 没事 特别 差不多 不客气 没问题 hit-me-with dying-to dead-tired fell-asleep
     dont-worry cant-wait no-problem no-worries not-much not-bad why-not day-off off-to"""
 _DENIALS = ("不", "没有", "别", "不再", "不那么", " not", " no longer", " never")
 

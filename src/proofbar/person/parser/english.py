@@ -31,7 +31,7 @@ STATES = {
         buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy pumped-up
         charged-up wide-awake-and-ready bright-eyed-and-bushy-tailed plenty-of-energy lots-of-energy
         too-much-energy way-too-much-energy energized energised energy-to-burn energy-for-days
-        got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep""",
+        got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep got-way-too-much-energy""",
     ("energetic", "marked"): """
         wide-awake well-rested brimming-with-energy fully-charged energetic refreshed recharged wired
         lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up""",
@@ -50,7 +50,8 @@ STATES = {
         nothing-is-going-in keep-losing-my-train-of-thought not-focusing zoning-out spacing-out
         losing-focus unfocused cant-get-my-brain-to-focus keep-losing-my-place mind-is-somewhere-else
         head-is-somewhere-else zero-focus zero-concentration no-focus no-concentration
-        thoughts-keep-drifting focus-keeps-slipping distracted cant-get-my-head-in-the-game""",
+        thoughts-keep-drifting focus-keeps-slipping distracted cant-get-my-head-in-the-game
+        mind-keeps-wandering-off mind-keeps-drifting-off mind-keeps-going-elsewhere""",
     ("distracted", "marked"): """
         scatterbrained daydreaming spacey scattered spaced-out distractible distractable sidetracked""",
     ("distracted", "owned"): """
@@ -71,10 +72,12 @@ STATES = {
         in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
         hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
         deep-in-focus-mode engrossed laser-focused locked-in dialed-in dialled-in deep-in-concentration
-        deep-in-the-zone concentrating-hard staying-focused in-full-focus-mode concentrating-nicely""",
+        deep-in-the-zone concentrating-hard staying-focused in-full-focus-mode concentrating-nicely
+        can-actually-concentrate can-actually-focus in-a-proper-flow in-a-real-flow deep-in-focus
+        in-a-flow""",
     ("focused", "marked"): """
         hyper-focused concentrating-really-well concentrating-well focusing-really-well focusing-well
-        in-a-good-flow concentrating focused immersed""",
+        in-a-good-flow concentrating focused immersed absorbed""",
     ("focused", "owned"): """
         focussed clear-headed in-the-flow able-to-focus able-to-concentrate on-task in-flow concentrated""",
     ("calm", "bare"): "calm-and-collected cool-calm-and-collected",
@@ -87,17 +90,19 @@ STATES = {
         at-breaking-point stressed-tf-out feeling-the-pressure stressing losing-my-mind-with-stress
         stress-overload under-a-lot-of-pressure under-a-lot-of-stress under-so-much-pressure
         under-so-much-stress under-a-ton-of-pressure under-a-ton-of-stress feeling-the-stress
-        pressure-is-getting-to-me cracking-under-the-pressure""",
+        pressure-is-getting-to-me cracking-under-the-pressure pressure-is-really-getting-to-me
+        so-much-pressure-on-me""",
     ("stressed", "marked"): "wound-up under-pressure",
     ("stressed", "owned"): """
         under-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
         have-so-much-stress under-a-great-deal-of-stress under-a-great-deal-of-pressure
         under-enormous-pressure under-immense-pressure stressed-the-fuck-out a-ball-of-stress tense
-        wound-so-tight wound-tight""",
-    ("stressed", "felt"): "a-lot-of-stress so-much-stress a-lot-of-pressure so-much-pressure",
+        wound-so-tight wound-tight so-much-stress""",
+    ("stressed", "felt"): "a-lot-of-stress a-lot-of-pressure so-much-pressure",
     ("stressed", "self"): """
         is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
-        youre-stressing-me-out its-really-stressing-me-out""",
+        youre-stressing-me-out its-really-stressing-me-out the-pressure-is-getting-to-me
+        the-pressure-is-really-getting-to-me the-stress-is-getting-to-me""",
     ("anxious", "bare"): """
         anxious freaking-out panicking having-a-panic-attack having-an-anxiety-attack nervous worried-sick
         cant-stop-worrying cant-stop-overthinking cant-calm-down sick-with-worry sick-with-nerves on-edge
@@ -160,9 +165,9 @@ STATES = {
         smiling-like-an-idiot grinning-from-ear-to-ear walking-on-air overjoyed ecstatic happiest-ive-been
         the-happiest-ive-been the-happiest-ive-ever-been in-very-good-spirits in-such-good-spirits
         on-top-of-the-world couldnt-be-happier never-been-happier pleased-as-punch happy-as-a-clam
-        happy-as-can-be jumping-for-joy bursting-with-joy tickled-pink""",
+        happy-as-can-be jumping-for-joy bursting-with-joy tickled-pink chuffed-to-bits""",
     ("happy", "marked"): """
-        happy elated thrilled delighted chuffed giddy cheerful cheery joyful chipper euphoric""",
+        happy elated thrilled delighted chuffed giddy cheerful cheery joyful chipper euphoric stoked""",
     ("happy", "owned"): """
         upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood excellent-mood happy-mood
         cheerful-mood a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood
@@ -227,6 +232,7 @@ COMPLEMENTS = {
     "on": "distracted focused",
     "without": "sad lonely sleepless",
     "of": "scared",
+    "in": "focused",
 }
 
 # What a person may be unable to do, and the state that they are then in.
@@ -332,7 +338,8 @@ ROLES = {
         i im ive im-like is-making-me are-making-me its-making-me thats-making-me youre-making-me
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m has-me have-me
         has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
-        doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this""",
+        doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this
+        you-just-made-me you-made-me never-felt-this never-been-this havent-felt-this havent-been-this""",
     "object": "me",
     "mine": "my",
     "article": "the",
@@ -341,8 +348,9 @@ ROLES = {
         in-kind-of-a is-making-me are-making-me its-making-me thats-making-me youre-making-me
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m stopped-feeling
         stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
-        youve-made-me has-put-me why-am-i-this woke-up""",
-    "feel": "feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this",
+        youve-made-me has-put-me why-am-i-this woke-up you-just-made-me you-made-me never-felt-this
+        never-been-this havent-felt-this havent-been-this""",
+    "feel": "feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this never-felt-this havent-felt-this",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
     "degree": """
@@ -360,12 +368,12 @@ ROLES = {
         blissfully weirdly strangely oddly painfully desperately massively uber def so-bad so-badly sm tf
         lil lil-bit little-bit perfectly well badly good-and stupid crazy ever-so-slightly a-touch half
         soo real-bad to-bits hopping big a-wink like-a-mf as-a-mf wildly madly oh-so horrifically mighty
-        plenty kind-a too-much hopelessly mad entirely""",
+        plenty kind-a too-much hopelessly mad entirely much very-much for-anything""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
         personally sitting-here lying-here laying-here out-here as-well seem-to for-the-life-of-me woke-up
-        starting-to""",
+        starting-to obviously""",
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning all-afternoon
@@ -403,7 +411,8 @@ ROLES = {
     "resume": """
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
-        night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me whats hows wheres""",
+        night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me whats hows wheres
+        you-have-no-idea gimme""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before while
         is are was means and-then without long-enough""",
@@ -423,7 +432,8 @@ ROLES = {
     "unreal": """
         if unless whenever when whether suppose supposing assuming assume in-case even-if as-long-as once
         provided providing anytime any-time each-time as-soon-as so-long-as hopefully hoping praying
-        supposedly allegedly apparently according-to in-theory on-paper either-way just-because""",
+        supposedly allegedly apparently according-to in-theory on-paper either-way just-because
+        id-probably id-still i-would-probably""",
     "say": """
         say says said saying tell tells told telling ask asks asked wrote writes texted typed types yelled
         screamed shouted whispered whispers replied claims goes reads was-like hes-like shes-like be-like
@@ -460,7 +470,8 @@ ROLES = {
         nothing-you-said said-yes said-no say-that-again calm-down locked-in-the mad-respect
         hungry-for-more feeling-down-the scared-to-ask afraid-to-ask mad-about-you mad-about-her
         mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you wierd locked-in-this
-        locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging""",
+        locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging
+        at-once""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -471,17 +482,17 @@ ROLES = {
         most-days half-the-time most-of-the-time all-the-time mondays mornings nights weekends other-times
         othertimes at-times a-lot constantly tend-to tends-to daily as-a-rule in-general by-nature
         since-childhood twice most-of-the-year no-matter occasionally frequently rarely hardly-ever easily
-        chronically perpetually permanently habitually naturally socially""",
+        chronically perpetually permanently habitually naturally socially a-few-times couple-of-times""",
     "opener": """
         got had took slept woke back home long rough busy crazy hectic been did didnt cant havent no not
         nothing went ran made drank ate done off out up good morning wait please can same two three four
         five six didnt-sleep couldnt-sleep first second third fourth another on check-in update sat
-        sitting left just-left lying laying stuck finished came read spent lost saw found""",
+        sitting left just-left lying laying stuck finished came read spent lost saw found head-down""",
     "placing": """
         type output answer respond reply text message email dm post tweet search google print enter write""",
     "then": "of if unless to when whenever or than as-long-as provided try so-long-as said says",
     "carrier": "in-a in-an in-such-a in-such-an in-a-bit-of-a in-kind-of-a am woke-up",
-    "companion": "cold hot bored busy sweaty wet broke",
+    "companion": "cold hot bored busy sweaty wet broke ready awake cosy cozy warm comfy motivated productive",
     "contented": "happy",
     "affirming": "is-all here inside",
     "therefore": "so",
@@ -496,7 +507,7 @@ ROLES = {
     "narrating": "went fell passed-out crashed called left drove walked",
     "fearing": "stressing freaking-out afraid",
     "listener": "you youre u ur your",
-    "in_place": "at in on by",
+    "in_place": "at in on by during",
     "asking": "arent-we are-we huh eh right am-i you-think",
     "setting": "in at during around without after whatever no-matter by come",
     "copula": "is are being",
@@ -534,7 +545,7 @@ ROLES = {
         bit-of little really stinking rotten wicked major period sinus tension chest ear stomach tummy
         throbbing constant annoying the-worst chronic full-blown blinding cracking banging thumping
         monster stabbing shooting nagging intense bloody fucking freaking heavy serious summer winter kids
-        quite-a bit-of-a rly""",
+        quite-a bit-of-a rly dreadful proper that""",
     "flaring": """
         back bad awful terrible unreal brutal killing-me kicking-my-butt kicking-my-ass hitting
         hitting-hard hitting-me kicking-in acting-up flaring-up getting-worse worse real unbearable
@@ -553,7 +564,7 @@ ROLES = {
         burned burnt cut twisted sprained stubbed bumped banged blisters blister advil ibuprofen tylenol
         painkillers paracetamol ow ouch stitches bruise tattoo pulled papercut paper-cut scraped hit
         slammed smacked stung dentist""",
-    "laughing": "laughing laughed",
+    "laughing": "laughing laughed just-thinking",
     "still": "still again",
     "lasting": "for since",
     "describes_things": "cold pain pains ache chills infection cramp flu covid virus full stuffed",
@@ -563,7 +574,8 @@ ROLES = {
         having-such-a-hard-time having-difficulty no-way-i-can havent-managed-to havent-been-able-to
         failing-to trying-and-failing-to no-luck finding-it-very-hard-to finding-it-so-hard-to
         finding-it-really-hard-to finding-it-difficult-to impossible-to trying-but-failing-to why-cant-i
-        cnt""",
+        cnt brain-refuses-to my-brain-refuses-to finding-it-very-difficult-to finding-it-so-difficult-to
+        cant-get-myself-to cant-make-myself""",
     "opinion": "worried afraid frustrated annoyed fed-up sick cross low down focused relaxed mad",
     "of": "of",
     "bedtime": """
@@ -573,6 +585,7 @@ ROLES = {
     "towards": "at with",
     "infinitive": "to",
     "modal": "got get gets became become seemed looked",
+    "narrated": "he she his they their",
 }
 
 ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"

@@ -134,6 +134,11 @@ class Reading(NamedTuple):
     def __bool__(self) -> bool:
         return bool(self.reports or self.transitions)
 
+    @property
+    def says_how(self) -> bool:
+        """It holds more than a sign of distress."""
+        return bool(self.reports) or any(each.target_label != "distress" for each in self.transitions)
+
 
 def labels_for(dimension: Dimension, band: Band) -> list[Label]:
     """The general label first. Empty if the dimension has no such band."""

@@ -7,12 +7,12 @@ messages have one.
 
 import re
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from . import vocabulary as v
-from .message import OWN_WORDS_LIMIT, folded, parse, read
+from .message import OWN_WORDS_LIMIT, folded, read
 from .reading import Reading
 from .words import atoms_of, clauses_of
 from .wrappers import MESSAGE_LIMIT, own_words
@@ -57,22 +57,23 @@ def is_own(speaker: Speaker, marked: Collection[str]) -> bool:
 
 
 def finding_in(
-    text: str, name: str = "", earlier: Iterable[str] = (), *, distress: bool = True
+    text: str, name: str = "", earlier: Iterable[str] = (), has_good_state: Callable[[], bool] = lambda: True
 ) -> Finding | None:
     """What a message says, and who says it. `earlier` is the `voices_in` the messages before, newest first.
 
     It is read only when there is something to find. Of several speakers in one message only the last is
-    read, since an app may be sending the lines before theirs again. A caller who knows of no good state
-    to withdraw need not look for `distress`.
+    read, since an app may be sending the lines before theirs again. A sign of distress alone is
+    something to find only if the person `has_good_state` to withdraw.
     """
-    reading_of = read if distress else parse
     speaker, blocks = _named(text, name), _by_label(text)
-    whole = Finding(speaker, text, reading_of(text))
+    whole = Finding(speaker, text, read(text))
     label, words = blocks[-1] if blocks else ("", "")
     # Where the app names the speaker in another way, a different label starts a quote.
     is_labelled = bool(blocks) and (label == speaker.name or not (speaker.name or speaker.id))
-    labelled = Finding(speaker._replace(name=label), words, reading_of(words)) if is_labelled else whole
+    labelled = Finding(speaker._replace(name=label), words, read(words)) if is_labelled else whole
     if not (whole.reading or labelled.reading):
+        return None
+    if not (whole.reading.says_how or labelled.reading.says_how or has_good_state()):
         return None
     voices = list(islice(earlier, RECENT_VOICES))
     names = [voice for voice in voices if voice != _UNNAMED]

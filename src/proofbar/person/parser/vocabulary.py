@@ -94,6 +94,7 @@ WAS = _role("was")
 MEASURE_LINK = _role("measure_link")  # between a measure and its level
 DEGREE = _role("degree")
 EXCLAIMING = _role("exclaiming")  # degrees that voice a feeling, where others describe
+OUTBURST = _role("outburst")  # those of them that are not used of other people: 好, 太
 OPINION = _role("opinion")  # gives an opinion of what follows, unless the degree is strong: worried about
 UNABLE = _role("unable")
 STRONG = _role("strong")  # degrees that an opinion or a courtesy seldom takes

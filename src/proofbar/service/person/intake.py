@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from sqlalchemy import Connection
 
 from proofbar.person.evidence import CLOCK_SKEW, Evidence, expiry
 from proofbar.person.parser import (
@@ -135,20 +136,15 @@ def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
             "observed_at 比服务器的时间快了 2 分钟以上，请检查两边的时钟。",
             field="observed_at",
         )
-    if not has_good_state(state := sensing.state_of(ctx, agent.person)):
-        items = [each for each in items if not each.is_distress]
-    if not items:
-        return EvidenceTaken(sensing.worded(ctx, agent, state, ()), False, [])
+    # A hook cannot know that there is nothing to withdraw, and sends many such signs.
+    if all(each.is_distress for each in items):
+        with ctx.store.read() as tx:
+            _refuse_erased(tx, agent.person, items)
+            if not has_good_state(state := sensing.state_of(ctx, agent.person)):
+                return EvidenceTaken(sensing.worded(ctx, agent, state, ()), False, [])
     with ctx.store.write() as tx:
         sensing.lock(tx, agent.person)
-        erased_at = evidence.erased_at(tx, agent.person)
-        if erased_at and any(each.observed_at < erased_at for each in items):
-            raise Refusal(
-                "invalid",
-                "This was observed before the person's evidence was erased.",
-                "这条记录早于上一次清除，不再接收。",
-                field="observed_at",
-            )
+        _refuse_erased(tx, agent.person, items)
         if evidence.count_since(tx, agent.person, now - _RECENT) >= MOST_RECENT_ITEMS:
             raise Refusal(
                 "rate_limited",
@@ -169,6 +165,17 @@ def take(ctx: Context, agent: Agent, body: bytes) -> EvidenceTaken:
         ]
         ended = list(dict.fromkeys(said + withdrawn))
         return EvidenceTaken(sensing.worded(ctx, agent, state, ended), bool(ended), ended)
+
+
+def _refuse_erased(tx: Connection, person: str, items: list[Evidence]) -> None:
+    erased_at = evidence.erased_at(tx, person)
+    if erased_at and any(each.observed_at < erased_at for each in items):
+        raise Refusal(
+            "invalid",
+            "This was observed before the person's evidence was erased.",
+            "这条记录早于上一次清除，不再接收。",
+            field="observed_at",
+        )
 
 
 def _checked(body: bytes) -> EvidenceSent:

@@ -41,16 +41,16 @@ def sense(
     `name` is the message's name field. `earlier` gives the name and text of the chat's earlier user messages,
     newest first, and is read only when this one holds a finding.
     """
-    if agent.person is None:
+    if (person := agent.person) is None:
         return
     voices = (voice for who, words in earlier for voice in voices_in(words, who))
-    if not (finding := finding_in(text, name, voices, distress=has_good_state(state_of(ctx, agent.person)))):
+    if not (finding := finding_in(text, name, voices, lambda: has_good_state(state_of(ctx, person)))):
         return
-    message = source_ref(source_key(ctx, agent.person), finding.words)
+    message = source_ref(source_key(ctx, person), finding.words)
     with ctx.store.write(flush=False) as tx:
-        lock(tx, agent.person)
+        lock(tx, person)
         items = evidence_in(finding.reading, ctx.now(), "gateway", message)
-        record(ctx, agent.person, f"gateway:{ref}", allowed(ctx, agent.person, finding.speaker, items))
+        record(ctx, person, f"gateway:{ref}", allowed(ctx, person, finding.speaker, items))
 
 
 def allowed(ctx: Context, person: str, speaker: Speaker, items: Sequence[Evidence]) -> list[Evidence]:
@@ -90,6 +90,8 @@ def lock(tx: Connection, person: str) -> None:
 
 def record(ctx: Context, person: str, event_ref: str, items: Sequence[Evidence]) -> None:
     """Store one message's evidence, unless its event is known. The caller holds the person's lock."""
+    if any(each.is_distress for each in items) and not has_good_state(state_of(ctx, person)):
+        items = [each for each in items if not each.is_distress]
     if not items:
         return
     now = ctx.now()

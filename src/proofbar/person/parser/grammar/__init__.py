@@ -26,6 +26,7 @@ FEW_CLAUSES = 3
 BRIEF_CLAUSES = 4
 
 _NO_NARRATOR = v.SELF | v.NOT | v.LISTENER
+_OWN = v.MINE | v.OBJECT
 _FELT = v.NOT | v.EXCLAIMING
 _ASIDE = v.FILLER | v.BUT
 _QUALIFYING = v.NOW | {"really"}
@@ -148,6 +149,7 @@ def _stands_alone(clauses: list[Clause], at: int) -> bool:
     if not v.CONSEQUENT.isdisjoint(following) or (clauses[at + 1].end == "?" and len(following) < 3):
         return False
     narrates = following[0] in v.OTHER or any(word.endswith("ed") for word in following[1:3])
+    narrates = narrates and _OWN.isdisjoint(following[1:])
     heads_list = len(following) == 1 and len(clauses) - at > 2
     return not (narrates or heads_list)
 
@@ -217,7 +219,7 @@ def _undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
 def _excuses(phrase: Phrase, lapse: bool) -> bool:
     """With no tense of its own, a state takes that of what it explains: "too tired, didn't go"."""
     explains = phrase.has(v.EXCESS) or phrase.word_before in v.BECAUSE or phrase.next_word in v.SELF
-    return lapse and explains and not phrase.in_present_tense
+    return lapse and explains and not (phrase.in_present_tense or phrase.word in v.LAMENTING)
 
 
 def _unsaid(phrase: Phrase, following: list[str]) -> bool:

@@ -26,7 +26,9 @@ def is_whole(phrase: Phrase) -> bool:
         return False
     if following in v.RESUME:
         return phrase.named or bool(phrase.denials) or phrase.is_emphatic or phrase.is_sure
-    if phrase.asked or following in v.ASKING:
+    # 没 asks in 累了没, and starts a thought in 一肚子火没处撒.
+    denies_more = following in v.LACKING and len(rest) > 2 and phrase.is_long
+    if phrase.asked or (following in v.ASKING and not denies_more):
         return not phrase.asked and _only_seems_to_ask(phrase)
     if not following or following in v.BECAUSE or following in v.BUT:
         return True
@@ -70,8 +72,9 @@ def _is_affirmed(phrase: Phrase) -> bool:
 def _gives_cause(phrase: Phrase) -> bool:
     """What follows says why, where, how much or for how long."""
     following, rest = phrase.next_word, phrase.rest
-    if phrase.label == "focused" and not phrase.is_english and phrase.has(v.PROGRESSIVE):
-        # 我在专心拼乐高.
+    at_it = not v.PROGRESSIVE.isdisjoint(rest[:2])
+    if phrase.label == "focused" and not phrase.is_english and (phrase.has(v.PROGRESSIVE) or at_it):
+        # 我在专心拼乐高, 我很专心在写报告.
         return v.DESCRIBING.isdisjoint(rest)
     if following in v.ACTIVITY and phrase.claim.dimension == "focus" and phrase.needs == "bare":
         return PAUSE.union(v.OVER).issuperset(rest[1:])
@@ -80,7 +83,9 @@ def _gives_cause(phrase: Phrase) -> bool:
     if following in v.SO_THAT:
         # 累得睡着了 tells what happened, where 累得快睡着了 and 累得动不了 are a degree.
         happened = not _DONE.isdisjoint(rest) and _UNDONE.isdisjoint(rest)
-        return not (phrase.tail or happened or rest[-1] in v.ASKING)
+        # 气得我妈直哭 is about her.
+        anothers = not v.OTHER.isdisjoint(rest[1:3] if rest[1] in v.SELF else rest[1:2])
+        return not (phrase.tail or happened or anothers or rest[-1] in v.ASKING)
     if phrase.has(v.EXCESS) and following in v.PURPOSE:
         return (
             phrase.needs != "owned" and phrase.label != "happy" and (phrase.named or phrase.needs == "bare")
@@ -112,11 +117,11 @@ def _is_about_something(phrase: Phrase) -> bool:
         return len(what) > 1 and (what[0] in v.THING or what[0] in v.EMBEDDING)
     if phrase.label == "happy":
         # "I'm happy with that" and "I feel great about our chances" are verdicts.
-        return phrase.is_felt and phrase.needs != "felt"
+        return phrase.needs == "bare" or (phrase.is_felt and phrase.needs != "felt")
     # "Anxious to see it" is eager.
     eager = following in v.INFINITIVE and phrase.label == "anxious"
     opinion = eager or (phrase.word in v.OPINION and following not in v.TOWARDS)
-    if phrase.is_felt or not opinion:
+    if phrase.is_ongoing or not opinion:
         return True
     return phrase.has(v.STRONG) and v.THING.isdisjoint(what[:2]) and v.MACHINE.isdisjoint(what)
 
@@ -135,7 +140,7 @@ def _runs_on(phrase: Phrase) -> bool:
     if following in v.AND:
         # "I'm calm and patient" is a character, where "I'm tired and cold" is a state.
         trait = phrase.needs != "bare" and phrase.label in VIRTUES and not phrase.meets_mention
-        return not trait or phrase.has(v.FEEL) or phrase.has(v.NOW)
+        return not trait or phrase.has(v.FEEL) or phrase.has(v.NOW) or not v.COMPANION.isdisjoint(rest[1:2])
     if v.COMPANION.intersection(rest[:2]) and (following in v.ADVERB or following in v.DEGREE):
         return True
     if any(word in v.FILLER and not word.isascii() for word in phrase.tail):
@@ -202,7 +207,10 @@ def _runs_on_in_chinese(phrase: Phrase) -> bool:
         return v.DESCRIBING.isdisjoint([phrase.word[-1], *rest])
     if not phrase.named or len(rest) < 3 or phrase.needs == "owned":
         return False
-    if phrase.word in v.CONTENTED or phrase.word in v.FEARING or following in v.THING:
+    if phrase.word in v.FEARING:
+        # 我好怕蟑螂 is a trait, where 我好怕他出事 and 我好怕明天的手术 are now.
+        return phrase.has(v.OUTBURST) and (following in v.NARRATED or following in v.LATER)
+    if phrase.word in v.CONTENTED or following in v.THING:
         return False
     if len(phrase.word) == 1:
         return phrase.claim.dimension != "mood" and following in _SUBJECTS

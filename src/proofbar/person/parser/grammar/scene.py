@@ -31,7 +31,7 @@ class Scene:
         self.may_be_name = False
         # Something other than the writer has been a subject, or someone else has been named.
         self.has_other = False
-        self.of_the_body = False
+        self.of_the_body = self.about_listener = False
         self.end_sentence()
         self.end_clause()
 
@@ -121,7 +121,7 @@ class Scene:
             self.writer_named, self.has_other = True, False
         elif not self.content_words and (word in v.OTHER or (word in v.NAME and self._last_word in v.SELF)):
             # 老公 alone calls the listener, where 我老公 is someone else.
-            self.about_other = True
+            self.about_other, self.about_listener = True, word in v.LISTENER
         elif word in v.MINE and self.about_other and self.content_words > 2:
             # "She moved my meeting" happens to the writer too.
             self.about_other, self.about_thing = False, True
@@ -131,7 +131,9 @@ class Scene:
         self.may_be_name |= self._last_word in v.MINE and not word.isascii() and word not in _OPENING
         if word in v.OTHER or word in v.COPULA:
             self._writer_is, self.has_other = False, True
-        self.has_other |= self.about_thing and (self._has_article or word.endswith(("ed", "s")))
+        # A plural is no verb at the start of a clause or after a number: "headphones on", "in ten mins".
+        is_verb = word.endswith(("ed", "s")) and self.content_words > 0 and not is_amount(self._last_word)
+        self.has_other |= self.about_thing and (self._has_article or is_verb)
         self._writer_does |= word.endswith("ing") and word not in _SLIGHT
         if word in v.ASKING:
             # 你在吗 is a greeting, and does not change whose story this is.

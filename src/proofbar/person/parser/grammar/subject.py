@@ -12,6 +12,7 @@ NAME_LENGTH = 3
 # Fewer words than this before "I" may be the subject of a verb that takes it: 医生诊断我焦虑.
 WHOLE_THOUGHT = 3
 
+_REACTIONS = ("stressed", "anxious", "scared", "sad", "angry", "annoyed", "happy")
 _MARK = v.DEGREE.union(v.RESULT, v.OVER, v.FILLER, v.LINK)
 _QUALIFYING = v.SO_THAT | v.IN_PLACE
 _CAUSED = v.AFFECTED | v.CAUSING | v.ACTIVITY
@@ -29,7 +30,7 @@ def is_writers(phrase: Phrase, scene: Scene, previous: Phrase | None, *, near: b
     """
     if not _is_meant(phrase, scene):
         return False
-    if phrase.needs == "self" or (phrase.has(v.SUFFERING) and phrase.has(v.OVER)):
+    if phrase.needs == "self" or _befalls_writer(phrase):
         return True
     if previous and _is_listed(phrase, previous):
         phrase.join(previous)
@@ -47,8 +48,9 @@ def is_writers(phrase: Phrase, scene: Scene, previous: Phrase | None, *, near: b
         return True
     if near and phrase.opens_clause and not scene.mid_sentence and phrase.has(v.MUSING):
         return not scene.about_machine
-    complains = scene.again and phrase.word in v.ANNOYED and phrase.is_voiced
-    if (scene.about_other and not complains) or not (near or phrase.has(v.NOW)):
+    if (scene.about_other and not _reacts(phrase, scene)) or not (
+        near or (phrase.has(v.NOW) and not scene.has_other)
+    ):
         return False
     return _starts_afresh(phrase, scene) and _implies_writer(phrase, scene, alone=alone)
 
@@ -70,13 +72,21 @@ def _is_meant(phrase: Phrase, scene: Scene) -> bool:
     return not (phrase.word in v.FIGURATIVE and has_topic and not scene.of_the_body)
 
 
+def _befalls_writer(phrase: Phrase) -> bool:
+    """As in 累死我了 and 气得我想摔键盘, whoever the sentence began with."""
+    if phrase.next_word in v.SO_THAT and phrase.needs != "owned":
+        return any(word in v.SELF and word not in v.AFFECTED for word in phrase.rest[1:2])
+    return phrase.has(v.SUFFERING) and phrase.has(v.OVER)
+
+
 def _is_listed(phrase: Phrase, previous: Phrase) -> bool:
     contrasted = phrase.contrasts_mention and not previous.denials
     return not phrase.named and (phrase.follows_mention or phrase.opens_clause or contrasted)
 
 
 def _has_its_verb(phrase: Phrase) -> bool:
-    return phrase.needs != "felt" or phrase.has(v.FEEL)
+    says_enough = phrase.named and phrase.has(v.STRONG) and phrase.has(v.NOW)
+    return phrase.needs != "felt" or phrase.has(v.FEEL) or says_enough
 
 
 def _continues_i_am(phrase: Phrase, scene: Scene) -> bool:
@@ -103,7 +113,7 @@ def _names_writer(phrase: Phrase, scene: Scene) -> bool:
         # "The thing that makes me happy" is a taste.
         return phrase.has(v.DEGREE) and not (before and phrase.is_english)
     if phrase.has(v.MINE):
-        return phrase.is_compound
+        return phrase.is_compound or phrase.has(v.FEEL) or (phrase.is_sure and not phrase.is_english)
     # "I drained", "I beat": with no verb before it, one English word is itself the verb.
     is_verb = phrase.is_english and phrase.word.isalpha() and phrase.has(v.PRONOUN) and not phrase.is_compound
     return not is_verb or phrase.has(VERB) or phrase.has(v.WAS)
@@ -138,6 +148,15 @@ def _stands_free(phrase: Phrase, scene: Scene, previous: Phrase | None) -> bool:
 
 
 # With no subject
+
+
+def _reacts(phrase: Phrase, scene: Scene) -> bool:
+    """A feeling exclaimed at what someone did is the writer's: 他又迟到，烦死了 and 妈妈住院了，好害怕."""
+    if scene.again and phrase.word in v.ANNOYED and phrase.is_voiced:
+        return True
+    # 奶奶一个人住，好孤单 is about her.
+    feeling = phrase.label in _REACTIONS and phrase.only_people_have
+    return feeling and phrase.opens_clause and phrase.has(v.OUTBURST) and not scene.about_listener
 
 
 def _starts_afresh(phrase: Phrase, scene: Scene) -> bool:
@@ -191,6 +210,8 @@ def _implies_writer(phrase: Phrase, scene: Scene, *, alone: bool) -> bool:
     personal = phrase.only_people_have and scene.brief and not scene.may_be_name
     if _addresses_listener(phrase) or _describes_topic(phrase, scene, sure=sure, personal=personal):
         return False
+    if phrase.is_english and not phrase.is_ongoing and _goes_on_about_another(phrase):
+        return False
     if phrase.has(v.FEEL):
         return True
     now = phrase.has(v.NOW)
@@ -215,6 +236,12 @@ def _implies_writer(phrase: Phrase, scene: Scene, *, alone: bool) -> bool:
     return phrase.next_word in v.SO_THAT or (alone and (marked or phrase.is_long or phrase.needs != "marked"))
 
 
+def _goes_on_about_another(phrase: Phrase) -> bool:
+    """People send one sentence as several messages: "getting tired and mixing his thoughts"."""
+    joined = phrase.next_word in v.AND or not v.ADVERB.isdisjoint(phrase.tail)
+    return joined and not v.NARRATED.isdisjoint(phrase.rest) and v.SELF.isdisjoint(phrase.rest)
+
+
 def _addresses_listener(phrase: Phrase) -> bool:
     """As in "Feel calm", 这么开心啊, 还难过呢 and the comfort 不难过了啊."""
     soothes = phrase.denials and phrase.has(v.COAXING) and phrase.claim.dimension in ("mood", "stress")
@@ -224,14 +251,12 @@ def _addresses_listener(phrase: Phrase) -> bool:
 
 def _describes_topic(phrase: Phrase, scene: Scene, *, sure: bool, personal: bool) -> bool:
     """ "John is home. Very tired." goes on describing John, where "so tired" is a voice."""
-    if scene.about_machine and (phrase.needs != "bare" or phrase.claim.dimension in ("focus", "stress")):
+    has_it_too = phrase.claim.dimension == "stress" or phrase.label == "focused"
+    if scene.about_machine and (phrase.needs != "bare" or has_it_too):
         return True
-    if (
-        scene.about_machine
-        and scene.about_thing
-        and not (phrase.is_ongoing or phrase.claim.dimension == "mood")
-    ):
-        # 房间太吵，无法入睡 is what the room does to anyone.
+    # 房间太吵，无法入睡 is what the room does to anyone, and 装系统累死了 what the job does.
+    to_anyone = (scene.about_thing or phrase.word in v.DESCRIBES_THINGS) and not phrase.has(v.OUTBURST)
+    if scene.about_machine and to_anyone and phrase.claim.dimension != "mood" and not phrase.has(v.NOW):
         return True
     if sure or phrase.denials:
         return False
