@@ -1,8 +1,11 @@
 """What is read of a person, and whose messages are theirs."""
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
+from proofbar.service.runtime import housekeeping
+from proofbar.store.tables.evidence import evidence as evidence_rows
+from proofbar.store.tables.evidence import evidence_events
 from proofbar.store.tables.people import people
 from tests.support.bar import ok, refusal
 from tests.support.people import evidence, labels, report, stored, transition
@@ -60,6 +63,60 @@ def test_the_message_that_shows_distress_no_longer_carries_a_good_state(bar, pro
     assert "their mood no longer holds" in provider.last.said
     assert len(stored(bar)) == 2
     assert say("I'm so happy")["mood"] == "happy"
+
+
+def test_a_good_state_outlasts_small_talk_but_not_news_that_may_be_bad(say):
+    say("I'm so happy")
+    for text in ("what's for dinner", "嗯嗯", "here, have a beer", "哈哈哈你好可爱"):
+        assert say(text) == {"mood": "happy"}
+    assert say("she gave the ring back") == {}
+
+
+def test_distress_is_not_stored_when_there_is_nothing_to_withdraw(bar, agent, say):
+    say("外婆走了")
+    answer = ok(agent.http.post(ROUTE, json=evidence(transition(bar.clock(), "mood", "distress"))))
+    assert answer["transition_dimensions"] == []
+    with bar.ctx.store.read() as tx:
+        assert not tx.execute(select(evidence_rows)).all() + tx.execute(select(evidence_events)).all()
+
+
+def sent(provider):
+    return str(provider.last.body)
+
+
+@pytest.mark.parametrize(("text", "told", "hours"), [("I'm drunk", "tipsy", 3), ("我头疼", "in pain", 12)])
+def test_health_and_drink_leave_the_notes_once_expired_and_the_chat_pauses(
+    bar, provider, say, text, told, hours
+):
+    say(text)
+    for minutes in (60 * hours - 30, 40):
+        bar.clock.advance(minutes=minutes)
+        housekeeping.prune(bar.ctx)
+        say("I'm so angry")
+        assert f"reported being {told}" in sent(provider)
+    bar.clock.advance(hours=1)
+    housekeeping.prune(bar.ctx)
+    say("hello")
+    assert f"reported being {told}" not in sent(provider)
+    assert "no longer holds" not in sent(provider)
+    assert sent(provider).count("reported being angry") == 1
+
+
+def test_a_chat_that_never_pauses_keeps_an_expired_sentence_for_a_day(bar, provider, say):
+    say("I'm drunk")
+    for hours, kept in ((26, True), (1, False)):
+        bar.clock.advance(hours=hours)
+        say(f"hello, {hours}")
+        housekeeping.prune(bar.ctx)
+        say(f"and again, {hours}")
+        assert ("reported being tipsy" in sent(provider)) == kept
+
+
+def test_switching_health_and_drink_off_takes_them_out_of_the_notes(bar, provider, say):
+    say("我发烧了")
+    choose(bar, healthAndDrink=False)
+    say("hello")
+    assert "reported being ill" not in sent(provider)
 
 
 def test_distress_also_withdraws_a_good_state_that_arrives_late(bar, agent):

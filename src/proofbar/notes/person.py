@@ -1,7 +1,7 @@
 """The person's part of a note: what they reported and until when. It quotes and prescribes nothing."""
 
 from collections.abc import Collection
-from datetime import tzinfo
+from datetime import UTC, datetime, tzinfo
 
 from proofbar.notes.words.person import PersonWords
 from proofbar.person.parser import DIMENSIONS, SCALED, Dimension, labels_for
@@ -19,6 +19,12 @@ def person_key(state: PersonState) -> str:
 
 def dimensions_in(key: str) -> list[Dimension]:
     return [dimension for dimension in DIMENSIONS if f"{dimension}:" in key]
+
+
+def told_until(key: str, dimensions: Collection[Dimension]) -> list[datetime]:
+    """When each report of these dimensions in a key stops counting, to the minute."""
+    parts = (part.split(":") for part in key.split())
+    return [datetime.fromtimestamp(60 * int(part[-1]), UTC) for part in parts if part[0] in dimensions]
 
 
 def person_text(state: PersonState, earlier: Collection[Dimension], words: PersonWords, zone: tzinfo) -> str:

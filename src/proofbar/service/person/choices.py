@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from proofbar.person.parser import folded_name
 from proofbar.service.forms import Folded, Form, at_most
-from proofbar.service.person import corrections, sensing
+from proofbar.service.person import corrections, forgetting, sensing
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import evidence, people
 from proofbar.store.tables.people import Person
@@ -44,6 +44,8 @@ def of(ctx: Context, name: str) -> Person:
 def change(ctx: Context, name: str, form: PersonForm) -> Person:
     with ctx.store.write() as tx:
         name = corrections.named(ctx, name)
+        if form.health_and_drink is False:
+            forgetting.forget_now(ctx, name)
         sensing.lock(tx, name)
         person = people.get(tx, name)
         if form.health_and_drink is not None:

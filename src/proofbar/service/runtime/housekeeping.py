@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
 
+from proofbar.service.person import forgetting
 from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.sender import sending
@@ -96,3 +97,4 @@ def _batches(ctx: Context, until: datetime) -> Iterator[float]:
                 if not topic.prune(tx, until):
                     pending.remove(topic)
             yield time.monotonic() - started
+    forgetting.forget_expired(ctx, until)

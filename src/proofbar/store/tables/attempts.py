@@ -103,6 +103,12 @@ def that_told(tx: Connection, agent_id: str, limit: int) -> Iterator[Attempt]:
     return map(_decode, tx.scalars(query, {"agent": agent_id}).all())
 
 
+def last_at(tx: Connection, agent_id: str) -> datetime | None:
+    query = select(attempts.c.at).where(_AGENTS).order_by(attempts.c.id.desc()).limit(1)
+    at: datetime | None = tx.scalar(query, {"agent": agent_id})
+    return at
+
+
 def personal(tx: Connection, agent_id: str) -> Iterator[Attempt]:
     """Those whose note speaks of the person."""
     return map(_decode, tx.scalars(_RECORDS.where(_AGENTS, attempts.c.personal), {"agent": agent_id}).all())
