@@ -130,6 +130,8 @@ def test_an_ordinary_message_shows_no_distress(text):
 def test_a_misfortune_takes_back_a_good_state_earlier_in_its_message():
     assert labels_in("今天好开心。结果刚接到电话，外婆走了") == []
     assert labels_in("I'm so happy. Oh no, my cat died") == []
+    assert labels_in("今天好开心！结果她把戒指还给我了") == []
+    assert labels_in("So happy today. But then she gave the ring back") == []
     assert labels_in("Failed twice before. I'm so happy") == ["happy"]
 
 

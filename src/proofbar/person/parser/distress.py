@@ -79,6 +79,8 @@ _SMALL_TALK = """
     睡 到家 下班 地铁 路上 超市 逛 散步 遛 跑完 买 订 快递 电影 剧 综艺 小说 歌 曲 游戏 天气 下雨 下雪
     太阳 月亮 晚霞 花 周末"""
 _AGREEING = "sure cool right k kk x me too and then go on continue 好 的 行 对 是 我 也 继 续 然 后"
+# After a good state, these start the story of how it ended.
+_TURNS = "but-then and-then until 结果 没想到 谁知 可惜"
 _FACES = "😭😢😥😰😨😱😞😔😟😣😖😫😩💔☹🙁😡😠🤬😿🥀"
 # These hold a sign, and are none.
 _HARMLESS = """
@@ -118,7 +120,7 @@ _FEELINGS = " ".join(
     for word, state in v.STATES.items()
     if state.label in _DISTRESSING and state.needs != "felt" and len(word) > 1
 )
-_MISFORTUNE_SIGNS = _Signs(_MISFORTUNE_EN, _MISFORTUNE_ZH)
+_MISFORTUNE_SIGNS = _Signs(_MISFORTUNE_EN, _MISFORTUNE_ZH, _TURNS)
 _SURE_SIGNS = _Signs(_MISFORTUNE_EN, _MISFORTUNE_ZH, _FEELINGS, " ".join(_FACES))
 _DOUBT_SIGNS, _PEOPLE_SIGNS, _NO_SIGNS = _Signs(_DOUBT), _Signs(_PEOPLE), _Signs(_HARMLESS)
 _CHEER_SIGNS, _SMALL_TALK_SIGNS = _Signs(_CHEER), _Signs(_SMALL_TALK)
@@ -146,7 +148,8 @@ def shows_distress(text: str, reading: Reading) -> bool:
 
 
 def _only_murmurs(words: str) -> bool:
-    return all(word in _MURMURS or _MURMURS.issuperset(filter(str.isalpha, word)) for word in words.split())
+    unknown = (word for word in words.split() if word not in _MURMURS)
+    return all(letter in _MURMURS or not letter.isalpha() for word in unknown for letter in word)
 
 
 def tells_of_misfortune(text: str) -> bool:
