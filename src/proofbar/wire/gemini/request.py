@@ -60,7 +60,7 @@ class _Part(Struct, gc=False):
 
     @property
     def is_signed(self) -> bool:
-        return max(len(self.thoughtSignature), len(self.thought_signature)) > len(b"null")
+        return len(self.thoughtSignature) + len(self.thought_signature) > len(b"null")
 
     @property
     def kind(self) -> Kind:
@@ -83,7 +83,7 @@ _read_part = msgspec.json.Decoder(_Part).decode
 
 def _parts(content: _Content | Raw) -> list[tuple[Raw, _Part]]:
     parts = (content if isinstance(content, _Content) else _read_content(content)).parts
-    listed = read_list(parts) if is_list(parts) else [parts] if is_object(parts) else []
+    listed = read_list(parts) if is_list(parts) else [parts] * is_object(parts)
     return [(part, _read_part(part)) for part in listed]
 
 
@@ -119,7 +119,11 @@ class GeminiFormat(RequestFormat):
         # Results name no call, so they pair with the calls by name and order.
         waiting: dict[str, deque[str]] = defaultdict(deque)
         for at, content in enumerate(_read_contents(history)):
-            parts = _parts(content)
+            parts, role = _parts(content), _ROLES.get(content.role, "user")
+            # Nearly every message is one plain text.
+            if len(parts) == 1 and (only := parts[0][1]).text and not (only.thought or only.is_signed):
+                items.append(Item(at, role, (only.text,)))
+                continue
             results = [part.result.name for _, part in parts if part.result]
             if results:
                 answered = [waiting[name].popleft() if waiting[name] else name for name in results]
@@ -127,7 +131,7 @@ class GeminiFormat(RequestFormat):
                 waiting.clear()
                 if len(results) == len(parts):
                     continue
-            item = Item(at, _ROLES.get(content.role, "user"))
+            item = Item(at, role)
             item.texts = [part.text or "" for _, part in parts if part.kind == "text"]
             item.files = [sample_of(given) for given, part in parts if part.kind == "file"]
             calls = [(part.call.name, _id_of(part.call)) for _, part in parts if part.call]
