@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from proofbar.packs import catalogue
-from proofbar.packs.loading import builtin_pack
+from proofbar.packs.reading.loading import builtin_pack
 from tests.support.bar import Bar, Guest
 from tests.support.provider import Provider
 from tests.support.provider.chat import Chat

@@ -6,7 +6,7 @@ import timeit
 from pathlib import Path
 
 from proofbar.packs import builtin_pack
-from proofbar.packs.loading import load_pack
+from proofbar.packs.reading.loading import load_pack
 from proofbar.packs.shelf import Shelf
 from proofbar.packs.starting import start_pack
 from proofbar.taste.taster import Taster

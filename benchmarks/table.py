@@ -11,7 +11,8 @@ from time import process_time
 from proofbar.packs.pouring import Order
 from proofbar.service import agents
 from proofbar.service.agents.forms import AgentForm
-from proofbar.service.bar import drinking, evenings, memory, offers
+from proofbar.service.bar import drinking, offers
+from proofbar.service.past import evenings, memory
 from proofbar.service.runtime.context import open_context
 from proofbar.service.runtime.settings import Settings
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from proofbar.cli.root import proofbar
-from proofbar.packs.loading import builtin_pack, load_pack
+from proofbar.packs.reading.loading import builtin_pack, load_pack
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from proofbar.packs.checks import mistakes_in
 from proofbar.packs.model import fold
+from proofbar.packs.reading.checks import mistakes_in
+from proofbar.packs.reading.wording import wording_mistakes
 from proofbar.packs.reference import reference
-from proofbar.packs.wording import wording_mistakes
 from tests.support.tasting import PACK
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from proofbar.packs.loading import load_pack
-from proofbar.packs.problems import MOST_MISTAKES, BrokenPack
+from proofbar.packs.reading.loading import load_pack
+from proofbar.packs.reading.problems import MOST_MISTAKES, BrokenPack
 
 HINT = "words.en.body.hints.sleepy.faint"
 OPENING = "words.en.taste.opening"

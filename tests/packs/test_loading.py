@@ -7,8 +7,8 @@ import pytest
 
 from proofbar.notes.body import agent_view
 from proofbar.packs import builtin_pack
-from proofbar.packs.loading import load_pack
-from proofbar.packs.problems import BrokenPack
+from proofbar.packs.reading.loading import load_pack
+from proofbar.packs.reading.problems import BrokenPack
 from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
 from tests.support.evening import after, cup

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from proofbar.service.access import owner, sessions
-from proofbar.service.bar.evenings import day_of
+from proofbar.service.past.evenings import day_of
 from proofbar.web.pages import ROUTES
 from tests.support.bar import Bar, ok, recipe
 from tests.support.tour import consent_path

@@ -7,10 +7,11 @@ from fastapi import Query
 
 from proofbar.api.routing import Ctx, owner_router
 from proofbar.service import agents
-from proofbar.service.bar import drink_log, drinking, offers, state
+from proofbar.service.bar import drinking, offers, state
 from proofbar.service.bar.forms import PourForm
 from proofbar.service.bar.results import CupShown
 from proofbar.service.forms import Shape
+from proofbar.service.past import drink_log
 
 router = owner_router("bodies")
 

@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from proofbar.cli.output import json_option, language, pick, print_json, say
-from proofbar.packs.loading import folders_by_name, open_pack
 from proofbar.packs.model import DEFAULT
-from proofbar.packs.problems import BrokenPack
+from proofbar.packs.reading.loading import folders_by_name, open_pack
+from proofbar.packs.reading.problems import BrokenPack
 from proofbar.packs.reference import reference as pack_reference
 from proofbar.packs.starting import start_pack
 from proofbar.service.runtime.settings import load_settings

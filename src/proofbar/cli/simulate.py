@@ -20,8 +20,8 @@ from proofbar.cli.simulation.chart import clock_face, draw
 from proofbar.cli.simulation.playing import Moment, play, time_of
 from proofbar.cli.simulation.steps import read_steps
 from proofbar.notes.words.body import BodyWords
-from proofbar.packs.loading import open_pack
 from proofbar.packs.model import DEFAULT
+from proofbar.packs.reading.loading import open_pack
 from proofbar.refusal import Refusal
 from proofbar.service.runtime.settings import load_settings
 from proofbar.views.owner import effect_line

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from opencc import OpenCC
+from proofbar.traditional import TO_SIMPLIFIED
 
 LONGEST_NAME = 80
 _MOST_WORDS = 5
@@ -113,21 +113,8 @@ def _split(text: str) -> list[str]:
 
 def _words(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold().replace("&", " and ")
-    kept = (
-        _simplified(each) if unicodedata.category(each)[0] in "LN" or each == "×" else " " for each in plain
-    )
-    return " ".join("".join(kept).split())
-
-
-@lru_cache(8192)
-def _simplified(character: str) -> str:
-    # One character at a time, so that a name comes out the same whatever stands beside it.
-    return character if character.isascii() else str(_converter().convert(character))
-
-
-@cache
-def _converter() -> OpenCC:
-    return OpenCC("t2s")
+    kept = (each if unicodedata.category(each)[0] in "LN" or each == "×" else " " for each in plain)
+    return " ".join("".join(kept).translate(TO_SIMPLIFIED).split())
 
 
 def _other_forms(name: str) -> Iterator[str]:

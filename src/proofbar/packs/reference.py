@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from annotated_types import GroupedMetadata
 
-from proofbar.packs.loading import builtin_pack
 from proofbar.packs.model import Pack
-from proofbar.packs.schema import bare, choices_of, fields_of
-from proofbar.packs.wording import placeholders_of
+from proofbar.packs.reading.loading import builtin_pack
+from proofbar.packs.reading.schema import bare, choices_of, fields_of
+from proofbar.packs.reading.wording import placeholders_of
 from proofbar.taste.cues import CUES, SLOTS
 
 _OPENING = """\

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import msgspec
 
-from proofbar.packs.files import Source, Stamp, stamp_of
-from proofbar.packs.loading import builtin_pack, folders_by_name, load, rebuild
 from proofbar.packs.model import DEFAULT, Pack
-from proofbar.packs.problems import BrokenPack, Problem, unknown
+from proofbar.packs.reading.files import Source, Stamp, stamp_of
+from proofbar.packs.reading.loading import builtin_pack, folders_by_name, load, rebuild
+from proofbar.packs.reading.problems import BrokenPack, Problem, unknown
 
 log = logging.getLogger(__name__)
 

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from proofbar.packs.checks import LANGUAGE_CODE, NO_CODE
-from proofbar.packs.loading import BUILTIN, PACK_NAME, folders_by_name
 from proofbar.packs.model import DEFAULT, in_language
-from proofbar.packs.problems import BrokenPack, Problem, unknown
+from proofbar.packs.reading.checks import LANGUAGE_CODE, NO_CODE
+from proofbar.packs.reading.loading import BUILTIN, PACK_NAME, folders_by_name
+from proofbar.packs.reading.problems import BrokenPack, Problem, unknown
 from proofbar.refusal import Refusal
 
 _STARTER = Path(__file__).parent / "starter.toml.txt"

@@ -13,8 +13,9 @@ from proofbar.notes.rule import fold
 from proofbar.packs import pouring
 from proofbar.packs.pouring import Order
 from proofbar.refusal import Refusal
-from proofbar.service.bar import drinking, ledger, memory, menu
+from proofbar.service.bar import drinking, ledger, menu
 from proofbar.service.bar.ledger import Book
+from proofbar.service.past import memory
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import ledger as entries

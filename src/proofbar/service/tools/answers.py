@@ -8,8 +8,9 @@ from proofbar.notes.body import CupView
 from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs.model import Words, in_language
 from proofbar.service import notes
-from proofbar.service.bar import drinking, links, memory, menu, offers, state, treats
+from proofbar.service.bar import drinking, links, menu, offers, state, treats
 from proofbar.service.bar.results import CupShown, DrinkResult, FactShown
+from proofbar.service.past import memory
 from proofbar.service.runtime.context import Context
 from proofbar.service.tools import arguments
 from proofbar.service.voice import respond as responding

@@ -9,8 +9,9 @@ from starlette.responses import Response
 
 from proofbar.pictures.glass import Drawing, draw
 from proofbar.refusal import Refusal
-from proofbar.service.bar import evenings, tasting
-from proofbar.service.bar.evenings import Serving
+from proofbar.service.bar import tasting
+from proofbar.service.past import evenings
+from proofbar.service.past.evenings import Serving
 from proofbar.web import charts
 from proofbar.web.pages.spreadsheet import kinds_of
 from proofbar.web.visit import Visit, route

@@ -15,7 +15,8 @@ from proofbar.packs.model import in_language
 from proofbar.packs.pouring import Poured
 from proofbar.pictures.glass import draw
 from proofbar.refusal import Refusal
-from proofbar.service.bar import evenings, tasting
+from proofbar.service.bar import tasting
+from proofbar.service.past import evenings
 from proofbar.web import assets, charts
 from proofbar.web.pages.history import drawing_of, evening_in_path
 from proofbar.web.templating import templates

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from starlette.responses import Response
 
-from proofbar.service.bar import drink_log
-from proofbar.service.bar.drink_log import Item
+from proofbar.service.past import drink_log
+from proofbar.service.past.drink_log import Item
 from proofbar.web.language import catalogue
 from proofbar.web.visit import Visit, route
 

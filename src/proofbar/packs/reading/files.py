@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from proofbar.packs.problems import BrokenPack, Mistake, Problem
+from proofbar.packs.reading.problems import BrokenPack, Mistake, Problem
 
 MOST_FILES = 200
 MOST_BYTES = 2_000_000

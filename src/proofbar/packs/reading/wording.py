@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 from proofbar.notes.leaks import leak_in
 from proofbar.packs.model import Pack
-from proofbar.packs.problems import Key, Mistake, nearest_to, unknown
+from proofbar.packs.reading.problems import Key, Mistake, nearest_to, unknown
 from proofbar.taste.cues import ANY, CUES, SLOTS
 from proofbar.taste.words import TasteWords
 

@@ -7,16 +7,16 @@ from functools import cache, reduce
 from itertools import chain, islice
 from pathlib import Path
 
-from proofbar.packs.checks import mistakes_in
-from proofbar.packs.files import Source, Table, read_sources
-from proofbar.packs.merging import Layer, file_of, join, overlay
 from proofbar.packs.model import DEFAULT, Food, Pack, fold, in_language
-from proofbar.packs.problems import MOST_MISTAKES, BrokenPack, Mistake, Problem, unknown
-from proofbar.packs.schema import validate
-from proofbar.packs.wording import wording_mistakes
+from proofbar.packs.reading.checks import mistakes_in
+from proofbar.packs.reading.files import Source, Table, read_sources
+from proofbar.packs.reading.merging import Layer, file_of, join, overlay
+from proofbar.packs.reading.problems import MOST_MISTAKES, BrokenPack, Mistake, Problem, unknown
+from proofbar.packs.reading.schema import validate
+from proofbar.packs.reading.wording import wording_mistakes
 
-BUILTIN = Path(__file__).parent / "builtin"
-CHARACTERS = Path(__file__).parent / "characters"
+BUILTIN = Path(__file__).parents[1] / "builtin"
+CHARACTERS = Path(__file__).parents[1] / "characters"
 PACK_NAME = re.compile(r"[^\W_][\w-]{0,39}")
 LONGEST_CHAIN = 8
 MOST_LANGUAGES = 40

@@ -6,7 +6,7 @@ from typing import get_args
 
 from proofbar.body.cup import LARGEST_CUP_ML
 from proofbar.packs.model import Item, Pack, Section, fold
-from proofbar.packs.problems import Key, Mistake, unknown
+from proofbar.packs.reading.problems import Key, Mistake, unknown
 from proofbar.taste.glass import MOST_LAYERS, layers_of
 
 _ID = re.compile(r"[\w-]{1,40}")

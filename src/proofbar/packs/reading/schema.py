@@ -9,9 +9,9 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from proofbar.body.figures import Push
-from proofbar.packs.files import Table
 from proofbar.packs.model import Pack
-from proofbar.packs.problems import MOST_MISTAKES, Key, Mistake, nearest_to
+from proofbar.packs.reading.files import Table
+from proofbar.packs.reading.problems import MOST_MISTAKES, Key, Mistake, nearest_to
 
 _NUMBER = ("This must be a number, such as 1.5.", "这里要写数字，比如 1.5。")
 _WHOLE = ("This must be a whole number.", "这里要写整数。")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofbar.packs.files import Source, Table, parse
-from proofbar.packs.problems import BrokenPack, Key, Mistake, Problem
+from proofbar.packs.reading.files import Source, Table, parse
+from proofbar.packs.reading.problems import BrokenPack, Key, Mistake, Problem
 from proofbar.taste.cues import ANY, CUES
 
 DEEPEST_KEY = 12

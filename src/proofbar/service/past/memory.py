@@ -12,7 +12,7 @@ from proofbar.packs.model import Item, Pack, in_language
 from proofbar.packs.names import search_key
 from proofbar.service.access import owner
 from proofbar.service.bar import ledger, menu
-from proofbar.service.bar.evenings import day_of
+from proofbar.service.past.evenings import day_of
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
