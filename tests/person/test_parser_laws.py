@@ -21,9 +21,9 @@ from proofbar.person.parser import (
 )
 from proofbar.person.parser.grammar.mentions import may_mention, mentions_in
 from proofbar.person.parser.message import OWN_WORDS_LIMIT
+from proofbar.person.parser.traditional import TO_SIMPLIFIED
 from proofbar.person.parser.words import atoms_of, clauses_of
 from proofbar.person.parser.wrappers import MESSAGE_LIMIT, TAG_LIMIT
-from proofbar.traditional import TO_SIMPLIFIED
 
 SIGNS = [*" \n,.?!:\"'`*()[]<>/%-_=。，「」😭\ud83d\x00²٣İ", "<a>", "</a>", "3", "10", "0", "9" * 400, "1.5"]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from proofbar.traditional import TO_SIMPLIFIED
+from proofbar.person.parser.traditional import TO_SIMPLIFIED
 
 LONGEST_NAME = 80
 _MOST_WORDS = 5

@@ -5,10 +5,9 @@ Bad news has no words of its own ("she gave the ring back"), so all but the plai
 
 import re
 
-from proofbar.traditional import TO_SIMPLIFIED
-
 from . import vocabulary as v
 from .reading import Label, Reading
+from .traditional import TO_SIMPLIFIED
 
 _DISTRESSING: frozenset[Label] = frozenset(
     {"stressed", "anxious", "scared", "sad", "angry", "annoyed", "lonely", "ill", "pain"}

@@ -5,9 +5,8 @@ from bisect import bisect_right
 from itertools import groupby
 from typing import NamedTuple
 
-from proofbar.traditional import TO_SIMPLIFIED
-
 from . import vocabulary as v
+from .traditional import TO_SIMPLIFIED
 
 # Stands for quoted text: a word that no rule knows.
 QUOTED = "\ufffc"
