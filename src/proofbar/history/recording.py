@@ -70,11 +70,17 @@ def prefill_keys(chat: Chat) -> Iterator[int]:
 
 
 def record_reply(
-    attempt: Attempt, reply: Reply, reader: Reader, seen: Collection[int] = (), *, may_be_held: bool = False
+    attempt: Attempt,
+    reply: Reply,
+    reader: Reader,
+    *,
+    prefill: Collection[int] = (),
+    seen: Collection[int] = (),
+    may_be_held: bool = False,
 ) -> Attempt:
-    """`seen` are clauses that the model was given by the app, and so did not write first."""
+    """`seen` are clauses that the app gave the model. They help to know the reply, but are no secret."""
     of, text = reader.fingerprinter, reader.reply(reply.text)
-    long = [key for line in text.lines for key in line.long]
+    long = [key for line in text.lines for key in line.long if key not in seen]
     scraps = [key for line in text.lines for key in line.short]
     most = _MOST_HIDDEN_CLAUSES if attempt.blackout_id else _MOST_SOBER_CLAUSES
     if attempt.blackout_id:
@@ -83,7 +89,7 @@ def record_reply(
         scraps += [key for clause in clauses if clause.keys[0] not in seen for key in clause.secret_keys]
 
     def plus(known: Fingerprints, new: Iterable[int], most: int = 512) -> Fingerprints:
-        return bounded(chain(known, (key for key in new if key and key not in seen)), most)
+        return bounded(chain(known, (key for key in new if key and key not in prefill)), most)
 
     held = [held_key(of, reply.id)] if may_be_held and reply.id else []
     return replace(
@@ -92,7 +98,7 @@ def record_reply(
         openings=plus(attempt.openings, [text.opening]),
         reply_lines=plus(attempt.reply_lines, (line.fingerprint for line in text.lines)),
         reply_clauses=plus(attempt.reply_clauses, long, most),
-        reply_scraps=plus(attempt.reply_scraps, set(scraps).difference(long), most),
+        reply_scraps=plus(attempt.reply_scraps, set(scraps).difference(long, seen), most),
         calls=plus(attempt.calls, (of.exact(call.id) for call in reply.tool_calls if call.id)),
         marks=(*attempt.marks, (text.exact, reply.marks))[-512:] if reply.marks else attempt.marks,
         held_keys=plus(attempt.held_keys, held),

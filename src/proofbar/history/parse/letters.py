@@ -14,7 +14,7 @@ EDGE = 24
 
 _BREAKS = ',.;:!?()[]{}<>"|=\\\n\r\t—–…，。；：！？、（）【】「」『』《》“”'
 _BREAK, _FILLER = "|", "\0"
-_CLAUSE = re.compile(f"[^{re.escape(_BREAKS)} '*_][^{re.escape(_BREAKS)}]*")
+_CLAUSE = re.compile(f"[^{re.escape(_BREAKS)} '*_#•-][^{re.escape(_BREAKS)}]*")
 _WORD = re.compile(r"\0*+[^\x00-\x7f]|(?:\0*+[!-~])+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _STYLING = re.compile(

@@ -1,6 +1,6 @@
 """Recording how a request ended: its reply's fingerprints, its choices and its cost."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -35,6 +35,7 @@ class Ticket:
     replaced: int
     """The attempt whose choices were withdrawn for this one."""
     view: int
+    prefill: Collection[int]
     seen: Sequence[tuple[int, ...]]
     """Clauses that the app gave the model. A reply that repeats one did not write it first."""
     may_be_held: bool
@@ -93,7 +94,9 @@ def _record(choices: Choices, ticket: Ticket, attempt: Attempt, reply: Reply) ->
         return
     # Masks in a tool's result change the view between the steps of one loop.
     unanswered = replace(unanswered, view=ticket.view) if unanswered.view >= 0 else unanswered
-    attempt = record_reply(unanswered, reply, ticket.reader, seen, may_be_held=ticket.may_be_held)
+    attempt = record_reply(
+        unanswered, reply, ticket.reader, prefill=ticket.prefill, seen=seen, may_be_held=ticket.may_be_held
+    )
     attempt = replace(attempt, owed=reply.marks.choices) if reply.failed else attempt
     attempt = log.save(attempt) if ticket.is_stored else log.add(attempt)
     if reply.failed:
@@ -108,7 +111,7 @@ def _record(choices: Choices, ticket: Ticket, attempt: Attempt, reply: Reply) ->
         swipe = replace(
             unanswered, id=0, turn=attempt.turn, swipe_group=attempt.swipe_group, owed=other.choices
         )
-        log.add(record_reply(swipe, other, ticket.reader, seen))
+        log.add(record_reply(swipe, other, ticket.reader, prefill=ticket.prefill, seen=seen))
 
 
 def _bring_back_the_replaced(choices: Choices, ticket: Ticket) -> None:

@@ -177,7 +177,8 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
         is_stored=decision.is_stored,
         replaced=decision.replaced,
         view=rewritten.view,
-        seen=[tuple(prefill_keys(chat)), *(rewritten.seen if attempt.blackout_id else ())] if attempt else [],
+        prefill=set(prefill_keys(chat)) if attempt else (),
+        seen=rewritten.seen if attempt and attempt.blackout_id else (),
         may_be_held=protocol.request.may_hold_history,
         shape=RequestShape(protocol.name, turns, notes, len(hidden), soft_because)
         if attempt or rewritten.leftover
