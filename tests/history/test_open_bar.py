@@ -80,6 +80,10 @@ def test_a_tag_orders_in_any_protocol_and_the_model_gets_it_back(
             ["water", "latte", "cola"],
         ),
         ('<proof_eat name="chili" kind="meal"/>', ["kinds:meal"]),
+        ('<proof_eat name="six dumplings"/>', ["dumplings"]),
+        ('<proof_drink name="virgin mojito" kind="cocktail"/>', ["kinds:soft"]),
+        ('<proof_drink name="無醇啤酒" kind="beer"/>', ["kinds:soft"]),
+        ('<proof_drink name="G&amp;T"/>', ["gin_tonic"]),
         ("<proof_drink name=whisky>", ["whisky"]),
         ("<proof_drink kind='spirit'  name = “whisky” mood=\"glad\" />", ["whisky"]),
         ('<proof_drink name="whisky/>', ["whisky"]),
@@ -114,6 +118,38 @@ def test_a_name_takes_the_cup_in_reach_so_a_placebo_stays_one(agent, provider, r
     assert (had(agent), state["alcohol"], state["offers"]) == (["water"], 0, [])
     reply("Strong stuff.")
     assert 'name="Water"' not in provider.last.text
+
+
+@pytest.mark.parametrize(
+    ("handed", "called", "attributes", "taken"),
+    [
+        ("birthday_cake", None, 'name="cake" kind="sweet"', "birthday_cake"),
+        ("hangover_soup", None, 'name="汤"', "hangover_soup"),
+        ("latte", None, 'name="咖啡"', "latte"),
+        ("white_wine", None, 'name="a glass of wine"', "white_wine"),
+        ("water", "茅台", 'name="白酒" kind="spirit"', "water"),
+        ("water", "茅台", 'kind="spirit"', "water"),
+        ("water", "Islay", 'name="whisky"', "water"),
+        ("water", "Whisky", 'name="Zorblax whisky" kind="spirit"', "water"),
+        ("white_wine", None, 'name="red wine"', "red_wine"),
+        ("long_island", None, 'name="tea"', "green_tea"),
+        ("beer", None, 'name="root beer" kind="soft"', "kinds:soft"),
+        ("whisky", None, 'kind="soft"', "kinds:soft"),
+    ],
+)
+def test_a_broader_or_fuller_name_means_the_handed_cup_if_it_is_of_that_sort(
+    agent, reply, handed, called, attributes, taken
+):
+    agent.hand(drinkId=handed, **({"name": called} if called else {}))
+    reply(f"Thank you. <proof_drink {attributes}/>")
+    assert had(agent) == [taken]
+
+
+@pytest.mark.parametrize("name", ["two sips of red wine", "两口红酒", "红酒两小口"])
+def test_sips_in_a_name_are_mouthfuls_and_not_glasses(agent, reply, name):
+    reply(f'Just a little. <proof_drink name="{name}"/>')
+    assert had(agent) == ["red_wine"]
+    assert agent.state()["cupInHand"]
 
 
 def test_a_sip_keeps_the_cup_for_the_next_tag(agent, reply):

@@ -76,7 +76,7 @@ def test_a_link_drunk_in_a_discarded_reply_can_be_answered_again_by_that_agent_a
     once = state(ctx, agent).lifetime_drinks
     ledger.withdraw(ctx, agent, [entry.seq for entry in ledger.tool_entries(ctx, agent, ctx.now())])
     assert state(ctx, agent).lifetime_drinks == 0
-    with pytest.raises(Refusal, match="already been drunk"):
+    with pytest.raises(Refusal, match="already been tasted"):
         links.drink_anonymously(ctx, link, "en")
     for _ in range(2):
         links.drink(ctx, agent, link, None, ())

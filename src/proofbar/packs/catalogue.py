@@ -6,7 +6,15 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from proofbar.packs.model import Item, Pack, Section
-from proofbar.packs.names import LONGEST_NAME, begins_with, endings_of, parts_of, phrases_in, search_key
+from proofbar.packs.names import (
+    LONGEST_NAME,
+    begins_with,
+    endings_of,
+    parts_of,
+    phrases_in,
+    says_no_alcohol,
+    search_key,
+)
 
 MENU: tuple[Section, ...] = ("drinks", "foods")
 _TO_DRINK: tuple[Section, ...] = ("drinks", "foods", "ingredients", "pantry")
@@ -23,6 +31,8 @@ class Found:
     count: int = 1
     """How many the words asked for, as in "two beers". It is not bounded."""
     iced: bool = False
+    sips: bool = False
+    """The count is of mouthfuls."""
 
 
 def find(pack: Pack, name: str, kind: str = "", *, eating: bool = False) -> Found | None:
@@ -39,13 +49,24 @@ def find(pack: Pack, name: str, kind: str = "", *, eating: bool = False) -> Foun
         found = _stand_in(pack, kind, eating) or found
     if found and not _is_ice(pack, found.item):
         return found
-    return _stand_in(pack, kind, eating) or _stand_in(pack, name, eating)
+    found = _stand_in(pack, kind, eating) or _stand_in(pack, name, eating)
+    if found and says_no_alcohol(name) and sort_of(pack, found.item) == "alcohol":
+        # A virgin mojito is a cocktail by kind.
+        return _stand_in(pack, "soft", eating)
+    return found
+
+
+def is_a(pack: Pack, item: Item, name: str) -> bool:
+    """Whether the name is a broader word for the item, as "cake" is for a birthday cake."""
+    said, entry = {search_key(phrase.name) for phrase in phrases_in(name)}, pack.entry(item)
+    names = (*entry.name.values(), *(alias for each in entry.aliases.values() for alias in each))
+    return any(search_key(ending) in said for each in names for ending in endings_of(each))
 
 
 def find_among(pack: Pack, name: str, sections: Sequence[Section]) -> Found | None:
     for phrase in phrases_in(name):
         if item := named(pack, phrase.name, sections):
-            return Found(item, phrase.count, phrase.iced)
+            return Found(item, phrase.count, phrase.iced, phrase.sips)
     return None
 
 
@@ -104,7 +125,7 @@ def _stand_in(pack: Pack, kind: str, eating: bool) -> Found | None:
         for id_, entry in kinds:
             aliases = (alias for each in entry.aliases.values() for alias in each)
             if search_key(phrase.name) in map(search_key, (id_, *entry.name.values(), *aliases)):
-                return Found(Item("kinds", id_), phrase.count, phrase.iced)
+                return Found(Item("kinds", id_), phrase.count, phrase.iced, phrase.sips)
     return None
 
 

@@ -41,6 +41,8 @@ _EXTRAS = (
     _PRAISE_ZH,
     _ICED,
 )
+_SIPS = re.compile(r"\b(?:sip|mouthful|bite|spoonful)s?\b|[口勺]")
+_NO_ALCOHOL = re.compile(r"\b(?:virgin|mock|non ?alc|alcohol free|zero proof)|[无脱]醇|[无零]酒精|不含酒")
 _IN_FRONT = [re.compile(rf"^(?:{extra}) ?") for extra in _EXTRAS]
 _BEHIND = [
     re.compile(rf" ?(?:{extra})$")
@@ -61,6 +63,8 @@ class Phrase:
     name: str
     count: int = 1
     iced: bool = False
+    sips: bool = False
+    """The count is of mouthfuls, as in "two sips of wine"."""
 
 
 def fold(name: str) -> str:
@@ -107,6 +111,10 @@ def begins_with(text: str, name: str) -> bool:
     return len(words) > len(start) and words[: len(start)] == start
 
 
+def says_no_alcohol(text: str) -> bool:
+    return bool(_NO_ALCOHOL.search(_words(text[:LONGEST_NAME])))
+
+
 def _split(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+|\S", _words(text[:LONGEST_NAME]))
 
@@ -135,5 +143,6 @@ def _shorter(phrase: Phrase) -> Phrase | None:
                 phrase.name[: found.start()] + phrase.name[found.end() :],
                 phrase.count * (_NUMBERS.get(number) or max(1, int(number))),
                 phrase.iced or bool(asked.get("iced")),
+                phrase.sips or bool(_SIPS.search(found[0])),
             )
     return None

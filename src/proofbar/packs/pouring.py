@@ -11,6 +11,7 @@ from proofbar.body.figures import Push
 from proofbar.packs import catalogue
 from proofbar.packs.catalogue import Found
 from proofbar.packs.model import Drink, Food, Ingredient, Item, Pack, Section, in_language
+from proofbar.packs.names import says_no_alcohol
 from proofbar.refusal import Refusal
 from proofbar.taste.figures import Method
 from proofbar.taste.glass import Glass
@@ -19,7 +20,6 @@ SMALLEST_MEASURE_ML = 0.01
 MOST_ICE_ML = 1000
 _OWN_ID = re.compile("[bcdfghjkmnpqrstvwxz]{12}")
 """The id of something that the owner saved. It is never shown, so an error must not quote it."""
-_OWNS_UP = re.compile(r"virgin|mock|non.?alc|alcohol.free|无醇|無醇|无酒精|無酒精|不含酒", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def as_named(pack: Pack, poured: Poured) -> Poured:
     cup, plain, item = poured.cup, not poured.glass.scents, None
     if cup.named_after:
         item = pack.item(cup.named_after.drink_id)
-    elif poured.named_by_owner and (plain or not cup.alcohol) and not _OWNS_UP.search(cup.name):
+    elif poured.named_by_owner and (plain or not cup.alcohol) and not says_no_alcohol(cup.name):
         # An invented name is taken for a claim only on a glass that is plain, or lacks the alcohol.
         hints = catalogue.hints(pack, cup.name, anywhere=plain)
         hint = next((each for each in hints if each.key != cup.drink_id), None)

@@ -248,8 +248,8 @@ def _check_unused(ctx: Context, link: Link) -> None:
     if link.claimed_by == _OWNER:
         raise Refusal(
             "link_expired",
-            "This cup was taken back. Ask for a new link.",
-            "这杯已经被收回了，请再要一条链接。",
+            "This was taken back. Ask for a new link.",
+            "这一份已经被收回了，请再要一条链接。",
         )
     if link.claimed_by:
         raise _used()
@@ -260,8 +260,8 @@ def _check_unused(ctx: Context, link: Link) -> None:
     if _was_swiped_away(ctx, link):
         raise Refusal(
             "link_expired",
-            "This cup went with a reply that was not kept. Go back to it and write on, and the cup returns.",
-            "倒这杯的那条回复被换掉了。切回那条回复，接着说句话，它就回来了。",
+            "This went with a reply that was not kept. Go back to that reply and write on, and it returns.",
+            "端来它的那条回复被换掉了。切回那条回复，接着说句话，它就回来了。",
         )
 
 
@@ -276,8 +276,8 @@ def _was_swiped_away(ctx: Context, link: Link) -> bool:
 def _used() -> Refusal:
     return Refusal(
         "link_used",
-        "This cup has already been drunk or declined. Ask for a new link.",
-        "这杯已经被喝掉或谢绝了，请再要一条链接。",
+        "This has already been tasted or declined. Ask for a new link.",
+        "这一份已经被尝过或谢绝了，请再要一条链接。",
     )
 
 

@@ -40,11 +40,13 @@ def take_back(ctx: Context, agent: Agent, offer_id: str) -> None:
         if offer_id in body.emptied or (held and held.taken):
             raise Refusal(
                 "already_tasted",
-                "That cup has been tasted, so it is too late to take it back.",
-                "这杯已经动过了，收不回来了。",
+                "That has been tasted, so it is too late to take it back.",
+                "已经动过了，收不回来了。",
             )
         if held is None:
-            raise Refusal("not_found", "No such cup is waiting.", "没有这杯，或者它已经不在桌上了。")
+            raise Refusal(
+                "not_found", "Nothing with that id is waiting.", "没有这一份，或者它已经不在桌上了。"
+            )
         book.record(TakenBack(book.now, offer_id), "owner", Story(drinking.poured_of(ctx, agent, offer_id)))
 
 

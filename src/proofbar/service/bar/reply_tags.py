@@ -57,6 +57,8 @@ class Menu:
         found = catalogue.find(self.pack, given.name, given.kind, eating=eating)
         # A count that is no number still meant less than all of it.
         mouths = 1 if given.mouths == 0 else given.mouths
+        if found and found.sips:
+            mouths = mouths or found.count
         kind = catalogue.find(self.pack, "", given.kind, eating=eating)
         choice = Choice(action, mouths, sort=kind.item.id if kind else "")
         if action != "pour" and (held := self._in_reach(given.name, found)):
@@ -69,7 +71,9 @@ class Menu:
         choice = replace(choice, item=found.item.key, name=name, iced=found.iced)
         if action == "pour":
             return replace(choice, mouths=None, cup=f"{self.nonce}{crc32(choice.item.encode()):x}")
-        return replace(choice, count=1 if mouths else min(found.count, MOST_SERVINGS))
+        # Six dumplings are one plate.
+        is_one = mouths or catalogue.sort_of(self.pack, found.item) == "food"
+        return replace(choice, count=1 if is_one else min(found.count, MOST_SERVINGS))
 
     def link_to(self, pour: Choice) -> str:
         text = filled(self.pack.words_in(self.agent.language).table.for_you, name=pour.name)
@@ -78,14 +82,27 @@ class Menu:
     def _in_reach(self, name: str, found: Found | None) -> Held | None:
         said = {search_key(phrase.name) for phrase in phrases_in(name)}
 
-        def is_meant(cup: Cup) -> bool:
-            if search_key(cup.name) in said or (found and found.item.key == _taken_for(cup)):
-                return True
-            # "whisky" means the cup that the owner called "Dad's old whisky", whatever is in it.
-            is_own_name = not catalogue.find(self.pack, cup.name)
-            return is_own_name and not said.isdisjoint(map(search_key, endings_of(cup.name)))
+        def is_named(cup: Cup) -> bool:
+            return search_key(cup.name) in said or bool(found and found.item.key == _taken_for(cup))
 
-        return next((held for held in reversed(self.cups) if is_meant(held.cup)), None)
+        def is_described(cup: Cup) -> bool:
+            if not catalogue.find(self.pack, cup.name) and said & {*map(search_key, endings_of(cup.name))}:
+                # "whisky" means the cup that the owner called "Dad's old whisky", whatever is in it.
+                return True
+            item = self.pack.item(_taken_for(cup) or "")
+            if not item or (
+                found and len({catalogue.sort_of(self.pack, each) for each in (item, found.item)}) > 1
+            ):
+                return False
+            # "Macallan whisky", which the catalogue lacks, means the whisky that was handed.
+            is_unknown = not found or found.item.section == "kinds"
+            is_narrower = is_unknown and search_key(cup.name) in map(search_key, endings_of(name))
+            return bool(found and not name) or is_narrower or catalogue.is_a(self.pack, item, name)
+
+        return next(
+            (held for fits in (is_named, is_described) for held in reversed(self.cups) if fits(held.cup)),
+            None,
+        )
 
 
 def showing(ctx: Context, agent: Agent, state: State, *, taught: bool, obeyed: bool) -> Showing | None:

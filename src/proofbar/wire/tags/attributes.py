@@ -1,5 +1,6 @@
 """The attributes of a tag such as <proof_drink name="tea"/>, read as forgivingly as models write them."""
 
+import html
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -53,4 +54,4 @@ def attributes_of(tag: str) -> Attributes:
     elif not values:
         # Attributes with none that is known, as in <proof_drink "tea"/> or <proof_drink item="tea"/>.
         values["name"] = re.sub(r"^<\w+\s*(?:\w+\s*=)?", "", inside).strip(f"\\ {_QUOTES}")
-    return Attributes(values.get("name", ""), values.get("kind", ""), mouths)
+    return Attributes(html.unescape(values.get("name", "")), values.get("kind", ""), mouths)
