@@ -7,10 +7,10 @@ from typing import Literal
 
 from proofbar.body.belief import LONGEST_DESCRIPTION, MOST_BELIEFS, Belief, belief_push, with_name
 from proofbar.body.cup import Cup
+from proofbar.body.drinking.mouthfuls import cannot_drink, settle
 from proofbar.body.events import Declined, Drank, Handed, Retuned
 from proofbar.body.figures import Constitution
 from proofbar.body.model import NEVER, Body, Held
-from proofbar.body.mouthfuls import cannot_drink, settle
 from proofbar.body.passing import advance
 
 MOST_OFFERS = 8

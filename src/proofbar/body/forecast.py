@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import log2
 
+from proofbar.body.drinking.mouthfuls import cannot_drink
 from proofbar.body.events import Event
 from proofbar.body.ledger import apply
 from proofbar.body.model import Body, Hangover
-from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import HOUR, advance, falls_to, hangover_after, memory_after
 from proofbar.body.state import State, state_at
 

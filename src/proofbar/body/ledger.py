@@ -8,13 +8,13 @@ from zlib import crc32
 from proofbar.body.axes import axes_of, character_of
 from proofbar.body.belief import imagined_contents
 from proofbar.body.cup import totals
+from proofbar.body.drinking.had import with_cup
+from proofbar.body.drinking.remedies import nursed
 from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned, Shown, TakenBack
 from proofbar.body.feelings import levels_of
 from proofbar.body.figures import Constitution
-from proofbar.body.had import with_cup
 from proofbar.body.model import Blackout, Body, Held, Intake, Level, Memory, Mishap, Sensation, reached
 from proofbar.body.passing import HOUR, MINUTE, advance, merged
-from proofbar.body.remedies import nursed
 
 MOST_CUPS_ON_BAR = 8
 _EMPTY_CUPS_REMEMBERED = 16

@@ -5,8 +5,8 @@ from dataclasses import fields, is_dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from proofbar.body.drinking.had import still_acting
 from proofbar.body.figures import Constitution
-from proofbar.body.had import still_acting
 from proofbar.body.model import Blackout, Body, Hangover, Memory, Pushes
 
 MINUTE = timedelta(minutes=1)

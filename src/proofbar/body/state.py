@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Literal
 
 from proofbar.body.axes import axes_of, character_of, felt_hangover, hangover_of, tolerance_of
+from proofbar.body.drinking.mouthfuls import cannot_drink
 from proofbar.body.feelings import alcohol_step, levels_of, sources_felt, wearing_off
 from proofbar.body.figures import Axis, Push
 from proofbar.body.model import Blackout, Body, Had, Held, Level, Mishap, Stage, reached
-from proofbar.body.mouthfuls import cannot_drink
 from proofbar.body.passing import advance
 
 _FELT_RELIEF = 0.15

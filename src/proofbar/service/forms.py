@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
@@ -93,7 +93,6 @@ def words_up_to(items: int) -> tuple[BeforeValidator, ...]:
 OneLine = BeforeValidator(_one_line)
 Folded = BeforeValidator(_folded)
 AsTyped = BeforeValidator(_as_typed)
-Number = Annotated[float, AsTyped]
 
 # pydantic's own wording for the rest is about mistakes that only a program makes.
 _CAUSES_EN = {
