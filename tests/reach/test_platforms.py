@@ -1,6 +1,8 @@
 """Zeabur, Render and Railway, as their variables and proxies make them look."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -91,6 +93,13 @@ def test_a_tunnels_https_address_does_not_excuse_plain_http_to_the_other_listene
     assert seen(settings, ("127.0.0.1", 2), peer="127.0.0.1") == ("unknown", False)
 
 
+@pytest.mark.usefixtures("on_render")
+def test_a_platforms_https_address_does_not_excuse_plain_http_that_goes_round_its_proxy(home):
+    settings = load_settings(home=home)
+    assert seen(settings, peer="2600::1") == ("2600::1", True)
+    assert seen(settings) == ("10.0.0.9", False)
+
+
 def test_until_the_key_is_set_nobody_signs_in_not_even_with_an_earlier_one(monkeypatch, home):
     with Bar(home, host="127.0.0.1") as bar:
         link = ok(bar.owner.post("/api/owner/link"))["url"]
@@ -132,6 +141,21 @@ def test_no_link_or_key_is_printed_even_if_the_log_is_a_terminal(home):
         assert ok(server.owner.get("/healthz", headers={"Host": "healthcheck.railway.app"}))
         assert "copy the value of" in server.client().get("/").text
     assert not any(secret in server.screen for secret in ("signin#", "█", server.owner_key))
+
+
+def test_a_container_with_a_terminal_keeps_the_link_out_of_its_log(home):
+    with AtTerminal(home, env={"PROOF_IN_CONTAINER": "true"}) as server:
+        server.wait_for("owner link|signin#")
+    assert "signin#" not in server.screen
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the image is Linux")
+def test_the_image_starts_though_part_of_its_data_folder_is_read_only(tmp_path):
+    for name, script in {"id": "echo 0", "find": "exit 1", "setpriv": "echo started"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    env = {"PATH": f"{tmp_path}:/usr/bin:/bin", "PROOF_HOME": str(tmp_path / "data")}
+    assert subprocess.check_output(["sh", ROOT / "deploy" / "proofbar"], env=env) == b"started\n"
 
 
 @pytest.mark.usefixtures("on_render")

@@ -4,12 +4,13 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 
 import pytest
 import segno
 
-from proofbar.cli.serving import tunnel
+from proofbar.cli.serving import keeper, tunnel
 from proofbar.refusal import Refusal
 from tests.support.bar import Venue, http_client, ok, refusal
 from tests.support.fronts.tunnels import Tunnels
@@ -90,6 +91,16 @@ def test_the_tunnel_ends_however_the_server_does(installed, home, how):
         server.process.send_signal(getattr(signal, how))
         eventually(lambda: not tunnels.is_running())
         assert "Traceback" not in server.screen and "no longer works" not in server.screen
+
+
+def test_the_tunnel_ends_when_its_keeper_is_stopped_along_with_the_server(installed):
+    tunnels = installed("tailscale")
+    command = [sys.executable, "-I", keeper.__file__, "tailscale", "funnel", "--https=443", "nowhere"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as kept:
+        next(line for line in kept.stdout if b"proxy" in line)
+        kept.terminate()
+        kept.wait()
+        eventually(lambda: not tunnels.is_running())
 
 
 def test_with_neither_program_it_says_how_to_get_one(installed, home):

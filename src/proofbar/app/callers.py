@@ -35,8 +35,9 @@ class Callers:
         """`tunnel` is the address of the listener that only the tunnel calls."""
         self._tunnel = tunnel
         self._trusts_last_hop = bool(settings.platform) and "trusted_proxies" not in settings.model_fields_set
-        # The owner's own proxy may end TLS without saying so. A tunnel's address proves no such proxy.
-        self._has_https_in_front = settings.url.startswith("https:") and tunnel is None
+        # The owner's own proxy may end TLS without saying so. A tunnel's or a platform's always says so.
+        has_own_proxy = tunnel is None and not self._trusts_last_hop
+        self._has_https_in_front = has_own_proxy and settings.url.startswith("https:")
 
     def identify(self, scope: Scope) -> None:
         """Put the real caller and scheme into `scope`, where every door reads them."""

@@ -28,9 +28,10 @@ def say_where(settings: Settings) -> None:
 
 def offer_sign_in(ctx: Context) -> None:
     # A link is as good as a key, so it goes to a person at a terminal and never into a log.
+    # Docker keeps whatever a container prints, even to a terminal.
     if ctx.settings.platform:
         _explain_platform(ctx, ctx.settings.platform.name)
-    elif sys.stdout.isatty():
+    elif sys.stdout.isatty() and not ctx.settings.in_container:
         link = owner.make_sign_in_link(ctx).url
         if ctx.settings.public_url:
             say("Scan this with your phone's camera to sign in:", "用手机相机扫这个码就能登录：")

@@ -32,6 +32,8 @@ def _end(child: subprocess.Popen[bytes]) -> None:
 
 
 def main(command: list[str]) -> None:
+    # Whoever stops the server by its name stops this process too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         child = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
     except OSError as error:
@@ -42,10 +44,13 @@ def main(command: list[str]) -> None:
         wait()
         is_over.set()
 
-    for wait in (child.wait, lambda: os.read(sys.stdin.fileno(), 1)):
-        threading.Thread(target=end_after, args=(wait,), daemon=True).start()
-    is_over.wait()
-    _end(child)
+    try:
+        for wait in (child.wait, lambda: os.read(sys.stdin.fileno(), 1)):
+            threading.Thread(target=end_after, args=(wait,), daemon=True).start()
+        is_over.wait()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        _end(child)
 
 
 if __name__ == "__main__":
