@@ -7,6 +7,7 @@ import contextlib
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -66,19 +67,28 @@ COMPONENTS = {
 }
 
 
+@contextlib.contextmanager
+def _one_at_a_time(name: str):
+    """Test workers ask for a component at the same moment. SQLite's file lock works on every system."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with contextlib.closing(sqlite3.connect(CACHE / f"{name}.lock", timeout=3600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
 def installed(name: str) -> Path:
     """The component's own folder: an npm prefix, or an environment."""
     component = COMPONENTS[name]
     folder = CACHE / f"{name}-{component.version}"
-    if not (folder / ".installed").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        (*first, last), pin = _INSTALLERS[component.installer]
-        python = program(component.python, "python") if component.python else sys.executable
-        for command in (*first, (*last, component.package + pin + component.version, *component.also)):
-            tool, *arguments = (word.format(folder=folder, python=python) for word in command)
-            subprocess.run([shutil.which(tool) or tool, *arguments], check=True, cwd=CACHE)
-        (folder / ".installed").touch()
+    with _one_at_a_time(name):
+        if not (folder / ".installed").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            (*first, last), pin = _INSTALLERS[component.installer]
+            python = program(component.python, "python") if component.python else sys.executable
+            for command in (*first, (*last, component.package + pin + component.version, *component.also)):
+                tool, *arguments = (word.format(folder=folder, python=python) for word in command)
+                subprocess.run([shutil.which(tool) or tool, *arguments], check=True, cwd=CACHE)
+            (folder / ".installed").touch()
     return folder
 
 
