@@ -87,7 +87,7 @@ def test_a_phone_follows_the_code_to_a_first_drink(home, tmp_path):
         server.sign_in_link()
         link = scan(server.qr_code(), tmp_path / "screen.pgm")
         assert link.startswith(f"http://192.168.1.20:{server.port}/signin#")
-        assert "docker0:  proofbar serve --lan 172.17.0.1" in server.screen
+        assert f"docker0:  proofbar serve --lan 172.17.0.1 --port {server.port}" in server.screen
 
         with chromium() as browser, Patron(browser, server) as patron:
             patron.page.goto(link)

@@ -54,6 +54,11 @@ def test_what_the_server_suggests_runs_in_a_new_terminal_in_any_folder(home, tmp
         assert ("uv run proofbar agent key" in refused) == (program != PYTHON)
 
 
+def test_the_command_for_a_phone_keeps_the_chosen_port(home):
+    with AtTerminal(home) as server:
+        assert server.wait_for(r"serve --lan.*(?=\n)") == f"serve --lan --port {server.port}"
+
+
 def test_a_chinese_code_page_loses_no_output_and_no_json(bar):
     bar.add_agent(name="小夜🍸")
     env = bar.env | {"PYTHONIOENCODING": "cp936", "PROOF_LANGUAGE": "zh"}

@@ -75,7 +75,7 @@ def command(
             settings = load_settings(
                 host="0.0.0.0", port=port, public_url=f"http://{found[0].ip}:{settings.port}"
             )
-            explain = partial(greeting.explain_lan, found)
+            explain = partial(greeting.explain_lan, settings, found)
         listener = held.enter_context(listen(settings))
         ctx = _open(held, settings)
         explain()

@@ -40,9 +40,10 @@ def offer_sign_in(ctx: Context) -> None:
             say("For another device, run: proofbar owner link", "要登录别的设备，请运行：proofbar owner link")
         else:
             say(f"Open this one-time link to sign in:\n  {link}", f"打开这个一次性链接就能登录：\n  {link}")
+            command = _lan_command(ctx.settings)
             say(
-                "For a phone, stop with Ctrl+C and run: proofbar serve --lan",
-                "想用手机的话，按 Ctrl+C 停止，再运行：proofbar serve --lan",
+                f"For a phone, stop with Ctrl+C and run: {command}",
+                f"想用手机的话，按 Ctrl+C 停止，再运行：{command}",
             )
     else:
         say(
@@ -68,7 +69,13 @@ def _explain_platform(ctx: Context, name: str) -> None:
         )
 
 
-def explain_lan(addresses: list[Address]) -> None:
+def _lan_command(settings: Settings, *address: str) -> str:
+    """Whoever chose another port probably found the usual one taken."""
+    is_usual = settings.port == Settings.model_fields["port"].default
+    return " ".join(("proofbar serve --lan", *address)) + ("" if is_usual else f" --port {settings.port}")
+
+
+def explain_lan(settings: Settings, addresses: list[Address]) -> None:
     say(
         "The phone must be on the same Wi-Fi, and a firewall that asks must be told to allow Python.\n"
         "This is plain HTTP: others on that network could read your chats and keys, so use it only at home.",
@@ -77,7 +84,7 @@ def explain_lan(addresses: list[Address]) -> None:
     )
     first, *others = addresses
     if others:
-        choices = "".join(f"\n  {each.adapter}:  proofbar serve --lan {each.ip}" for each in others)
+        choices = "".join(f"\n  {each.adapter}:  {_lan_command(settings, each.ip)}" for each in others)
         say(
             f"\nThis machine has several addresses, and {first.ip} ({first.adapter}) is in use. "
             f"If the phone cannot open it, stop with Ctrl+C and try another:{choices}",
