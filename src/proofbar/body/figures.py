@@ -158,7 +158,7 @@ class Thresholds:
     collapse: Drinks
     """From here, speech and thought go slack."""
     blackout_opens: Drinks
-    """Reaching this opens a blackout window."""
+    """Reaching this opens a blackout."""
     blackout_closes: Drinks
     """Falling below this closes it."""
     vomit: Drinks
@@ -221,7 +221,7 @@ class HangoverFigures:
 
 @dataclass(frozen=True)
 class Recovery:
-    """Hours after a blackout window closes at which memory comes back."""
+    """Hours after a blackout closes at which memory comes back."""
 
     outline: Hours
     """Roughly when it was, and what was drunk."""

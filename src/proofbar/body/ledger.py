@@ -138,21 +138,21 @@ def _sensations(body: Body, event: Drank) -> tuple[Sensation, ...]:
 
 
 def _blacked_out(body: Body, event: Drank) -> Body:
-    windows = body.blackouts
+    blackouts = body.blackouts
     if (
         body.constitution.blackouts
         and reached(body.alcohol, body.constitution.figures.thresholds.blackout_opens)
-        and all(window.closed_at for window in windows)
+        and all(blackout.closed_at for blackout in blackouts)
     ):
-        windows = (*windows, Blackout(f"{event.offer_id}@{event.at.timestamp():.0f}", body.at))
-    return replace(body, blackouts=_witnessed(windows, event.cup.name, sick="vomit" in event.happenings))
+        blackouts = (*blackouts, Blackout(f"{event.offer_id}@{event.at.timestamp():.0f}", body.at))
+    return replace(body, blackouts=_witnessed(blackouts, event.cup.name, sick="vomit" in event.happenings))
 
 
-def _witnessed(windows: tuple[Blackout, ...], cup_name: str, *, sick: bool) -> tuple[Blackout, ...]:
-    if not windows or (last := windows[-1]).closed_at:
-        return windows
+def _witnessed(blackouts: tuple[Blackout, ...], cup_name: str, *, sick: bool) -> tuple[Blackout, ...]:
+    if not blackouts or (last := blackouts[-1]).closed_at:
+        return blackouts
     cups = tuple(dict.fromkeys((*last.cups, cup_name)))[:_CUPS_IN_AN_OUTLINE]
-    return (*windows[:-1], replace(last, cups=cups, sick=last.sick or sick))
+    return (*blackouts[:-1], replace(last, cups=cups, sick=last.sick or sick))
 
 
 def _cup_raised(body: Body, event: Drank) -> Body:
@@ -189,11 +189,11 @@ def _retuned(body: Body, constitution: Constitution) -> Body:
     def known(amounts: dict[str, float]) -> dict[str, float]:
         return {name: amount for name, amount in amounts.items() if name in constitution.compounds}
 
-    def repaced(window: Blackout) -> Blackout:
-        if window.memory is None:
-            return window
-        times = (body.at + (at - body.at) * slower if at > body.at else at for at in astuple(window.memory))
-        return replace(window, memory=Memory(*times))
+    def repaced(blackout: Blackout) -> Blackout:
+        if blackout.memory is None:
+            return blackout
+        times = (body.at + (at - body.at) * slower if at > body.at else at for at in astuple(blackout.memory))
+        return replace(blackout, memory=Memory(*times))
 
     return replace(
         body,

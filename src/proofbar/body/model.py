@@ -66,7 +66,7 @@ class Hangover:
 
 @dataclass(frozen=True)
 class Memory:
-    """When a closed blackout window reaches each later stage."""
+    """When a closed blackout reaches each later stage."""
 
     outline_at: datetime
     fragments_at: datetime
@@ -75,7 +75,7 @@ class Memory:
 
 @dataclass(frozen=True)
 class Blackout:
-    """A window that is open or still recovering, with the facts that its outline gives."""
+    """A blackout that is open or still recovering, with the facts that its outline gives."""
 
     id: str
     opened_at: datetime

@@ -25,7 +25,7 @@ def advance(body: Body, now: datetime) -> Body:
     if now == body.at:
         return body
     cleared = body.constitution.cleared_per_hour * ((now - body.at) / HOUR)
-    alcohol, windows = max(0.0, body.alcohol - cleared), [*body.remembered, *_blackouts(body, now)]
+    alcohol, blackouts = max(0.0, body.alcohol - cleared), [*body.remembered, *_blackouts(body, now)]
     mixing = body.constitution.figures.crash.minutes * MINUTE
     later = replace(
         body,
@@ -42,9 +42,9 @@ def advance(body: Body, now: datetime) -> Body:
         intake=tuple(intake for intake in body.intake if now - intake.at <= mixing),
         queasy_until=body.queasy_until if body.queasy_until and now < body.queasy_until else None,
         hangovers=tuple(_hangovers(body, now, sober=not alcohol)),
-        blackouts=tuple(each for each in windows if not each.memory or now < each.memory.back_at),
+        blackouts=tuple(each for each in blackouts if not each.memory or now < each.memory.back_at),
         remembered=tuple(
-            each for each in windows if each.memory and now - _REMEMBERED_KEPT < each.memory.back_at <= now
+            each for each in blackouts if each.memory and now - _REMEMBERED_KEPT < each.memory.back_at <= now
         ),
         mishaps=tuple(mishap for mishap in body.mishaps if now - mishap.at < _MISHAPS_KEPT),
     )
@@ -128,10 +128,12 @@ def _hangovers(body: Body, now: datetime, *, sober: bool) -> Iterator[Hangover]:
 
 def _blackouts(body: Body, now: datetime) -> Iterator[Blackout]:
     closes_at = falls_to(body, body.constitution.figures.thresholds.blackout_closes)
-    for window in body.blackouts:
-        if window.memory is None and closes_at < now:
-            window = replace(window, closed_at=closes_at, memory=memory_after(closes_at, body.constitution))
-        yield window
+    for blackout in body.blackouts:
+        if blackout.memory is None and closes_at < now:
+            blackout = replace(
+                blackout, closed_at=closes_at, memory=memory_after(closes_at, body.constitution)
+            )
+        yield blackout
 
 
 def _shifted(value: Any, by: timedelta) -> Any:

@@ -44,7 +44,7 @@ def _mishaps(
 
 def _memories(state: State, told: Told, words: BodyWords) -> Iterator[tuple[str, str]]:
     """The blackouts that have just ended, and those that the chat knows of and that have ended since."""
-    lost = {window.id for window in state.blackouts}
-    for id_ in dict.fromkeys((*(window.id for window in state.remembered), *told.lost)):
+    lost = {blackout.id for blackout in state.blackouts}
+    for id_ in dict.fromkeys((*(blackout.id for blackout in state.remembered), *told.lost)):
         if id_ not in lost and (key := f"memory {id_}") not in told.events:
             yield key, words.states["remembered"]

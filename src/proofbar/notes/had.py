@@ -35,7 +35,7 @@ def sentences(state: State, words: BodyWords, *, food: bool) -> list[str]:
     of_the_kind = [had for had in state.had if (had.verb not in FROM_A_CUP) == food]
     # Last night's cups explain a hangover. Listed with today's, they would read as drunk just now.
     causes = [had for had in of_the_kind if not had.left_hangover] or of_the_kind
-    lost = {window.id for window in state.blackouts}
+    lost = {blackout.id for blackout in state.blackouts}
     known = [had for had in causes if had.blackout_id not in lost]
     if not known or not words.had.together:
         return []

@@ -94,7 +94,7 @@ def note_for(news: News, told: Told, attempt: int = 0, *, restate: bool = False)
         open_bar=bool(news.open_bar.key) if new_bar else None,
         outcome=news.outcome.key,
         events=tuple(events),
-        lost=tuple(window.id for window in state.blackouts),
+        lost=tuple(blackout.id for blackout in state.blackouts),
     )
     return Note(attempt, telling, words.marker, "\n".join(body), news.person.text, "\n".join(closing))
 

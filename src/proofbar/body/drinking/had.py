@@ -17,7 +17,7 @@ _NOTICED_SHARE = 0.5
 
 def with_cup(body: Body, event: Drank) -> tuple[Had, ...]:
     """`body` has swallowed the mouthfuls already. Cups of one name count together while any of them acts."""
-    hidden_by = next((window.id for window in body.blackouts if not window.closed_at), "")
+    hidden_by = next((blackout.id for blackout in body.blackouts if not blackout.closed_at), "")
     until = body.at + timedelta(minutes=max(_minutes_felt(body, event)))
     new = Had(
         event.cup.name, event.cup.verb, hidden_by, event.share, body.at, body.at, until, event.alcohol > 0

@@ -155,5 +155,5 @@ def _serving(cup: tuple[str, list[tuple[Entry, Body]]]) -> Serving:
         effect=last.story.effect or "",
         happenings=tuple(dict.fromkeys(each for drank in drunk for each in drank.happenings)),
         peak=max((body.alcohol for _, body in sips), default=0),
-        in_blackout=any(not window.closed_at for _, body in sips or steps for window in body.blackouts),
+        in_blackout=any(not blackout.closed_at for _, body in sips or steps for blackout in body.blackouts),
     )
