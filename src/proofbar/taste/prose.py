@@ -24,7 +24,9 @@ _PART = re.compile(r"\{(\w+)\}")
 # What is heard as an echo: a word of some weight, a sentence's first word, or two characters of a script
 # that has no spaces. Counting "the" would favour the same few wordings in every drink. Joins count too,
 # and so does 像, "like".
-_HEARD = re.compile(r"(?:^|(?<=\. )|\b(?=\w{4}))([^\W\u3040-\u9fff]+)|(像|;|, and)|(?=([\u3040-\u9fff]{2}))")
+_HEARD = re.compile(
+    r"(?:^|(?<=\. )|\b(?=\w{4}))([^\W\u3040-\u9fff]+)|(像|;|\band\b)|(?=([\u3040-\u9fff]{2}))"
+)
 
 
 @dataclass(frozen=True)

@@ -161,7 +161,7 @@ def refuse_if_taken(pack: Pack, name: str, drink_id: str) -> None:
         raise Refusal(
             "conflict",
             f"“{name}” already orders “{in_language(taken, 'en')}”. One of the two needs another name.",
-            f"“{name}”这个名字已经属于“{in_language(taken, 'zh')}”，两杯里得有一杯改名。",
+            f"“{name}”这个名字已经属于“{in_language(taken, 'zh')}”，得有一个改名。",
             field="name",
         )
 

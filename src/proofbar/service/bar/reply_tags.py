@@ -17,7 +17,7 @@ from proofbar.body.state import State, state_at
 from proofbar.history.parse.letters import letters_of
 from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs import catalogue, pouring
-from proofbar.packs.catalogue import Found
+from proofbar.packs.catalogue import Found, sort_of
 from proofbar.packs.model import Pack, in_language
 from proofbar.packs.names import endings_of, phrases_in, search_key
 from proofbar.service.bar import drinking, ledger, links, menu, treats
@@ -72,7 +72,7 @@ class Menu:
         if action == "pour":
             return replace(choice, mouths=None, cup=f"{self.nonce}{crc32(choice.item.encode()):x}")
         # Six dumplings are one plate.
-        is_one = mouths or catalogue.sort_of(self.pack, found.item) == "food"
+        is_one = mouths or sort_of(self.pack, found.item) == "food"
         return replace(choice, count=1 if is_one else min(found.count, MOST_SERVINGS))
 
     def link_to(self, pour: Choice) -> str:
@@ -90,9 +90,7 @@ class Menu:
                 # "whisky" means the cup that the owner called "Dad's old whisky", whatever is in it.
                 return True
             item = self.pack.item(_taken_for(cup) or "")
-            if not item or (
-                found and len({catalogue.sort_of(self.pack, each) for each in (item, found.item)}) > 1
-            ):
+            if not item or (found and sort_of(self.pack, item) != sort_of(self.pack, found.item)):
                 return False
             # "Macallan whisky", which the catalogue lacks, means the whisky that was handed.
             is_unknown = not found or found.item.section == "kinds"
