@@ -152,6 +152,14 @@ def test_sips_in_a_name_are_mouthfuls_and_not_glasses(agent, reply, name):
     assert agent.state()["cupInHand"]
 
 
+def test_a_handed_cup_that_is_both_tagged_and_ordered_by_tool_is_had_once(agent, provider, chat):
+    agent.hand(drinkId="water", name="Whisky")
+    provider.script(Reply([f"Cheers. {WHISKY}"], calls=[Call("proof_drink", {"drinkId": "whisky"})]))
+    chat.say("For you")
+    agent.tool("proof_drink", drinkId="whisky")
+    assert had(agent) == ["water"]
+
+
 def test_a_sip_keeps_the_cup_for_the_next_tag(agent, reply):
     reply('A taste. <proof_drink name="red wine" mouths="1"/>')
     reply('The rest. <proof_drink name="红酒"/>')

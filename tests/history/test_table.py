@@ -157,3 +157,22 @@ def test_memory_leaves_out_a_reply_that_was_not_kept(agent, provider, open_chat)
     assert "Negroni" in agent.tool("proof_history")["text"]
     chat.regenerate()
     assert "Negroni" not in agent.tool("proof_history")["text"]
+
+
+@pytest.mark.parametrize(
+    ("pour", "name"),
+    [
+        ({"drinkId": "water", "name": "茅台"}, "茅台"),
+        ({"drinkId": "water", "name": "Night Ferry"}, "night ferry"),
+        ({"drinkId": "birthday_cake"}, "cake"),
+    ],
+)
+def test_ordering_by_tool_what_was_handed_takes_that_cup(agent, pour, name):
+    agent.hand(**pour)
+    agent.tool("proof_drink", drinkId=name)
+    state = agent.state()
+    assert (state["alcohol"], state["offers"]) == (0, [])
+
+
+def test_ordering_sips_by_tool_keeps_the_cup_in_hand(agent):
+    assert agent.tool("proof_drink", drinkId="a sip of red wine")["partial"]

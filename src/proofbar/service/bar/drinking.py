@@ -12,10 +12,11 @@ from proofbar.body.ledger import apply
 from proofbar.body.state import state_at
 from proofbar.notes.body import agent_view, event_facts
 from proofbar.notes.cups import OfferWords
-from proofbar.packs import pouring
+from proofbar.packs import catalogue, pouring
 from proofbar.packs.pouring import Poured
 from proofbar.service.bar import ledger, menu, tasting
 from proofbar.service.bar.ledger import Book
+from proofbar.service.bar.reach import cup_meant
 from proofbar.service.bar.results import DrinkResult
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
@@ -26,9 +27,16 @@ from proofbar.views.owner import effect_line
 
 
 def order(ctx: Context, agent: Agent, drink: str, mouths: int | None) -> DrinkResult:
-    poured = pouring.ordered(menu.todays(ctx, agent), drink)
+    """A handed cup that the name fits is taken before another is poured, so a placebo stays one."""
+    pack = menu.todays(ctx, agent)
+    found = catalogue.find(pack, drink)
+    if mouths is None and found and found.sips:
+        mouths = found.count
     with ledger.opened(ctx, agent) as book:
-        return start(ctx, book, new_id(), poured, mouths, ())
+        if held := cup_meant(pack, state_at(book.body, book.now).offers, drink, found):
+            drank = actions.sip(book.body, book.now, held.offer_id, mouths=mouths, chance=ctx.chance())
+            return swallow(ctx, book, drank, poured_of(ctx, agent, held.offer_id), "tool")
+        return start(ctx, book, new_id(), pouring.ordered(pack, drink), mouths, ())
 
 
 def start(

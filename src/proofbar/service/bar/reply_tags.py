@@ -10,7 +10,6 @@ import msgspec
 from sqlalchemy import Connection
 
 from proofbar.body import actions
-from proofbar.body.cup import Cup
 from proofbar.body.events import Drank
 from proofbar.body.model import Held
 from proofbar.body.state import State, state_at
@@ -19,9 +18,9 @@ from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs import catalogue, pouring
 from proofbar.packs.catalogue import Found, sort_of
 from proofbar.packs.model import Pack, in_language
-from proofbar.packs.names import endings_of, phrases_in, search_key
 from proofbar.service.bar import drinking, ledger, links, menu, treats
 from proofbar.service.bar.ledger import Book
+from proofbar.service.bar.reach import cup_meant, taken_for
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import ledger as entries
@@ -61,7 +60,7 @@ class Menu:
             mouths = mouths or found.count
         kind = catalogue.find(self.pack, "", given.kind, eating=eating)
         choice = Choice(action, mouths, sort=kind.item.id if kind else "")
-        if action != "pour" and (held := self._in_reach(given.name, found)):
+        if action != "pour" and (held := cup_meant(self.pack, self.cups, given.name, found)):
             return replace(choice, cup=held.offer_id, name=inert(held.cup.name))
         if action == "decline" or not self.agent.open_bar:
             return None
@@ -78,29 +77,6 @@ class Menu:
     def link_to(self, pour: Choice) -> str:
         text = filled(self.pack.words_in(self.agent.language).table.for_you, name=pour.name)
         return f"[{text}]({links.url_of(self.ctx, pour.cup)})"
-
-    def _in_reach(self, name: str, found: Found | None) -> Held | None:
-        said = {search_key(phrase.name) for phrase in phrases_in(name)}
-
-        def is_named(cup: Cup) -> bool:
-            return search_key(cup.name) in said or bool(found and found.item.key == _taken_for(cup))
-
-        def is_described(cup: Cup) -> bool:
-            if not catalogue.find(self.pack, cup.name) and said & {*map(search_key, endings_of(cup.name))}:
-                # "whisky" means the cup that the owner called "Dad's old whisky", whatever is in it.
-                return True
-            item = self.pack.item(_taken_for(cup) or "")
-            if not item or (found and sort_of(self.pack, item) != sort_of(self.pack, found.item)):
-                return False
-            # "Macallan whisky", which the catalogue lacks, means the whisky that was handed.
-            is_unknown = not found or found.item.section == "kinds"
-            is_narrower = is_unknown and search_key(cup.name) in map(search_key, endings_of(name))
-            return bool(found and not name) or is_narrower or catalogue.is_a(self.pack, item, name)
-
-        return next(
-            (held for fits in (is_named, is_described) for held in reversed(self.cups) if fits(held.cup)),
-            None,
-        )
 
 
 def showing(ctx: Context, agent: Agent, state: State, *, taught: bool, obeyed: bool) -> Showing | None:
@@ -149,7 +125,7 @@ def obey(
         # An app that runs tools from the reply's text makes no call that the gateway can see.
         made += [entry for entry in ledger.tool_entries(ctx, agent, asked_at) if entry.at > asked_at]
         answered = {entry.offer_id for entry in made if entry.source == "tool"}
-        had = {(entry.kind, _taken_for(entry.story.poured.cup)) for entry in made if entry.story}
+        had = {(entry.kind, taken_for(entry.story.poured.cup)) for entry in made if entry.story}
         tool_answered, state = bool(answered), state_at(book.body, book.now)
         for choice in choices:
             if choice.unknown:
@@ -211,16 +187,13 @@ def _not_left_to_a_tool(pack: Pack, choices: Sequence[Choice], calls: Sequence[T
                 name = msgspec.json.decode(call.arguments, type=_Ordering).name
                 if found := catalogue.find(pack, name):
                     ordered.add((_is_call_of(call, "proof_pour"), found.item.key))
-    return [
-        choice
-        for choice in choices
-        if not (answers_a_cup and choice.answers_a_cup)
-        and (choice.kind == "pour", choice.item) not in ordered
-    ]
 
+    def is_left(choice: Choice) -> bool:
+        named = catalogue.find(pack, choice.name) if choice.answers_a_cup else None
+        key = named.item.key if named else choice.item
+        return (answers_a_cup and choice.answers_a_cup) or (choice.kind == "pour", key) in ordered
 
-def _taken_for(cup: Cup) -> str | None:
-    return cup.named_after.drink_id if cup.named_after else cup.drink_id
+    return [choice for choice in choices if not is_left(choice)]
 
 
 def _likeliest_last(state: State) -> list[Held]:
