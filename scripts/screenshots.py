@@ -39,6 +39,8 @@ def scenes(patron, provider):
     exchange(patron, provider, 0)
     bar.clock.advance(minutes=6)
     exchange(patron, provider, 1)
+    for fold in patron.page.locator(".aside summary").all():
+        fold.click()
     yield "chat"
     drink_on(agent, "whisky", "long_island", "martini", "old_fashioned", "baijiu")
     exchange(patron, provider, 2)
