@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from proofbar.history.parse.texts import Line, Reader, ReplyText
+from proofbar.history.parse.texts import Line, Reader, ReplyText, as_one_text
 from proofbar.wire.requests import Item
 
 PERSONS_KINDS = ("words", "quote", "file")
@@ -108,7 +108,7 @@ def _read(items: Sequence[Item], reader: Reader, place: int, asked: list[int], a
         if item.calls:
             calls += map(reader.fingerprinter.exact, filter(None, item.calls))
         if item.texts and item.role == "assistant":
-            replies.append(reader.reply("".join(item.texts)))
+            replies.append(reader.reply(as_one_text(item.texts)))
     return Exchange(place, asked, answer, message, replies, calls)
 
 

@@ -1,7 +1,7 @@
 """A text as fingerprinted lines and clauses. Each text is read once, however often it is sent again."""
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ _LONGEST_SEARCHED = 1000
 """A longer run of letters with no punctuation is data, such as a picture."""
 _NEXT_SPEAKER = re.compile(r" (?=[A-Z]\w{0,15}: |\w{1,6}：)")
 """A chat that is copied onto one line has only a space before each name."""
+_NAMED = re.compile(r"[^\s:<>][^\n:<>]{0,23}: ")
 _MEMO_CHARACTERS = 3_000_000
 """How much text is remembered as read. The results take a few bytes for each character."""
 
@@ -155,3 +156,8 @@ class Reader:
         letters, words = words_in(clause)
         windows = (letters[at : at + INNER] for at, _, _ in words if at + INNER <= len(letters))
         return tuple(self.fingerprinter.of(b"from " + window) for window in windows)
+
+
+def as_one_text(blocks: Sequence[str]) -> str:
+    """A reply's blocks run on, but in a group chat each speaker's block starts a line of its own."""
+    return "".join([f"\n\n{text}" if at and _NAMED.match(text) else text for at, text in enumerate(blocks)])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from proofbar.history.match.matcher import Match
-from proofbar.history.parse.texts import Reader
+from proofbar.history.parse.texts import Reader, as_one_text
 from proofbar.wire.tags import Marks, restore_tags
 
 _NEXT_SPEAKER = re.compile(r"\n\n(?=[^\s:<>][^\n:<>]{0,23}: )")
@@ -12,7 +12,7 @@ _NEXT_SPEAKER = re.compile(r"\n\n(?=[^\s:<>][^\n:<>]{0,23}: )")
 
 def retagged(texts: Sequence[str], marks: Mapping[int, Marks], match: Match, reader: Reader) -> list[str]:
     """`marks` are those of the exchange's visible attempts, by reply."""
-    reply = reader.reply("".join(texts)).exact
+    reply = reader.reply(as_one_text(texts)).exact
     if reply in marks:
         return restore_tags(texts, marks[reply])
     # A group chat's replies share one message, as blocks or as paragraphs that start with a name.
