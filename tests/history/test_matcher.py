@@ -184,3 +184,12 @@ def test_a_hidden_clause_is_masked_inside_a_longer_one(secret, copy, masked):
     evening = Evening().say(secret, "Then I shall come and visit.", hidden=True)
     sent = evening.sent([{"role": "system", "content": copy}, *messages_of("Hello")])
     assert sent[0]["content"] == (masked or copy)
+
+
+def test_two_messages_that_got_one_stock_reply_are_one_exchange(evening):
+    evening.say("ok", "Mm.")
+    asked = [*messages_of(*evening.texts, "I sold the boat"), *messages_of("Do not tell")]
+    chat = evening.chat(asked, NIGHT)
+    evening.records.add(record_reply(new_attempt(chat, 4), Reply("complete", ("Mm.",)), chat.matcher.reader))
+    sent = evening.sent([*asked, {"role": "assistant", "content": "Mm."}, *messages_of("Morning")])
+    assert [message["content"] for message in sent[:-1]] == evening.texts

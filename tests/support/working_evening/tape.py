@@ -15,6 +15,12 @@ from tests.support.working_evening.scene import COMPACTING, SECOND_SECRET, SECRE
 TAPES = Path(__file__).with_name("tapes")
 _HEADERS = (*CONVERSATION_HEADERS, *SUB_AGENT_HEADERS, "anthropic-version")
 _FIELDS = ("model", "stream", "max_tokens", "system", "output_config", "response_format", "text")
+_AROUND_HERMES_COPIES = (
+    *("TURNS TO SUMMARIZE:\n", "\n\nUse this exact structure:"),
+    *("NEW TURNS TO INCORPORATE:\n", "\n\nUpdate the summary using this exact structure."),
+    *('FOCUS TOPIC: "Recent user focus:', "use [REDACTED]."),
+    *("User asked (deterministic, from compacted turns):", "after this summary win."),
+)
 _SHORT = 160
 _LINK = re.compile(r"http://127\.0\.0\.1:\d+/drink#\w+")
 _STAND_IN = "http://bar.test/drink#token"
@@ -52,8 +58,8 @@ def write(host, steps):
 def _signs():
     """Finds all that the gateway and the scene look for in a host's own wording."""
     apps = builtin_pack().apps
-    spans = (*apps.wrappers.values(), *apps.echoes.values(), *apps.transcripts.values())
-    ends = [end for span in spans for end in (span.opens, span.closes) if len(end) > 2]
+    ends = [end for each in apps.wrappers.values() for end in (each.opens, each.closes) if len(end) > 2]
+    ends += _AROUND_HERMES_COPIES
     signs = [*ends, *(prompt.text for prompt in apps.side_prompts.values()), *COMPACTING.values(), SUMMARY]
     longest_first = map(re.escape, sorted(signs, key=len, reverse=True))
     said = rf"^(?=.{{0,{_SHORT}}}$).*(?:{SECRET}|{SECOND_SECRET}).*"

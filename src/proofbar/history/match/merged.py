@@ -37,8 +37,14 @@ def separate_messages(
     if len(words) < 2:
         return [exchange]
 
+    here = set(message_keys(words))
+    if owner is None and not is_open:
+        # Its reply names nobody, so its message is the longest recorded one that it ends in.
+        ending = records.under(records.by_message, message_keys(words[-1:]))
+        whole = [each for each in ending if here.issuperset(records.persons_lines(each))]
+        owner = max(whole, key=lambda each: len(each.user_lines), default=None)
     own = _own_start(words, owner, records, is_first=exchange.place == 0)
-    last, here = words[own], set(message_keys(words))
+    last = words[own]
     last_text = [span for span in words if (span.item, span.part) == (last.item, last.part)]
 
     def is_repeat(first: Span, second: Span) -> bool:
