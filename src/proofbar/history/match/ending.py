@@ -132,7 +132,7 @@ def _same_words(matcher: Matcher, ending: Ending, present: set[int], now: dateti
         if records.is_leaf(attempt) and abs(now - attempt.at) < SWIPE_TIME and is_same_chat(matcher, attempt):
             # The exchanges just before it were deleted, or nothing is known to come before it.
             ancestors = (each.turn for each in records.ancestors(attempt))
-            if parent.turn in ancestors if parent else attempt.before == ending.before:
+            if parent.turn in ancestors if parent else (attempt.parent, attempt.before) == (0, ending.before):
                 return attempt
     return None
 
