@@ -57,20 +57,22 @@ def test_signed_reasoning_is_removed_and_plain_reasoning_stays():
         "tool_calls": [call | {"extra_content": {"google": {"thought_signature": "s"}}}],
     }
     assert [
-        item.sealed
+        item.has_signed_reasoning
         for item in read_request(
             PROTOCOLS["chat"].request, json.dumps({"messages": [plain, signed]}).encode()
         ).items
     ] == [False, True]
-    assert json.loads(edited("chat", {"messages": [signed]}, {0: Edit(unseal=True)}))["messages"] == [plain]
+    assert json.loads(edited("chat", {"messages": [signed]}, {0: Edit(drop_reasoning=True)}))["messages"] == [
+        plain
+    ]
 
 
 def test_an_item_loses_its_id_with_the_reasoning_that_it_came_with():
     reply = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Hi"}]}
     body = {"input": [{"type": "reasoning", "id": "rs_1", "content": None}, reply | {"id": "msg_1"}]}
-    assert json.loads(edited("responses", body, {0: Edit(unseal=True), 1: Edit(unseal=True)}))["input"] == [
-        reply
-    ]
+    assert json.loads(
+        edited("responses", body, {0: Edit(drop_reasoning=True), 1: Edit(drop_reasoning=True)})
+    )["input"] == [reply]
 
 
 def test_human_messages_that_a_cut_brings_together_become_one():

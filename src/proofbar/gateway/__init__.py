@@ -12,7 +12,7 @@ from proofbar.gateway.caller import Caller
 from proofbar.gateway.exchange import Exchange, Shared
 from proofbar.gateway.headers import preflight
 from proofbar.service.runtime.context import Context
-from proofbar.service.upstream.calls import Line
+from proofbar.service.upstream.calls import Connections
 
 _THREADS = 8
 _FAREWELL_SECONDS = 3
@@ -27,14 +27,16 @@ class Gateway:
     async def lifespan(self) -> AsyncIterator[None]:
         # Threads of its own, so that no other door's slow work can queue ahead of a chat.
         pools = [ThreadPoolExecutor(size, "gateway") for size in (_THREADS, 1)]
-        self._shared = shared = Shared(self._ctx, Line(), Budget(), *pools)
+        self._shared = shared = Shared(self._ctx, Connections(), Budget(), *pools)
         try:
             yield
         finally:
             # The server has just cancelled these. They still owe their clients an error.
             if self._open:
                 await asyncio.wait(self._open, timeout=_FAREWELL_SECONDS)
-            await asyncio.gather(shared.line.close(), *(asyncio.to_thread(pool.shutdown) for pool in pools))
+            await asyncio.gather(
+                shared.connections.close(), *(asyncio.to_thread(pool.shutdown) for pool in pools)
+            )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = Caller(scope, receive, send)

@@ -51,7 +51,7 @@ _REPLACED = (b"content-type", b"location")
 @dataclass(frozen=True)
 class Shared:
     ctx: Context
-    line: calls.Line
+    connections: calls.Connections
     budget: Budget
     threads: Executor
     large_thread: Executor
@@ -204,7 +204,9 @@ class Exchange:
             body = outgoing.body
             self._claim.shrink(0)
         outgoing.body = b""
-        return await self._shared.line.send(self._caller.method, outgoing.url, outgoing.headers.items(), body)
+        return await self._shared.connections.send(
+            self._caller.method, outgoing.url, outgoing.headers.items(), body
+        )
 
     async def _in_parts(self, body: memoryview, silent: Callable[[], Refusal]) -> AsyncIterator[bytes]:
         for start in range(0, len(body), FREE_BYTES):

@@ -150,8 +150,8 @@ def _output_items(request, reply):
         steps += [("reasoning_summary_text.delta", at | {"delta": piece}) for piece in slices(reply.thinking)]
         steps += [("reasoning_summary_text.done", at | {"text": reply.thinking})]
         steps += [("reasoning_summary_part.done", at | {"part": part})]
-        sealed = {"summary": [part], "encrypted_content": signature(request.entries, reply.thinking)}
-        yield start | sealed, start, steps
+        signed = {"summary": [part], "encrypted_content": signature(request.entries, reply.thinking)}
+        yield start | signed, start, steps
     if reply.deltas:
         part, at = (
             {"type": "output_text", "text": "".join(reply.deltas), "annotations": []},

@@ -152,7 +152,7 @@ class Walk:
             self.unowned += staying
             spans = [span for span in spans if span not in staying]
         else:
-            edit.drop, edit.unseal = edit.drop or not share.span, True
+            edit.drop, edit.drop_reasoning = edit.drop or not share.span, True
         self._lose(share.item, share.attempt)
         for span in spans:
             self._cut(span, share.attempt, is_reply=item.role == "assistant")

@@ -64,7 +64,7 @@ def rewrite(chat: Chat, plan: Plan) -> Rewritten:
     edits = changes.edits()
     if as_agent:
         _restore_tags(chat, matches, edits)
-    view = _unseal(chat, matches, plan, changes, edits)
+    view = _drop_stale_reasoning(chat, matches, plan, changes, edits)
     if chat.transcript:
         edits = outside(chat.transcript, chat.request.items, edits)
     lost, seen = walk.lost + copies.lost, copies.seen
@@ -105,21 +105,23 @@ def _restore_tags(chat: Chat, matches: list[Match], edits: dict[int, Edit]) -> N
             edits.setdefault(index, Edit()).texts |= changed
 
 
-def _unseal(chat: Chat, matches: list[Match], plan: Plan, changes: Changes, edits: dict[int, Edit]) -> int:
+def _drop_stale_reasoning(
+    chat: Chat, matches: list[Match], plan: Plan, changes: Changes, edits: dict[int, Edit]
+) -> int:
     """Take out reasoning that was signed under another view of the history. Gives this request's view."""
-    of, view, unsealing = chat.matcher.reader.fingerprinter.of, 0, False
+    of, view, dropping = chat.matcher.reader.fingerprinter.of, 0, False
     written = sorted(changes.written, key=lambda each: each[0])[::-1]
-    sealed = any(item.sealed for item in chat.items)
-    owners = dict(_answer_owners(matches)) if sealed else {}
-    for index, item in enumerate(chat.items) if sealed else ():
+    any_signed = any(item.has_signed_reasoning for item in chat.items)
+    owners = dict(_answer_owners(matches)) if any_signed else {}
+    for index, item in enumerate(chat.items) if any_signed else ():
         while written and written[-1][0] < index:
             view = mix(view, of(written.pop()[1].encode(errors="surrogatepass")))
         if item.role != "assistant":
-            unsealing = False
-        elif item.sealed or unsealing:
-            unsealing = _is_stale(owners.get(index), view, chat, plan)
-            if unsealing:
-                edits.setdefault(index, Edit()).unseal = True
+            dropping = False
+        elif item.has_signed_reasoning or dropping:
+            dropping = _is_stale(owners.get(index), view, chat, plan)
+            if dropping:
+                edits.setdefault(index, Edit()).drop_reasoning = True
     for _, text in reversed(written):
         view = mix(view, of(text.encode(errors="surrogatepass")))
     return view

@@ -27,7 +27,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 NO_ROUTE = (404, 405)
 
 
-class Line:
+class Connections:
     """Connections to providers, with none of a browser's habits: no cookies, redirects or retries."""
 
     def __init__(self) -> None:
@@ -120,11 +120,11 @@ async def ask(
     headers = {"content-type": "application/json", "user-agent": "proofbar"}
     # As for an app that sends a bearer, which is all that some relays take.
     headers |= protocol.key_headers(key, {"authorization": ""}) if key else {}
-    line, content = Line(), bytearray()
+    connections, content = Connections(), bytearray()
     try:
         async with asyncio.timeout(seconds):
             method, data = ("POST", json.dumps(body).encode()) if body else ("GET", b"")
-            async with await line.send(method, url, headers.items(), data) as answer:
+            async with await connections.send(method, url, headers.items(), data) as answer:
                 refuse_redirect(answer)
                 async for chunk in answer.content.iter_any():
                     content += chunk
@@ -135,7 +135,7 @@ async def ask(
     except TimeoutError:
         raise failures.silent(url, seconds) from None
     finally:
-        await line.close()
+        await connections.close()
     text = without_key(bytes(content), key)
     try:
         return answer.status, json.loads(text)

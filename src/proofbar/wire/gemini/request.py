@@ -136,7 +136,7 @@ class GeminiFormat(RequestFormat):
             item.files = [sample_of(given) for given, part in parts if part.kind == "file"]
             calls = [(part.call.name, _id_of(part.call)) for _, part in parts if part.call]
             item.calls = [id_ for _, id_ in calls]
-            item.sealed = any(part.is_signed or part.thought for _, part in parts)
+            item.has_signed_reasoning = any(part.is_signed or part.thought for _, part in parts)
             for name, id_ in calls:
                 waiting[name].append(id_)
             items.append(item)
@@ -180,11 +180,11 @@ def _edited(parts: list[tuple[Raw, _Part]], edit: Edit) -> list[Raw]:
         if (
             text == ""
             or (kind == "file" and number in edit.dropped_files)
-            or (kind == "thought" and edit.unseal)
+            or (kind == "thought" and edit.drop_reasoning)
         ):
             continue
         fields = read_fields(given) | ({"text": raw(text)} if text else {})
-        kept.append(raw(without(fields, _SIGNATURES if edit.unseal else ())))
+        kept.append(raw(without(fields, _SIGNATURES if edit.drop_reasoning else ())))
     return kept + ([raw({"text": edit.added})] if edit.added else [])
 
 

@@ -55,7 +55,7 @@ def _is_signed(extra_content: Raw) -> bool:
     return b"thought_signature" in bytes(extra_content)
 
 
-def _unsealed(message: Mapping[str, Raw], *, has_calls: bool) -> Fields:
+def _without_reasoning(message: Mapping[str, Raw], *, has_calls: bool) -> Fields:
     fields = without(message, _SEALS)
     if has_calls:
         fields["tool_calls"] = raw(
@@ -78,10 +78,12 @@ class ChatFormat(content.ContentFormat):
             else:
                 if message.tool_calls:
                     item.calls = [call.id or "" for call in message.tool_calls]
-                    item.sealed = any(_is_signed(call.extra_content) for call in message.tool_calls)
+                    item.has_signed_reasoning = any(
+                        _is_signed(call.extra_content) for call in message.tool_calls
+                    )
                 if message.reasoning_details or message.thinking_blocks or message.extra_content:
-                    item.sealed |= bool(message.reasoning_details or message.thinking_blocks)
-                    item.sealed |= _is_signed(message.extra_content)
+                    item.has_signed_reasoning |= bool(message.reasoning_details or message.thinking_blocks)
+                    item.has_signed_reasoning |= _is_signed(message.extra_content)
                 content.fill(item, message.content)
             items.append(item)
         return items
@@ -89,8 +91,8 @@ class ChatFormat(content.ContentFormat):
     def rewrite(self, message: Raw, edits: Sequence[tuple[Item, Edit]]) -> Raw | None:
         ((item, edit),) = edits
         fields = read_fields(message)
-        if edit.unseal:
-            fields = _unsealed(fields, has_calls="tool_calls" in fields and bool(item.calls))
+        if edit.drop_reasoning:
+            fields = _without_reasoning(fields, has_calls="tool_calls" in fields and bool(item.calls))
         has_content = content.rewrite(fields, edit, self.text_type)
         return raw(fields) if has_content or item.calls else None
 

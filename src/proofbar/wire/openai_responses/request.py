@@ -44,11 +44,13 @@ def _item(at: int, given: _Input) -> Item:
         return content.fill(Item(at, _ROLES.get(given.role, "assistant")), given.content)
     kind = given.type or ""
     role: Role = "tool" if kind.endswith(("_output", "_response")) else "assistant"
-    return Item(at, role, calls=(given.call_id,) if given.call_id else (), sealed=kind == "reasoning")
+    return Item(
+        at, role, calls=(given.call_id,) if given.call_id else (), has_signed_reasoning=kind == "reasoning"
+    )
 
 
 def _has_held_items(history: Raw, items: Sequence[Item]) -> bool:
-    if all(item.texts or item.calls or item.sealed for item in items):
+    if all(item.texts or item.calls or item.has_signed_reasoning for item in items):
         return False
     kinds = _read_kinds(history)
     return any(kind.type in (*_COMPACTED, "item_reference") or not (kind.type or kind.role) for kind in kinds)
@@ -66,10 +68,10 @@ class ResponsesFormat(content.ContentFormat):
 
     def rewrite(self, message: Raw, edits: Sequence[tuple[Item, Edit]]) -> Raw | None:
         ((item, edit),) = edits
-        if item.sealed:
+        if item.has_signed_reasoning:
             return None
         fields = read_fields(message)
-        if edit.unseal and (item.texts or item.calls):
+        if edit.drop_reasoning and (item.texts or item.calls):
             # By its id the provider would ask for the reasoning that came with this item.
             fields = without(fields, ("id",))
         if (edit.texts or edit.dropped_files or edit.added) and not content.rewrite(

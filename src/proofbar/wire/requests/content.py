@@ -9,13 +9,13 @@ from msgspec import Raw, Struct
 from proofbar.wire.requests.document import Fields, is_list, is_text, raw, read_fields, read_list, read_text
 from proofbar.wire.requests.model import Edit, Item, RequestFormat
 
-Kind = Literal["text", "file", "call", "result", "sealed"]
+Kind = Literal["text", "file", "call", "result", "signed_reasoning"]
 
 _KINDS: dict[str | None, Kind] = {
     "tool_use": "call",
     "tool_result": "result",
-    "thinking": "sealed",
-    "redacted_thinking": "sealed",
+    "thinking": "signed_reasoning",
+    "redacted_thinking": "signed_reasoning",
 }
 _SAMPLE_BYTES = 2048
 _NOTHING = Raw()
@@ -63,8 +63,8 @@ def fill(item: Item, content: Content) -> Item:
             files.append(_sample(block))
         elif kind == "call":
             calls.append(block.id or "")
-        elif kind == "sealed":
-            item.sealed = True
+        elif kind == "signed_reasoning":
+            item.has_signed_reasoning = True
     item.texts, item.files, item.calls = texts, files, calls
     return item
 
@@ -112,7 +112,7 @@ def _edited_blocks(content: Raw, edit: Edit) -> list[Raw]:
             if files not in edit.dropped_files:
                 kept.append(block)
             files += 1
-        elif not (kind == "sealed" and edit.unseal):
+        elif not (kind == "signed_reasoning" and edit.drop_reasoning):
             kept.append(block)
     return kept
 

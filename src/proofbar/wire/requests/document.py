@@ -15,19 +15,19 @@ _encode = msgspec.json.Encoder().encode
 
 # Apps send half an emoji when they cut a string, and msgspec refuses it. Such an escape travels as
 # its four digits behind U+FDD0, which Unicode reserves for a program's own use.
-_MASK = "\ufdd0".encode()
+_DISGUISE = "\ufdd0".encode()
 _ESCAPE = re.compile(
     rb"\\(?:\\|u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u([dD][89a-fA-F][0-9a-fA-F]{2}))"
 )
-_MASKED = re.compile(_MASK + rb"([dD][89a-fA-F][0-9a-fA-F]{2})")
+_DISGUISED = re.compile(_DISGUISE + rb"([dD][89a-fA-F][0-9a-fA-F]{2})")
 
 
-def mask(body: bytes) -> bytes:
-    return _ESCAPE.sub(lambda found: _MASK + found[1] if found[1] else found[0], body)
+def disguise_surrogates(body: bytes) -> bytes:
+    return _ESCAPE.sub(lambda found: _DISGUISE + found[1] if found[1] else found[0], body)
 
 
-def unmask(body: bytes) -> bytes:
-    return _MASKED.sub(rb"\\u\1", body)
+def restore_surrogates(body: bytes) -> bytes:
+    return _DISGUISED.sub(rb"\\u\1", body)
 
 
 def raw(value: object) -> Raw:

@@ -5,7 +5,15 @@ from collections.abc import Callable
 
 import msgspec
 
-from proofbar.wire.requests.document import Fields, is_object, mask, read_fields, text_at, unmask, write
+from proofbar.wire.requests.document import (
+    Fields,
+    disguise_surrogates,
+    is_object,
+    read_fields,
+    restore_surrogates,
+    text_at,
+    write,
+)
 
 
 class _Named(msgspec.Struct):
@@ -28,7 +36,7 @@ def within(body: bytes, envelope: str, edit: Callable[[bytes], bytes]) -> bytes:
     fields = _fields(body) if envelope else {}
     for name, inner in fields.items():
         if name.replace("_", "").lower() == envelope.lower() and is_object(inner):
-            return unmask(write(fields | {name: msgspec.Raw(edit(bytes(inner)))}))
+            return restore_surrogates(write(fields | {name: msgspec.Raw(edit(bytes(inner)))}))
     return edit(body)
 
 
@@ -37,6 +45,6 @@ def _fields(body: bytes) -> Fields:
     if not body[:64].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
         return {}
     try:
-        return read_fields(mask(body.removeprefix(codecs.BOM_UTF8)))
+        return read_fields(disguise_surrogates(body.removeprefix(codecs.BOM_UTF8)))
     except (ValueError, msgspec.DecodeError, RecursionError):
         return {}

@@ -20,7 +20,7 @@ class Item(Struct, gc=False):
     """A sample of each block that is not text, enough to tell it from another."""
     calls: Sequence[str] = ()
     """The ids of the tool calls that it makes or answers."""
-    sealed: bool = False
+    has_signed_reasoning: bool = False
     """It holds signed or encrypted reasoning."""
     name: str = ""
     """Who wrote it, where the app says so in a field of its own."""
@@ -35,7 +35,7 @@ class Edit(Struct):
     dropped_files: set[int] = field(default_factory=set)
     added: str = ""
     """A further text block, for an item that has none to write in."""
-    unseal: bool = False
+    drop_reasoning: bool = False
     results: list[tuple[bytes, bytes]] = field(default_factory=list)
     """Tool results to change: the JSON of each as it came, and as it is to go."""
 
@@ -46,7 +46,7 @@ class Request(Struct):
     fields: dict[str, Raw]
     messages: list[Raw]
     items: list[Item]
-    masked: bool
+    surrogates_disguised: bool
     """Lone surrogates are in disguise, and must be put back on the way out."""
     instructions: str = ""
     """A system prompt that stands outside the messages."""

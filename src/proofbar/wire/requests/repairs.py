@@ -7,7 +7,13 @@ from collections.abc import Callable
 import msgspec
 from msgspec import Raw
 
-from proofbar.wire.requests.document import mask, read_fields, read_list, unmask, write
+from proofbar.wire.requests.document import (
+    disguise_surrogates,
+    read_fields,
+    read_list,
+    restore_surrogates,
+    write,
+)
 
 SKIP_SIGNATURE = "skip_thought_signature_validator"
 """Google accepts this in place of a tool call's signature."""
@@ -22,7 +28,7 @@ def needs_signatures(model: str) -> bool:
 def with_messages(body: bytes, field: str, repair: Callable[[Raw], Raw]) -> bytes:
     """The body with each message repaired. `repair` returns the same object for one that needs nothing."""
     try:
-        fields = read_fields(mask(body.removeprefix(codecs.BOM_UTF8)))
+        fields = read_fields(disguise_surrogates(body.removeprefix(codecs.BOM_UTF8)))
         messages = read_list(fields[field])
         repaired = [repair(message) for message in messages]
     except (msgspec.DecodeError, KeyError):
@@ -30,4 +36,4 @@ def with_messages(body: bytes, field: str, repair: Callable[[Raw], Raw]) -> byte
         return body
     if all(after is before for after, before in zip(repaired, messages, strict=True)):
         return body
-    return unmask(write({**fields, field: repaired}))
+    return restore_surrogates(write({**fields, field: repaired}))

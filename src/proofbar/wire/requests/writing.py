@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Raw
 
-from proofbar.wire.requests.document import is_text, read_fields, unmask, write
+from proofbar.wire.requests.document import is_text, read_fields, restore_surrogates, write
 from proofbar.wire.requests.model import Edit, Item, Placed, Request, RequestFormat, Role
 
 # Each join copies the message so far, so an endless run of them would take quadratic time.
@@ -24,7 +24,7 @@ def write_request(request: Request, edits: Mapping[int, Edit], extra: Mapping[st
         name = request.format.history_field
         messages = [message for _, message in _edited(request, edits)]
         fields[name] = read_fields(messages[0])["content"] if is_text(request.fields[name]) else messages
-    return unmask(write(fields)) if request.masked else write(fields)
+    return restore_surrogates(write(fields)) if request.surrogates_disguised else write(fields)
 
 
 def _edited(request: Request, edits: Mapping[int, Edit]) -> Placed:
