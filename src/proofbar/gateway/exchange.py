@@ -98,13 +98,16 @@ class Exchange:
             if not (self._caller.left or isinstance(error, asyncio.CancelledError)):
                 self._failure = refusal
             await self._fail(refusal)
-        await self._note_arrival()
+        if self._holder:
+            await self._note_use(self._holder)
 
-    async def _note_arrival(self) -> None:
-        """For the Connect page, once the client has its answer."""
-        holder, failure = self._holder, self._failure
-        if holder and (failure or self._replied) and arrivals.is_news(holder, failure):
-            await asyncio.wrap_future(self._shared.threads.submit(arrivals.note, self._ctx, holder, failure))
+    async def _note_use(self, holder: Holder) -> None:
+        """For the list of keys and the Connect page, once the client has its answer."""
+        failure, submit = self._failure, self._shared.threads.submit
+        if keys.use_is_news(holder):
+            await asyncio.wrap_future(submit(keys.note_use, self._ctx, holder))
+        if (failure or self._replied) and arrivals.is_news(holder, failure):
+            await asyncio.wrap_future(submit(arrivals.note, self._ctx, holder, failure))
 
     async def _relay(self) -> None:
         caller, target = self._caller, target_of(self._caller.scope, self._caller.headers)

@@ -35,18 +35,26 @@ def key_in(headers: Mapping[str, str]) -> str | None:
 
 
 def holder_of(ctx: Context, key: str | None) -> Holder | None:
+    """Only reads. The caller notes the use with `note_use`, when nobody is waiting."""
     now = ctx.now()
     with ctx.store.read() as tx:
-        holder = keys.holder(tx, _digest(ctx, key), now, now - NOTED_EVERY) if key else None
-    if holder and not (holder.used_lately or holder.is_pass):
-        # A full disk should not stop the requests that only read.
-        with suppress(Refusal), ctx.store.write(flush=False) as tx:
-            keys.mark_used(tx, holder.digest, now)
-    return holder
+        return keys.holder(tx, _digest(ctx, key), now, now - NOTED_EVERY) if key else None
+
+
+def use_is_news(holder: Holder) -> bool:
+    return not (holder.used_lately or holder.is_pass)
+
+
+def note_use(ctx: Context, holder: Holder) -> None:
+    # A full disk should not stop the requests that only read.
+    with suppress(Refusal), ctx.store.write(flush=False) as tx:
+        keys.mark_used(tx, holder.digest, ctx.now())
 
 
 def by_key(ctx: Context, key: str | None) -> Agent | None:
     holder = holder_of(ctx, key)
+    if holder and use_is_news(holder):
+        note_use(ctx, holder)
     return holder.agent if holder else None
 
 
