@@ -86,16 +86,27 @@ def test_wrong_owner_keys_are_limited_and_the_owner_still_gets_in(bar):
 @pytest.mark.parametrize(("key", "is_guessable"), [("sixteen-letters!", True), ("pbo_" + "5f" * 24, False)])
 def test_a_public_address_that_guessed_cannot_go_on_to_find_a_short_key(tmp_path, key, is_guessable):
     with Bar(tmp_path, owner_key=key) as bar:
-        for _ in range(10):
+        for number in range(10):
             with pytest.raises(Refusal, match="wrong"):
-                owner.sign_in(bar.ctx, "guess", PUBLIC_ADDRESS)
+                owner.sign_in(bar.ctx, f"guess {number}", PUBLIC_ADDRESS)
         assert owner.sign_in(bar.ctx, key, "93.184.216.35")
         assert owner.sign_in(bar.ctx, owner.make_sign_in_link(bar.ctx).url, PUBLIC_ADDRESS)
         if is_guessable:
-            with pytest.raises(Refusal, match="Too many"):
+            with pytest.raises(Refusal, match=r"Too many.* owner link"):
                 owner.sign_in(bar.ctx, key, PUBLIC_ADDRESS)
         else:
             assert owner.sign_in(bar.ctx, key, PUBLIC_ADDRESS)
+
+
+def test_an_old_key_sent_over_and_over_never_locks_the_owner_out(tmp_path):
+    with Bar(tmp_path, owner_key="sixteen-letters!") as bar:
+        codes = []
+        for wrong in ["the-key-of-last-year"] * 12 + [f"pbo_{number:048}" for number in range(12)]:
+            with pytest.raises(Refusal) as refused:
+                owner.sign_in(bar.ctx, wrong, PUBLIC_ADDRESS)
+            codes.append(refused.value.code)
+        assert codes == ["unauthorized"] * 10 + ["rate_limited"] * 14
+        assert owner.sign_in(bar.ctx, "sixteen-letters!", PUBLIC_ADDRESS)
 
 
 def test_a_sign_in_link_survives_a_lost_answer_and_still_works_for_nobody_else(bar):

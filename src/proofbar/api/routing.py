@@ -13,7 +13,7 @@ from fastapi.security import HTTPBearer
 
 from proofbar.refusal import Refusal
 from proofbar.service import agents
-from proofbar.service.access import owner, sessions, wrong_guesses
+from proofbar.service.access import owner, sessions
 from proofbar.service.forms import Shape
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
@@ -68,7 +68,7 @@ def _owner(request: Request, ctx: Ctx) -> None:
             "这是伙伴的密钥，而这个接口只对主人开放。",
         )
     if key:
-        wrong_guesses.count(ctx, "owner", address_of(request))
+        owner.count_wrong_key(ctx, key, address_of(request))
     raise Refusal(
         "unauthorized",
         "Sign in, or send the owner's key as a bearer token. To replace a lost key, run: "

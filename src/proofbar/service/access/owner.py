@@ -81,16 +81,26 @@ def is_key(ctx: Context, key: str) -> bool:
 
 
 def accepts_key(ctx: Context, key: str, address: str) -> bool:
-    """Whether this caller gets in with `key`. The caller counts a wrong one with `wrong_guesses.count`.
+    """Whether this caller gets in with `key`. The caller counts a wrong one with `count_wrong_key`.
 
     Behind a tunnel or a proxy, strangers and the owner share one private address, and nobody can guess a
-    long key. So the limit shuts out the right key only if it is short, and only at the public address that
-    did the guessing.
+    long key. So the limit shuts out the right key only if it is short, and only at a public address that
+    has tried many different short ones. The owner's own script, repeating an old key, never does.
     """
-    peer = ip_of(address)
-    if len(key.strip()) < _TOO_LONG_TO_GUESS and peer and peer.is_global:
-        wrong_guesses.check(ctx, "owner", address)
+    if _could_be_guessed(key, address):
+        wrong_guesses.check(ctx, "short key", address)
     return is_key(ctx, key)
+
+
+def count_wrong_key(ctx: Context, key: str, address: str) -> None:
+    if _could_be_guessed(key, address):
+        wrong_guesses.count_once(ctx, "short key", address, key.strip())
+    wrong_guesses.count(ctx, "owner", address)
+
+
+def _could_be_guessed(key: str, address: str) -> bool:
+    peer = ip_of(address)
+    return len(key.strip()) < _TOO_LONG_TO_GUESS and peer is not None and peer.is_global
 
 
 def make_sign_in_link(ctx: Context) -> SignInLink:
@@ -131,7 +141,7 @@ def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_i
         return str(idempotency.once(ctx, f"sign-in\n{try_id}", link, trade)) if try_id else trade()
     except Refusal as refusal:
         if refusal.code == "unauthorized":
-            wrong_guesses.count(ctx, "owner", address)
+            count_wrong_key(ctx, pasted, address)
         raise
 
 
