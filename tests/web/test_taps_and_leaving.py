@@ -108,6 +108,22 @@ def test_signing_out_ends_a_chat_that_is_open_in_another_tab(patron, agent, prov
     assert agent.bar.client(held.split()[1]).get("/v1/models").status_code == 401
 
 
+def test_a_tab_that_was_away_during_a_sign_out_keeps_no_draft(patron, agent):
+    away = patron.in_another_tab()
+    away.start_chat(agent)
+    away.field("Message").fill("a zanzibar draft")
+    away.page.reload()
+    expect(away.field("Message")).to_have_value("a zanzibar draft")
+    away.page.goto("about:blank")
+    patron.open("/settings")
+    patron.press("Sign out")
+    patron.press("Yes, do it")
+    patron.page.wait_for_url("**/signin")
+    away.page.go_back()
+    expect(away.page.locator("#signin")).to_be_visible()
+    assert kept_by(away) == "[{},{}]"
+
+
 @pytest.mark.parametrize("where", ["here", "elsewhere"])
 def test_removing_a_companion_erases_its_chat_and_no_other(patron, agent, provider, where):
     other = agent.bar.add_agent(name="Juno", upstream=provider.upstream)

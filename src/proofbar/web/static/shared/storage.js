@@ -31,10 +31,25 @@ function shelf(storage) {
   };
 }
 
-/** Lasts as long as this tab, through reloads and visits to other pages. */
-export const inTab = shelf(sessionStorage);
 /** Shared by every tab, until the owner signs out. */
 export const inBrowser = shelf(localStorage);
+
+// A tab that is asleep, closed or on another site does not hear of a sign-out. So what it keeps bears the
+// browser's stamp, which signing out erases, and it erases its own when it finds the stamp gone.
+const STAMP = "stamp";
+const tab = shelf(sessionStorage);
+
+/** Lasts as long as this tab, through reloads and visits to other pages, until the owner signs out. */
+export const inTab = {
+  ...tab,
+  set(name, value) {
+    if (!inBrowser.get(STAMP)) inBrowser.set(STAMP, randomId());
+    if (!tab.get(STAMP)) tab.set(STAMP, inBrowser.get(STAMP));
+    tab.set(name, value);
+  },
+};
+
+if (tab.get(STAMP) !== inBrowser.get(STAMP)) tab.names().forEach(tab.remove);
 
 function eraseHere(agentId) {
   erased = agentId;
