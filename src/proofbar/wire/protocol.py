@@ -28,6 +28,10 @@ class Route:
     envelope: str = ""
     """A field in which the body may hold a whole request."""
 
+    @property
+    def names_model(self) -> bool:
+        return "{model}" in self.path
+
     def model_in(self, path: str) -> str | None:
         """The model that `path` names, which may be "". None if it is not this route."""
         found = re.fullmatch(self.path.format(model="(.+)"), path, re.IGNORECASE)
@@ -63,6 +67,14 @@ class Protocol:
     """A header that only this protocol's clients send."""
     native_base: str = ""
     """A pattern for the addresses at which providers speak this protocol first of all."""
+    source_name: str = ""
+    """What SillyTavern calls it, where that is neither the `alias` nor the `label`."""
+    import_loses_address: bool = False
+    """Kelivo ignores the address in an import code of this type, and uses the provider's own host."""
+
+    def shares_address_with(self, other: "Protocol") -> bool:
+        """Whether a provider serves both under one base, as with OpenAI's two."""
+        return self.label == other.label
 
 
 def bearer(key: str, _given: Mapping[str, str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from itertools import chain
+from urllib.parse import urlsplit
 
 from proofbar.wire.anthropic import ANTHROPIC
 from proofbar.wire.gemini import GEMINI
@@ -27,3 +28,13 @@ def protocol_at(url: str) -> Protocol:
     """The one to use with a provider's address, since the gateway translates nothing."""
     native = (each for each in PROTOCOLS.values() if each.native_base and re.search(each.native_base, url))
     return next(native, DEFAULT)
+
+
+def relay_base(url: str, protocol: Protocol, asked: str) -> str:
+    """A relay serves each protocol under that protocol's own version. `asked` is the app's version."""
+    parts = urlsplit(url)
+    path = parts.path.removesuffix("/openai") if protocol is GEMINI else parts.path
+    root, _, version = path.rpartition("/")
+    if version not in VERSIONS:
+        return url
+    return parts._replace(path=f"{root}/{version if version == asked else protocol.version}").geturl()

@@ -77,8 +77,6 @@ class App:
 
 # Cherry Studio turns an apostrophe into a quote and drops round brackets before it parses a link.
 _SPOILT_BY_CHERRY = {ord(sign): f"\\u{ord(sign):04x}" for sign in "'()"}
-# Given any other type, Kelivo ignores the code's address, and would send the key to that provider's own host.
-_KELIVO_IMPORTS = ("openai", "claude")
 _CONFIGURATION = Text("Configuration", "配置")
 _PICK_MODEL = Step(Text("Pick one of its models and send a message.", "在它下面选一个模型，发一条消息试试。"))
 
@@ -146,7 +144,7 @@ def _kelivo(target: Target) -> tuple[Step, ...]:
         "就把这段加进 MCP 的 JSON 编辑器。编辑器里是整个列表，原有的内容别删。",
         Paste(_CONFIGURATION, _json(server)),
     )
-    return _phone_app(target, tools, imports=target.type_name.lower() in _KELIVO_IMPORTS)
+    return _phone_app(target, tools, imports=not target.protocol.import_loses_address)
 
 
 def _cherry_studio(target: Target) -> tuple[Step, ...]:
@@ -192,7 +190,7 @@ def _sillytavern(target: Target) -> tuple[Step, ...]:
         "打开“API 连接”，选“聊天补全”，来源选“自定义（兼容 OpenAI）”，"
         "把这两项填进“自定义端点”和“自定义 API 密钥”。",
     )
-    source = {"Google": "Google AI Studio"}.get(target.type_name, target.type_name)
+    source = target.protocol.source_name or target.type_name
     by_proxy = Text(
         f"In API Connections, choose Chat Completion and the source {source}. "
         "Under Reverse Proxy, paste these as Proxy Server URL and Proxy Password. "
@@ -254,8 +252,8 @@ def _astrbot(target: Target) -> tuple[Step, ...]:
 def _operit(target: Target) -> tuple[Step, ...]:
     # On the phone itself, localhost may mean an IPv6 address that Proofbar does not listen on.
     target = replace(target, url=target.url.replace("//localhost", "//127.0.0.1"))
-    kind, path = target.protocol.label, target.protocol.routes[0].path
-    endpoint = target.gateway + ("" if "{model}" in path else path)
+    kind, route = target.protocol.label, target.protocol.routes[0]
+    endpoint = target.gateway + ("" if route.names_model else route.path)
     add = Text(
         f"In the model settings, choose the generic {kind} provider and paste these.",
         f"在模型配置里，提供商选 {kind} 通用，填入这两项。",

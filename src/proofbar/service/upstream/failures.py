@@ -140,7 +140,7 @@ def mismatch(url: URL, base: str, protocol: Protocol, status: int, said: str) ->
     spoken = protocol_at(base)
     no_route = status in (404, 405) and "model" not in said.replace(unquote(url.raw_path), "").lower()
     # Some providers check the key first, and look for it where their own protocol puts it.
-    wrong_header = status == 401 and spoken.label != protocol.label and bool(_NO_KEY.search(said))
+    wrong_header = status == 401 and not spoken.shares_address_with(protocol) and bool(_NO_KEY.search(said))
     if not (no_route or wrong_header):
         return None
     if spoken is protocol:

@@ -5,13 +5,12 @@ import re
 import unicodedata
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 from proofbar.refusal import Refusal
 from proofbar.service.upstream.providers import provider_at
 from proofbar.store.tables.agents import Agent, Upstream
 from proofbar.wire.protocol import Protocol
-from proofbar.wire.registry import VERSIONS, protocol_at
+from proofbar.wire.registry import protocol_at, relay_base
 
 _SEPARATORS = re.compile(r"[,，、;；\n]")
 
@@ -64,10 +63,5 @@ def speaking(upstream: Upstream, protocol: Protocol, asked: str = "") -> Upstrea
 @lru_cache(maxsize=256)
 def _base_for(url: str, protocol: Protocol, asked: str) -> str:
     if (preset := provider_at(url)) and preset.other_url:
-        return next((each for each in preset.urls if protocol_at(each).label == protocol.label), url)
-    # A relay serves each protocol under that protocol's own version.
-    parts = urlsplit(url)
-    root, _, version = parts.path.removesuffix("" if protocol.version == "v1" else "/openai").rpartition("/")
-    if version not in VERSIONS:
-        return url
-    return parts._replace(path=f"{root}/{version if version == asked else protocol.version}").geturl()
+        return next((each for each in preset.urls if protocol_at(each).shares_address_with(protocol)), url)
+    return relay_base(url, protocol, asked)

@@ -51,6 +51,8 @@ GEMINI = Protocol(
     label="Gemini",
     type_name="Gemini (Google)",
     alias="Google",
+    source_name="Google AI Studio",
+    import_loses_address=True,
     version="v1beta",
     routes=(
         Route("/models/{model}:generateContent"),
