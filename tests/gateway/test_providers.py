@@ -169,3 +169,10 @@ def test_deepseeks_own_host_gets_reasoning_beside_each_call_and_other_hosts_do_n
     repair = PROTOCOLS["chat"].repair
     assert b'"reasoning_content":""' in repair(body, "deepseek-chat", "https://api.deepseek.com/v1")
     assert repair(body, "deepseek-chat", "https://relay.example/v1") is body
+
+
+@pytest.mark.parametrize("model", ["gemini-3", "models/gemini-3"])
+def test_a_route_may_name_its_models_as_google_lists_them(agent, provider, second, model):
+    agent.set(routes=[{"models": "models/gemini-*"} | second.upstream])
+    assert post(agent, body=chat_body(model=model)).is_success
+    assert (len(second.requests), provider.requests) == (1, [])

@@ -190,7 +190,7 @@ def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
         agent_id=agent.id,
         agent_name=agent.name,
         blackout=agent.blackout,
-        has_upstream=bool(agent.upstream or agent.routes),
+        has_upstream=bool(agent.usual_provider),
         person=agent.person,
         source_key=agent.person and sensing.source_key(ctx, agent.person),
     )

@@ -17,11 +17,12 @@ MASK = "pb_••••••••"
 def show(app: App, name: str | None, *, dry_run: bool, as_json: bool) -> None:
     owner = owner_client()
     agent, url = owner.agent(name), owner.call("GET", "/api/owner")["publicUrl"]
-    warnings = _warnings(app, url, has_upstream=bool(agent["upstream"] or agent["routes"]))
+    provider = agent["upstream"] or next(iter(agent["routes"]), None)
+    warnings = _warnings(app, url, has_upstream=bool(provider))
     key = MASK
     if app.route != "connector" and not dry_run:
         key = owner.call("POST", f"/api/agents/{agent['id']}/keys", {"name": app.name})["key"]
-    protocol = protocol_at(agent["upstream"]["url"] if agent["upstream"] else "")
+    protocol = protocol_at(provider["url"] if provider else "")
     steps = app.steps(Target(url, key, agent["name"], protocol))
     if as_json:
         print_json({"app": app.id, "warnings": warnings, "steps": [_as_data(step) for step in steps]})

@@ -31,6 +31,7 @@ async def joined_models(ctx: Context, agent: Agent, *, strict: bool = False) -> 
     joined: dict[str, Json] = {}
     for upstream, listed in zip(upstreams, lists, strict=True):
         patterns = routing.patterns_in(upstream.models) if isinstance(upstream, Route) else []
+        patterns = [each.removeprefix("models/") for each in patterns]
         entries = {} if isinstance(listed, Refusal) else listed
         known = {model.casefold() for model in entries}
         # A model named in full is listed even where its provider keeps no list.

@@ -21,7 +21,7 @@ def patterns_in(models: str) -> list[str]:
 
 def upstreams_of(agent: Agent) -> list[Upstream]:
     """In the order in which they are tried."""
-    if not (agent.routes or agent.upstream):
+    if not agent.usual_provider:
         raise Refusal(
             "bad_request",
             f"“{agent.name}” has no provider yet. Add its address and key on Proofbar's page.",
@@ -30,11 +30,16 @@ def upstreams_of(agent: Agent) -> list[Upstream]:
     return [*agent.routes, *filter(None, [agent.upstream])]
 
 
+def _plain(name: str) -> str:
+    """Google lists its models as "models/…", and apps and people copy them with or without that."""
+    return unicodedata.normalize("NFKC", name).strip().casefold().removeprefix("models/")
+
+
 def serving(agent: Agent, model: str) -> Upstream | None:
-    name = unicodedata.normalize("NFKC", model).strip().casefold().removeprefix("models/")
+    name = _plain(model)
     for route in agent.routes:
         # Relays put brackets in their models' names, so only * and ? are special.
-        if any(fnmatchcase(name, each.casefold().replace("[", "[[]")) for each in patterns_in(route.models)):
+        if any(fnmatchcase(name, _plain(each).replace("[", "[[]")) for each in patterns_in(route.models)):
             return route
     return agent.upstream
 

@@ -77,6 +77,11 @@ class Agent:
     likes: tuple[str, ...] = ()
     dislikes: tuple[str, ...] = ()
 
+    @property
+    def usual_provider(self) -> Upstream | None:
+        """The one to use when no model is named. An agent may have only routes."""
+        return self.upstream or next(iter(self.routes), None)
+
 
 agents = Table(
     "agents",

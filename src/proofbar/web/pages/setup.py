@@ -41,7 +41,7 @@ class Testing(Form):
 
 
 def protocol_for(agent: Agent) -> Protocol:
-    return protocol_at(agent.upstream.url if agent.upstream else "")
+    return protocol_at(agent.usual_provider.url if agent.usual_provider else "")
 
 
 def _being_named(visit: Visit, agent_id: str | None) -> Agent | None:
