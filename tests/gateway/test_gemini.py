@@ -147,3 +147,23 @@ def test_a_memory_tool_does_not_give_back_what_was_said_in_a_blackout(bar, provi
     provider.script(Reply(calls=[Call("search_memory")]), "Nothing there.")
     chat.say("What did I say?")
     assert "the mat" not in provider.last.text and "likes rain" in provider.last.results[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "envelope"),
+    [
+        ("/v1beta/tunedModels/mine:generateContent", None),
+        ("/v1/publishers/google/models/m:streamGenerateContent", None),
+        ("/v1beta/v1alpha/models/m:generateContent", None),
+        ("/v1beta/models/m:countTokens", "generate_content_request"),
+    ],
+)
+def test_hidden_turns_reach_no_other_address_of_a_model(server, agent, provider, path, envelope):
+    chat = Chat(server.url, agent.key, "gemini")
+    agent.drink(vodka=270)
+    chat.say(SECRET)
+    chat.say("What did I say?")
+    body = {"contents": chat.messages[:-1]}
+    agent.http.post(path, json=body | ({envelope: body} if envelope else {}))
+    assert len(provider.requests) == 3 and provider.last.path.endswith(path.split("/", 2)[2])
+    assert b"What did I say?" in provider.last.body and b"the mat" not in provider.last.body

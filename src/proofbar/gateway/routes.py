@@ -73,6 +73,10 @@ def target_of(scope: Scope, headers: dict[str, str]) -> Target:
         for protocol, chat in _CHATS if scope["method"] == "POST" else ():
             if (model := chat.model_in(rest)) is not None:
                 return Target(chat.path.format(model=quote(model)), quiet, version, protocol, chat, model)
+    # Tuned models and Vertex's stand at other paths, which go upstream as they came.
+    for protocol, chat in _CHATS if scope["method"] == "POST" else ():
+        if chat.is_method(plain[-1]):
+            return Target(path, quiet, version, protocol, chat, plain[-1].rpartition(":")[0])
     named = "/".join(plain[1:]).partition(":")[0] if path.startswith(f"{MODELS}/") else ""
     return Target(path, quiet, version, client, model=named)
 

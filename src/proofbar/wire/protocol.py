@@ -32,6 +32,11 @@ class Route:
     def names_model(self) -> bool:
         return "{model}" in self.path
 
+    def is_method(self, segment: str) -> bool:
+        """Whether a path that ends in `segment` is this route, whatever collection holds its model."""
+        _, colon, method = self.path.partition(":")
+        return bool(colon) and segment.lower().endswith(f":{method.lower()}")
+
     def model_in(self, path: str) -> str | None:
         """The model that `path` names, which may be "". None if it is not this route."""
         found = re.fullmatch(self.path.format(model="(.+)"), path, re.IGNORECASE)

@@ -32,12 +32,15 @@ def model_in(body: bytes) -> str:
 
 
 def within(body: bytes, envelope: str, edit: Callable[[bytes], bytes]) -> bytes:
-    """The body after `edit` has changed the request that it holds, or that it is."""
+    """The body after `edit` has changed the request that it is, and any that it holds."""
     fields = _fields(body) if envelope else {}
-    for name, inner in fields.items():
-        if name.replace("_", "").lower() == envelope.lower() and is_object(inner):
-            return restore_surrogates(write(fields | {name: msgspec.Raw(edit(bytes(inner)))}))
-    return edit(body)
+    edited = {
+        name: msgspec.Raw(edit(bytes(inner)))
+        for name, inner in fields.items()
+        if name.replace("_", "").lower() == envelope.lower() and is_object(inner)
+    }
+    # A history may stand beside the envelope too. The provider ignores that one, but receives it.
+    return edit(restore_surrogates(write(fields | edited)) if edited else body)
 
 
 def _fields(body: bytes) -> Fields:
