@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.provider import Raw, Reply
 from tests.support.provider.chat import Chat
-from tests.support.relaying import post
+from tests.support.relaying import chat_body, post
 
 WRONG_LABELS = {False: "text/event-stream", True: "application/json"}
 ERROR = b'{"error": {"message": "No credit left."}}'
@@ -68,3 +68,30 @@ def test_the_stored_key_is_masked_on_any_path_and_in_headers(agent, provider):
     provider.script(Raw(provider.key.encode(), status=403, headers={"www-authenticate": provider.key}))
     response = agent.http.get("/v1/models")
     assert (response.text, response.headers["www-authenticate"]) == ("***", "***")
+
+
+LONG_KEY = "sk-0123456789/abc+def="
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/v1/models", b'{"error": "Bad key %s."}'),
+        ("/v1/messages/count_tokens", b'{"message": "Bad key %s."}'),
+        ("/v1/chat/completions", b'data: {"message": "Bad key %s."}\n\ndata: [DONE]\n\n'),
+        ("/v1/chat/completions", b'data: [{"error": "Bad key %s."}]\n\ndata: [DONE]\n\n'),
+        ("/v1/chat/completions", b'{"choices": [{"message": {"content": "Bad key %s."}}]}'),
+    ],
+)
+@pytest.mark.parametrize("spelt", [LONG_KEY.encode(), rb"sk-0123456789\/abc\u002Bdef\u003d"])
+def test_the_stored_key_is_masked_in_what_poses_as_a_success(server, provider, path, body, spelt):
+    provider.key = LONG_KEY
+    agent = server.add_agent(upstream=provider.upstream)
+    provider.script(Raw(body % spelt))
+    assert agent.http.post(path, content=chat_body()).content == body % b"***"
+
+
+def test_a_key_that_is_a_plain_word_stays_in_a_reply(server, provider):
+    provider.key = "anything"
+    provider.script("Ask me anything.")
+    assert "Ask me anything." in post(server.add_agent(upstream=provider.upstream)).text

@@ -15,7 +15,7 @@ from proofbar.gateway.headers import RawHeaders, passed_back
 from proofbar.refusal import Refusal
 from proofbar.service.upstream import failures
 from proofbar.service.upstream.calls import MOST_ANSWER_BYTES
-from proofbar.wire.errors import reason_in, without_key
+from proofbar.wire.errors import reason_in, without_key, without_long_key
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.replies import Reply, ReplyStream, read_whole
 from proofbar.wire.replies.shapes import decode_any
@@ -26,6 +26,7 @@ Record = Callable[[Reply], Awaitable[None]]
 _EVENTS, _JSON = b"text/event-stream", b"application/json"
 _EVENT_START = re.compile(rb"(?:data|event|id|retry)?:")
 _LONGEST_START = len(b"event:")
+_LONGEST_ERROR = 4096
 _UNBUFFERED = (b"x-accel-buffering", b"no")
 _BLANK = codecs.BOM_UTF8 + b" \t\r\n"
 
@@ -54,12 +55,18 @@ class Answer:
 
     async def pass_plainly(self) -> None:
         response, headers = self._response, self.headers
-        if response.content_length is not None and "content-encoding" not in response.headers:
-            headers = [*headers, (b"content-length", b"%d" % response.content_length)]
         is_a_file = response.url.path.endswith("/content")
         chunk = await self._read() if response.content_type == "text/html" and not is_a_file else b""
         if chunk.lstrip(_BLANK).startswith(b"<"):
             raise failures.not_an_api(response.url, response.status)
+        if response.content_type == _JSON.decode() and not is_a_file:
+            # It may be an error with a 200, and those are short.
+            while len(chunk) < _LONGEST_ERROR and (more := await self._read()):
+                chunk += more
+            if chunk and response.content.at_eof():
+                return await self._pass_whole(without_long_key(chunk, self._key))
+        if response.content_length is not None and "content-encoding" not in response.headers:
+            headers = [*headers, (b"content-length", b"%d" % response.content_length)]
         await self._caller.start(response.status, [*headers, _UNBUFFERED])
         while chunk := chunk or await self._read():
             await self._caller.write(chunk)
@@ -85,7 +92,11 @@ class Answer:
             raise failures.not_an_api(self._response.url, self._response.status)
         shown, reply = read_whole(protocol.reply, await self._read_rest(body), tags)
         await record(reply)
-        return await self._pass_whole(without_key(shown, self._key) if reply.failed else shown)
+        return await self._pass_whole(self._without_key(shown, failed=reply.failed))
+
+    def _without_key(self, body: bytes, *, failed: bool) -> bytes:
+        """Relays send errors with a 200, in more shapes than can be known for one."""
+        return (without_key if failed else without_long_key)(body, self._key)
 
     async def _pass_whole(self, body: bytes) -> None:
         if self._caller.answered:
@@ -118,16 +129,15 @@ class Answer:
         self._unrecorded = stream, record
         await self._start_stream()
         while chunk:
-            passed = stream.feed(chunk)
+            passed = self._without_key(stream.feed(chunk), failed=stream.errored)
             if stream.closed:
-                passed = without_key(passed, self._key) if stream.errored else passed
                 await self._record(stream.reply())
             if passed:
                 await self._caller.write(passed)
             # After the closing event the reply is whole, however the connection ends.
             chunk = await self._read(may_break=stream.closed)
         rest, reply = stream.end(), stream.reply()
-        rest = without_key(rest, self._key) if stream.errored else rest
+        rest = self._without_key(rest, failed=stream.errored)
         await self._record(reply)
         if reply.outcome == "cut":
             await self._caller.write(rest)

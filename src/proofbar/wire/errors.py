@@ -1,8 +1,10 @@
 """Proofbar's own errors, in the shape that a protocol's clients show to their users."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -20,6 +22,7 @@ _KINDS = {
 _REASONS = ("message", "msg", "error_description", "error", "errors", "detail", "base_resp", "status_msg")
 _MOST_NESTING = 5
 _SHORTEST_SECRET = 7
+_LONGER_THAN_WORDS = 16
 
 
 class Error(NamedTuple):
@@ -75,6 +78,23 @@ def reason_in(answer: object) -> str:
 def without_key(text: bytes, key: str | None) -> bytes:
     """Some providers quote the key that they refuse. A very short one is no secret, and may be any word."""
     if key and len(key) >= _SHORTEST_SECRET:
-        for spelling in (key, key.replace("/", "\\/"), quote(key, safe="")):
-            text = text.replace(spelling.encode(), b"***")
+        return _pattern_of(key).sub(b"***", text)
     return text
+
+
+def without_long_key(text: bytes, key: str | None) -> bytes:
+    """For what may be a reply. A local model's key is often a plain word, which a reply may hold too."""
+    return without_key(text, key) if key and len(key) >= _LONGER_THAN_WORDS else text
+
+
+@lru_cache(maxsize=64)
+def _pattern_of(key: str) -> re.Pattern[bytes]:
+    return re.compile("".join(map(_spellings, key)).encode())
+
+
+def _spellings(character: str) -> str:
+    """As a URL or any JSON encoder may write it."""
+    if character.isalnum():
+        return character
+    escapes = (character, f"\\{character}", f"\\u{ord(character):04x}", quote(character, safe=""))
+    return f"(?i:{'|'.join(map(re.escape, dict.fromkeys(escapes)))})"
