@@ -390,3 +390,12 @@ def test_attributes_are_read_however_they_are_spelt_and_no_prose_goes_with_them(
         menu = Listening()
         shown, _ = show(pieces(f'Well.{tag} So, "yes".'), replace(QUOTE, menu=menu))
         assert (shown, menu.heard) == ('Well. So, "yes".', [read])
+
+
+@pytest.mark.parametrize("start", ["", "<analysis>", "<reflection>"])
+@pytest.mark.parametrize("structured", [False, True])
+def test_reasoning_ahead_of_json_chooses_nothing(start, structured):
+    answer = (start or "<think>").replace("<", "</") + '{"say": "Not tonight."}'
+    tags = TagFilter(replace(DETAILS, structured=structured))
+    shown = "".join(map(tags.feed, f"{start}I could write <proof_drink/> but no.{answer}")) + tags.end()
+    assert shown.endswith(answer) and tags.choices == []

@@ -156,7 +156,7 @@ class TagFilter:
         if tag is None:
             return None, not final and expected.may_become_tag(text, at)
         if tag.kind == "attributes":
-            in_json = expected is grammar.IN_JSON
+            in_json = expected in (grammar.IN_JSON, grammar.INSTEAD_OF_JSON)
             length = length_of_tag(text[at : at + LONGEST_TAG], final=final, in_json=in_json)
             if not length:
                 return None, length is None
@@ -177,7 +177,9 @@ class TagFilter:
             return grammar.IN_REASONING
         if self._is_json:
             # Some models reason aloud even ahead of JSON.
-            return grammar.IN_JSON if self._spoke else grammar.BEFORE_JSON
+            if not self._spoke:
+                return grammar.BEFORE_JSON
+            return grammar.IN_JSON if self._lead.startswith(("{", "[", '"', "`")) else grammar.INSTEAD_OF_JSON
         if self._code.in_block():
             return grammar.IN_ASIDE_CODE if self._in_aside else None
         if self._in_aside:

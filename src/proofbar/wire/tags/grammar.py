@@ -82,7 +82,7 @@ def _literal(*texts: str) -> list[_Spelling]:
 
 def _named(start: str) -> list[_Spelling]:
     """Such as <think>, <seed:think>, <Thought>, <reasoning> and <|START_THINKING|>, after its `start`."""
-    stems = ("think", "thought", "reason", "scratchpad", "思考")
+    stems = ("think", "thought", "reason", "scratchpad", "analysis", "reflection", "思考")
     return [(*_literal(start)[0], "[a-z_:]{0,10}", *stem, "[a-z_]{0,8}", r"\|?", ">") for stem in stems]
 
 
@@ -112,5 +112,8 @@ IN_REASONING = Grammar(*_REASONING_ENDS)
 IN_ASIDE = Grammar(*_TAGS, _LOOSE_ASIDE_END, *_REASONING_ENDS)
 IN_ASIDE_CODE = Grammar(_LOOSE_ASIDE_END)
 # A fold's line breaks would spoil a JSON string, so there an aside stays as it was written.
-IN_JSON = Grammar(*(tag for tag in _TAGS if tag[0] not in ("aside", "aside_end", "empty")))
+_CHOICES = [tag for tag in _TAGS if tag[0] not in ("aside", "aside_end", "empty")]
+IN_JSON = Grammar(*_CHOICES)
+# Prose where JSON was asked for may be reasoning that the model's template opened.
+INSTEAD_OF_JSON = Grammar(*_CHOICES, *_REASONING_ENDS)
 BEFORE_JSON = Grammar(*_REASONING)
