@@ -155,6 +155,7 @@ def test_a_memory_tool_does_not_give_back_what_was_said_in_a_blackout(bar, provi
         ("/v1beta/tunedModels/mine:generateContent", None),
         ("/v1/publishers/google/models/m:streamGenerateContent", None),
         ("/v1beta/v1alpha/models/m:generateContent", None),
+        ("/v1beta/cachedContents", None),
         ("/v1beta/models/m:countTokens", "generate_content_request"),
     ],
 )

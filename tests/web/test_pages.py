@@ -222,3 +222,11 @@ def test_every_script_that_a_page_imports_is_served(stranger):
         address = f"/static/{assets.VERSION}/{script.relative_to(scripts).as_posix()}"
         for name in re.findall(r'^import .*?"(.+?)";', stranger.get(address).text, re.M | re.S):
             assert stranger.get(urljoin(address, name)).status_code == 200, (script.name, name)
+
+
+def test_a_companion_with_only_routes_has_a_provider(bar, host, provider):
+    agent = bar.add_agent(upstream=None, routes=[{"models": "*", "url": f"{provider.origin}/anthropic"}])
+    assert "No provider yet" not in words(host.get(f"/agents/{agent.id}/settings"))
+    assert "Try it here first" in words(host.get(f"/agents/{agent.id}/connect"))
+    answer = host.post(f"/agents/{agent.id}/connect", json={"app": "kelivo", "key": "pb_1"})
+    assert b'"type":"claude"' in base64.b64decode(pasted(answer)[0].removeprefix("ai-provider:v1:"))

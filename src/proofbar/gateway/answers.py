@@ -64,7 +64,8 @@ class Answer:
             while len(chunk) < _LONGEST_ERROR and (more := await self._read()):
                 chunk += more
             if chunk and response.content.at_eof():
-                return await self._pass_whole(without_long_key(chunk, self._key))
+                await self._pass_whole(without_long_key(chunk, self._key))
+                return
         if response.content_length is not None and "content-encoding" not in response.headers:
             headers = [*headers, (b"content-length", b"%d" % response.content_length)]
         await self._caller.start(response.status, [*headers, _UNBUFFERED])

@@ -58,6 +58,7 @@ GEMINI = Protocol(
         Route("/models/{model}:generateContent"),
         Route("/models/{model}:streamGenerateContent"),
         Route("/models/{model}:countTokens", records=False, envelope="generateContentRequest"),
+        Route("/cachedContents", records=False),
     ),
     key_headers=_key_headers,
     key_parameter="key",
