@@ -62,7 +62,12 @@ def test_a_key_in_the_query_opens_it_and_never_goes_upstream_or_into_a_log(
     caplog.set_level(logging.DEBUG, "proofbar")
     caplog.set_level(logging.DEBUG, "uvicorn")
     method, body = ("POST", chat_body("gemini")) if ":" in path else ("GET", None)
-    assert server.client().request(method, f"{path}?key={agent.key}&a=1", content=body).status_code == 200
+    assert (
+        server.client()
+        .request(method, f"{path}?key={agent.key}&a=1&api_key={agent.key}", content=body)
+        .status_code
+        == 200
+    )
     assert (provider.last.query, provider.last.headers["x-goog-api-key"]) == ("a=1", provider.key)
     provider.script(Raw(die_at=0))
     failed = server.client().request(method, f"{path}?key={agent.key}", content=body)

@@ -95,3 +95,18 @@ def test_a_key_that_is_a_plain_word_stays_in_a_reply(server, provider):
     provider.key = "anything"
     provider.script("Ask me anything.")
     assert "Ask me anything." in post(server.add_agent(upstream=provider.upstream)).text
+
+
+@pytest.mark.parametrize(
+    ("protocol", "event"),
+    [
+        ("gemini", b'{"candidates":[{"content":{"parts":[{"text":"%s"}]}}]}'),
+        ("chat", b'{"choices":[{"message":{"content":"%s"},"finish_reason":"stop"}]}'),
+    ],
+)
+def test_a_whole_reply_as_one_event_ahead_of_done_is_read(agent, provider, protocol, event):
+    agent.hand(drinkId="whisky")
+    stream = b"data: %s\n\ndata: [DONE]\n\n" % event
+    provider.script(Raw(stream % b"Cheers.<proof_drink/>", "text/event-stream"))
+    assert post(agent, protocol, streamed=True).content == stream % b"Cheers."
+    assert agent.state()["alcohol"] > 0

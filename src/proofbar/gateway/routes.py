@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from starlette.types import Scope
 
+from proofbar.gateway.headers import agent_key
 from proofbar.refusal import Refusal
 from proofbar.wire.protocol import Protocol, Route
 from proofbar.wire.registry import DEFAULT, PROTOCOLS, VERSIONS, protocol_of_client
@@ -90,6 +91,9 @@ def take_key_from_query(scope: Scope, headers: dict[str, str]) -> str:
             if unquote(name).lower() == protocol.key_parameter:
                 parameters.remove(given)
                 headers.setdefault(protocol.client_header, "".join(unquote(key).split()))
+    # An app may repeat the agent's key under another name.
+    if own_key := agent_key(headers):
+        parameters = [given for given in parameters if own_key not in unquote(given)]
     # The server writes its access log from the scope.
     scope["query_string"] = "&".join(parameters).encode()
     return "&".join(parameters)

@@ -25,18 +25,19 @@ class ChatReader(CandidatesReader):
     def read_event(self, event: Json) -> None:
         for choice in objects_at(event, "choices"):
             self._last_chunk = event
-            index, delta = count_at(choice, "index"), object_at(choice, "delta")
+            # A relay that only pretends to stream may send the whole message as its one chunk.
+            index = count_at(choice, "index")
+            has_begun = index in self.drafts and any(self.drafts[index].passages[0].shown)
+            field = "delta" if "delta" in choice or has_begun else "message"
+            delta = object_at(choice, field)
             last = self.is_last(index, choice, has_text=bool(delta.get("content")))
             self._read_message(self.drafts[index], delta, last=last or choice.get("finish_reason") == "error")
             if delta:
-                choice["delta"] = delta
+                choice[field] = delta
             self.note_finish(index, choice)
         self._read_heading(event)
         if self.withheld and event.get("usage") and not event.get("choices"):
             self.release()
-
-    def read_done(self) -> None:
-        self.close("complete")
 
     def closing_event(self, index: int, text: str, finish: object) -> Json:
         heading = {key: self._last_chunk[key] for key in _CHUNK_HEADING if key in self._last_chunk}

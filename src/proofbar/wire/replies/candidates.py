@@ -45,6 +45,9 @@ class CandidatesReader(ReplyReader):
                 self.withheld[index], self.edited = candidate[self.finish_field], True
                 candidate[self.finish_field] = None
 
+    def read_done(self) -> None:
+        self.close("complete")
+
     def release(self) -> None:
         for index, draft in self.drafts.items():
             rest, finish = draft.passages[0].end(), self.withheld.pop(index, None)

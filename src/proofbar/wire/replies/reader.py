@@ -101,7 +101,7 @@ class ReplyReader(ABC):
     def reply(self) -> Reply: ...
 
     def read_done(self) -> None:
-        """`data: [DONE]` closes Chat Completions only; some relays add it to the others."""
+        """`data: [DONE]` closes only the protocols with no closing event of their own."""
         return
 
     def close(self, outcome: Outcome) -> None:
