@@ -227,6 +227,6 @@ def test_every_script_that_a_page_imports_is_served(stranger):
 def test_a_companion_with_only_routes_has_a_provider(bar, host, provider):
     agent = bar.add_agent(upstream=None, routes=[{"models": "*", "url": f"{provider.origin}/anthropic"}])
     assert "No provider yet" not in words(host.get(f"/agents/{agent.id}/settings"))
-    assert "Try it here first" in words(host.get(f"/agents/{agent.id}/connect"))
+    assert "Try it here first" in words(host.get(f"/agents/{agent.id}/connect?setup"))
     answer = host.post(f"/agents/{agent.id}/connect", json={"app": "kelivo", "key": "pb_1"})
     assert b'"type":"claude"' in base64.b64decode(pasted(answer)[0].removeprefix("ai-provider:v1:"))
