@@ -12,6 +12,7 @@ from proofbar.service.agents.forms import AgentForm
 from proofbar.web import assets
 from tests.support.bar import ok, recipe
 from tests.support.provider.chat import Chat
+from tests.support.relaying import wait_until
 from tests.support.tour import OPENING_TIME, consent_path
 
 
@@ -89,18 +90,20 @@ def test_set_up_shows_when_the_first_request_has_come_through(bar, host, provide
     assert ok(host.post(f"/agents/{agent.id}/test", json={"upstream": {}}))["answered"]
     assert "Waiting" in words(host.get(f"/agents/{agent.id}/arrivals"))
     Chat(bar.url, agent.key, "chat", False).say("hello")
-    assert "came through just now" in words(host.get(f"/agents/{agent.id}/arrivals"))
+    wait_until(lambda: "came through just now" in words(host.get(f"/agents/{agent.id}/arrivals")))
 
 
 def test_a_chat_from_before_the_page_was_opened_is_not_taken_for_the_new_app(bar, host, provider):
     agent = bar.add_agent(upstream=provider.upstream)
     Chat(bar.url, agent.key, "chat", False).say("from Try it")
+    # An arrival is noted after the app has its answer.
+    wait_until(lambda: "came through" in words(host.get(f"/agents/{agent.id}/arrivals")))
     page = host.get(f"/agents/{agent.id}/connect")
     watched = re.search(r'data-live="([^"]+)', page.text)[1]
     assert "Waiting" in words(page) and "Waiting" in words(host.get(watched))
     bar.clock.advance(minutes=1)
     Chat(bar.url, agent.key, "chat", False).say("from the app")
-    assert "came through" in words(host.get(watched))
+    wait_until(lambda: "came through" in words(host.get(watched)))
 
 
 def test_until_a_key_is_made_only_the_steps_that_need_none_are_filled_in(bar, host):
