@@ -70,16 +70,16 @@ def test_a_hook_tells_one_speaker_from_a_quote_and_from_a_group(bar, agent, root
     prompt("hello", chat="plain")
     prompt("Tom: I'm so angry", chat="plain")
     prompt("Lin: I'm so tired")
-    prompt("Bob: I'm hungry")
+    prompt("Bartholomew: I'm hungry")
     prompt("Lin: I can't focus")
     prompt("[User ID: 222, Nickname: 路人甲] 我失眠了", chat="bot")
     assert labels(bar) == {"energy": "tired"}
     bar.owner.patch("/api/people/me", json={"speakers": ["lin", "222"]})
-    prompt("Bob: I'm hungry")
+    prompt("Bartholomew: I'm hungry")
     prompt("Lin: I can't focus")
     prompt("[User ID: 222, Nickname: 路人甲] 我失眠了", chat="bot")
     assert labels(bar) == {"energy": "tired", "focus": "distracted", "sleep": "sleepless"}
-    assert not any(b"bob" in path.read_bytes().lower() for path in root.rglob("chat-*.json"))
+    assert not any(b"bartholomew" in path.read_bytes().lower() for path in root.rglob("chat-*.json"))
 
 
 def test_a_sub_agent_is_neither_read_nor_told(bar, agent):

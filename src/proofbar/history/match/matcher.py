@@ -109,10 +109,16 @@ class Matcher:
     ) -> None:
         records, exchange = self.records, matches[at].exchange
         ancestors = self._missing_ancestors(following, present, turns)
+        if not turns and ancestors and _fits_both_sides(exchange, ancestors[0]):
+            # Nothing could outrank it, and a long run of like exchanges would be weighed over and over.
+            candidates = ancestors[:1]
+        else:
+            candidates = self._candidates(exchange, turns, present, previous, ancestors)
         options = []
-        for attempt in self._candidates(exchange, turns, present, previous, ancestors):
+        for attempt in candidates:
             shared = signals.shared_spans(exchange.words(), attempt, records)
-            after_previous, run = self._descent(matches, at, attempt, previous)
+            is_decided = following is not None and len(candidates) == 1
+            after_previous, run = (0, 0) if is_decided else self._descent(matches, at, attempt, previous)
             evidence = Evidence(
                 own_reply=bool(turns),
                 message=bool(shared),
@@ -228,6 +234,12 @@ def _is_as_recorded(exchange: Exchange, attempt: Attempt) -> bool:
         if span.line.among(attempt.user_lines):
             return not exchange.calls or set(exchange.calls).issubset(attempt.calls)
     return False
+
+
+def _fits_both_sides(exchange: Exchange, attempt: Attempt) -> bool:
+    lines = [line for reply in exchange.replies for line in reply.lines]
+    has_message = any(span.line.among(attempt.user_lines) for span in exchange.message)
+    return has_message and bool(lines) and all(line.among(attempt.reply_lines) for line in lines)
 
 
 def _closeness(attempt: Attempt, ancestors: list[Attempt]) -> int:
