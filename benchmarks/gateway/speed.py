@@ -7,7 +7,7 @@ import time
 from itertools import product
 from math import ceil
 
-from benchmarks.gateway.chats import SHORT_HIDING, WORKLOADS
+from benchmarks.gateway.chats import SHORT_HIDING, WORKLOADS, Chat
 from benchmarks.gateway.client import Connection
 from tests.support.bar import ok
 
@@ -56,7 +56,7 @@ async def load(target, chat, more):
 
 async def _check_sensing(stage, bar, workload):
     regular, connection = bar.regulars[workload], Connection(bar.target(workload))
-    await connection.time(regular.chat.window().next_body("I'm so stressed. "))
+    await connection.time(Chat(SHORT_HIDING, regular.chat.past).next_body("I'm so stressed. "))
     connection.close()
     stage.check_work(regular, 1)
     if ok(bar.served.owner.get(f"/api/people/{regular.person}/state"))["stress"] is None:

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from proofbar.service.access import sessions
+from proofbar.service.runtime import housekeeping
 from tests.support.bar import Bar, ok, recipe
 from tests.support.browser import SMALL, Patron
 from tests.support.filling import granted, row_counts, signed_in
@@ -188,7 +189,11 @@ def effects_on(bar):
 @pytest.mark.browser
 @pytest.mark.timeout(1200)
 @pytest.mark.parametrize(("half", "language", "screen"), [(0, "en", {"screen": "desktop"}), (1, "zh", SMALL)])
-def test_every_form_does_one_thing_and_loses_nothing(browser, tmp_path, provider, half, language, screen):
+def test_every_form_does_one_thing_and_loses_nothing(
+    browser, tmp_path, provider, monkeypatch, half, language, screen
+):
+    # The first round of pruning adds a row of its own, at whichever form the walk has reached.
+    monkeypatch.setattr(housekeeping, "FIRST_AFTER_SECONDS", 3600)
     faults, before = [], tmp_path / "before.db"
     with Bar(tmp_path / "home", database_url=None) as bar:
         store = bar.ctx.settings.database_file
