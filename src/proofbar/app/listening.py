@@ -1,6 +1,7 @@
 """The socket and the HTTP server."""
 
 import errno
+import gc
 import socket
 
 import uvicorn
@@ -12,6 +13,7 @@ from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.settings import Settings
 
 SHUTDOWN_SECONDS = 10
+_YOUNG_OBJECTS = 30_000
 MOST_HEAD_BYTES = 64 << 10
 
 
@@ -79,6 +81,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def create_server(ctx: Context, tunnel: tuple[str, int] | None = None) -> uvicorn.Server:
+    # A long chat is read into thousands of short-lived objects, which would set off a collection every
+    # few hundred messages, and soon a full one.
+    gc.set_threshold(_YOUNG_OBJECTS)
     config = uvicorn.Config(
         App(ctx, tunnel),
         lifespan="on",

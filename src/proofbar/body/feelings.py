@@ -96,6 +96,7 @@ def sources_felt(body: Body) -> dict[str, int]:
     strengths = {
         name: max(_strength(real, edges), min(_strength(real + imagined, edges), CLEAR - 0.01))
         for name, (real, imagined, edges) in amounts.items()
+        if real or imagined
     }
     ranked = sorted(strengths.items(), key=lambda item: -item[1])
     return {name: int(strength) for name, strength in ranked if strength}

@@ -50,11 +50,10 @@ def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
         recalled = {id_: facts for id_, facts in recalled.items() if id_ not in in_sight}
         note = _note(turn, attempt, [*tolds, *(each.told for each in standing.values())], heard, recalled)
         sent = [*standing.values(), *filter(None, [note])]
-        texts = [chat.request.instructions, *(text for item in chat.items for text in item.texts)]
         has_slid = len(sent) > 1 and _has_slid(turn)
-        if standing and (has_slid or budget.is_over(sent, None, texts)):
+        if standing and (has_slid or budget.is_over(sent, None, chat.request)):
             alone = _note(turn, attempt, tolds, heard, recalled)
-            if has_slid or budget.is_over(sent, alone, texts):
+            if has_slid or budget.is_over(sent, alone, chat.request):
                 note, standing, attempt = alone, {}, replace(attempt, notes_from=attempt.id)
         attempt = replace(attempt, note=note)
         standing |= {attempt.id: note} if note else {}
