@@ -193,3 +193,18 @@ def test_two_messages_that_got_one_stock_reply_are_one_exchange(evening):
     evening.records.add(record_reply(new_attempt(chat, 4), Reply("complete", ("Mm.",)), chat.matcher.reader))
     sent = evening.sent([*asked, {"role": "assistant", "content": "Mm."}, *messages_of("Morning")])
     assert [message["content"] for message in sent[:-1]] == evening.texts
+
+
+def test_a_hidden_message_that_was_sent_anew_is_visible_without_its_reply(evening):
+    start, secret = list(evening.texts), "I sold the boat last spring"
+    evening.say(secret, "You never did that.", hidden=True).texts = list(start)
+    evening.say(secret, "Whatever for, love?").texts = []
+    evening.say("Elsewhere", "Another chat altogether.")
+    sent = evening.sent([*messages_of(*start, secret), *messages_of("And now?")])
+    assert sent[-2]["content"] == secret
+
+
+def test_only_a_whole_hidden_clause_is_masked_inside_another():
+    evening = Evening().say("猫咪火锅晚风月亮都是秘密", "那我替你保密好了", hidden=True)
+    card = {"role": "system", "content": "她喜欢猫咪火锅晚风月亮和地铁"}
+    assert evening.sent([card, *messages_of("Hello")])[0] == card

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -114,7 +115,7 @@ class Matcher:
             candidates = ancestors[:1]
         else:
             candidates = self._candidates(exchange, turns, present, previous, ancestors)
-        options = []
+        options, last_tries = [], {each.turn: each.id for each in sorted(candidates, key=attrgetter("id"))}
         for attempt in candidates:
             shared = signals.shared_spans(exchange.words(), attempt, records)
             is_decided = following is not None and len(candidates) == 1
@@ -130,7 +131,7 @@ class Matcher:
                 same_chat=attempt.chat == self.chat,
                 same_place=attempt.place == exchange.place,
                 latest=attempt is records.latest,
-                hidden=self.hides(attempt),
+                hidden=self.hides(attempt) and attempt.id == last_tries[attempt.turn],
             )
             if signals.is_enough(evidence, shared, has_next=following is not None) or self._is_rewritten(
                 exchange, evidence, previous, following

@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
     latest: bool = False
     """No request has come since the attempt's own."""
     hidden: bool = False
-    """Last, so only a tie that survives all the rest hides."""
+    """It is hidden, and was not tried again. Last, so only a tie that survives all the rest hides."""
 
 
 def reply_owners(exchange: Exchange, records: Records) -> list[list[Attempt]]:

@@ -78,4 +78,5 @@ def label_end(plain: str) -> int:
 
 
 def edges_of(letters: bytes) -> tuple[bytes, ...]:
-    return (letters[:EDGE], letters[-EDGE:]) if len(letters) > EDGE else ()
+    """Marked, so that an edge is never taken for a whole clause."""
+    return (letters[:EDGE] + b"...", b"..." + letters[-EDGE:]) if len(letters) >= EDGE else ()
