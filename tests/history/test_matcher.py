@@ -107,10 +107,11 @@ def test_neighbours_decide_between_exchanges_of_the_same_words():
 def test_only_a_tie_that_survives_every_signal_hides(hidden):
     evening = Evening()
     for number in range(2):
-        evening.texts = [f"Chat {number}", "A greeting of the app's"]
+        evening.texts = [f"Chat {number}", f"The app's greeting number {number}"]
         evening.say("ok", "Mm.", hidden=number == hidden)
     evening.texts = []
     evening.say("Elsewhere", "Another chat altogether.")
+    assert len({attempt.turn for attempt in evening.records.by_id.values()}) == 3
     assert evening.matched("ok", "Mm.") == [hidden + 1]
 
 
