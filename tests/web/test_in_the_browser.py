@@ -125,6 +125,7 @@ def test_a_mix_follows_the_keyboard_survives_a_reload_and_joins_the_menu(patron,
     expect(page.locator("#menu-name-help")).to_contain_text("already")
     patron.field("Name on the menu").fill("Last Train")
     keys.press("Enter")
+    page.wait_for_url("**/drinks/*")
     patron.press("Hand it to %(name)s", name=agent.name)
     patron.settle()
     saved = ok(agent.bar.owner.get("/api/drinks"))["items"][-1]
