@@ -5,10 +5,11 @@ import logging
 
 import pytest
 
-from proofbar.service import tools
+from proofbar.service import tools, turns
 from proofbar.service.agents import keys, roster
 from proofbar.service.runtime import faults
 from tests.support.bar import refusal
+from tests.support.relaying import post
 
 SAID = "the password is swordfish"
 CALL = {"name": "respond", "arguments": {"text": SAID}}
@@ -73,6 +74,14 @@ def test_a_librarys_own_traceback_loses_its_message_too(capsys, monkeypatch):
         logging.getLogger("library").error("It raised", exc_info=ExceptionGroup(SAID, [error]))
     log = capsys.readouterr().err
     assert "KeyError" in log and "in fail" in log and "swordfish" not in log
+
+
+def test_a_fault_that_asyncio_cannot_carry_is_still_answered(bar, provider, monkeypatch):
+    agent = bar.add_agent(upstream=provider.upstream)
+    monkeypatch.setattr(tools, "call", lambda *_: next(iter(())))
+    monkeypatch.setattr(turns, "prepare", lambda *_, **__: next(iter(())))
+    assert refusal(agent.try_tool("proof_bar")) == (500, "internal")
+    assert refusal(post(agent)) == (500, "internal")
 
 
 def test_a_write_that_loses_a_race_is_a_conflict(bar, monkeypatch):

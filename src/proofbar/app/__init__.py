@@ -18,6 +18,7 @@ from proofbar.refusal import Refusal
 from proofbar.service import agents
 from proofbar.service.runtime import housekeeping
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.threads import Threads
 
 # /healthz sends these, so that a check of a tunnel can tell this server from another.
 PROCESS_HEADER = "X-Proof-Process"
@@ -95,6 +96,7 @@ class App:
 
     @asynccontextmanager
     async def _lifespan(self, _app: object) -> AsyncIterator[None]:
+        asyncio.get_running_loop().set_default_executor(Threads())
         async with housekeeping.running(self._ctx):
             await self._door(_GATEWAY)
             self._tasks.append(asyncio.create_task(self._warm_up()))

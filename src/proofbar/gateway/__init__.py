@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from starlette.types import Receive, Scope, Send
@@ -12,6 +11,7 @@ from proofbar.gateway.caller import Caller
 from proofbar.gateway.exchange import Exchange, Shared
 from proofbar.gateway.headers import preflight
 from proofbar.service.runtime.context import Context
+from proofbar.service.runtime.threads import Threads
 from proofbar.service.upstream.calls import Connections
 
 _THREADS = 8
@@ -26,7 +26,7 @@ class Gateway:
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
         # Threads of its own, so that no other door's slow work can queue ahead of a chat.
-        pools = [ThreadPoolExecutor(size, "gateway") for size in (_THREADS, 1)]
+        pools = [Threads(size, "gateway") for size in (_THREADS, 1)]
         self._shared = shared = Shared(self._ctx, Connections(), Budget(), *pools)
         try:
             yield

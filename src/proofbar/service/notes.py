@@ -19,7 +19,6 @@ from proofbar.service.bar import drinking, ledger, offers, reply_tags
 from proofbar.service.person import sensing
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.respond import partner_of
-from proofbar.store.tables import ledger as entries
 from proofbar.store.tables import receipts
 from proofbar.store.tables.agents import Agent
 
@@ -133,8 +132,7 @@ def _cup_lines_for_tools(ctx: Context, agent: Agent, state: State, told: Told, w
 
 def _in_a_result(ctx: Context, agent: Agent, mishap: Mishap) -> bool:
     """A tool's result says what a drink did. A tag has no result."""
-    with ctx.store.read() as tx:
-        return entries.of_cup(tx, agent.id, mishap.offer_id)[-1].source == "tool"
+    return ledger.past_of(ctx, agent, mishap.offer_id)[-1].source == "tool"
 
 
 def _sealed(ctx: Context, agent: Agent, told: Told) -> str:

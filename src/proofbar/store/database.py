@@ -93,7 +93,7 @@ class Store:
         if self.is_sqlite:
             begin = self._begin_sqlite_write(flush, foreign_keys) if writes else self._begin_sqlite_read()
         else:
-            begin = self._begin_postgres(flush or not writes)
+            begin = self._begin_postgres_write(flush) if writes else self._begin_postgres_read()
         try:
             with begin as tx:
                 self._open.tx, self._open.writes = tx, writes
@@ -118,7 +118,13 @@ class Store:
             raise _unavailable(_cause(error)) from error
 
     @contextmanager
-    def _begin_postgres(self, flush: bool) -> Iterator[Connection]:
+    def _begin_postgres_read(self) -> Iterator[Connection]:
+        # As on SQLite, a read sees one moment, whatever is committed between its statements.
+        with self.engine.connect().execution_options(isolation_level="REPEATABLE READ") as tx:
+            yield tx
+
+    @contextmanager
+    def _begin_postgres_write(self, flush: bool) -> Iterator[Connection]:
         with self.engine.begin() as tx:
             if not flush:
                 tx.exec_driver_sql("SET LOCAL synchronous_commit = off")

@@ -20,7 +20,6 @@ from proofbar.service.bar.reach import cup_meant
 from proofbar.service.bar.results import DrinkResult
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
-from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Source, Story
 from proofbar.views.owner import effect_line
@@ -87,8 +86,7 @@ def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:
 
 
 def poured_of(ctx: Context, agent: Agent, offer_id: str) -> Poured:
-    with ctx.store.read() as tx:
-        return next(entry.story.poured for entry in entries.of_cup(tx, agent.id, offer_id) if entry.story)
+    return next(entry.story.poured for entry in ledger.past_of(ctx, agent, offer_id) if entry.story)
 
 
 def turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) -> None:

@@ -16,7 +16,6 @@ from proofbar.body.figures import Constitution
 from proofbar.body.ledger import apply, replay
 from proofbar.body.model import Body
 from proofbar.notes.body import refusal
-from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import agents, ledger
 from proofbar.store.tables.agents import Agent
@@ -66,7 +65,7 @@ def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
     with ctx.store.write() as tx:
         current = agents.lock(tx, agent.id)
         if current is None:
-            raise Refusal("not_found", "This companion has been removed.", "这位伙伴已被删除。")
+            raise agents.removed()
         constitution = constitution_of(ctx, current)
         book = Book(tx, current, ctx.now(), *(ledger.head(tx, agent.id) or (0, Body(constitution))))
         if event := actions.retune(book.body, book.now, constitution):
@@ -103,6 +102,15 @@ def body_of(ctx: Context, agent: Agent) -> Body:
     if actions.retune(head[1], ctx.now(), constitution) and ctx.store.may_write:
         return retune(ctx, agent)
     return head[1]
+
+
+def past_of(ctx: Context, agent: Agent, offer_id: str) -> list[Entry]:
+    """The entries of a cup that the agent was just seen to have. Only its removal takes those away."""
+    with ctx.store.read() as tx:
+        past = ledger.of_cup(tx, agent.id, offer_id)
+    if not past:
+        raise agents.removed()
+    return past
 
 
 def withdraw(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:

@@ -99,8 +99,7 @@ def show_all(ctx: Context, agent: Agent) -> None:
 
 def remarks_on(ctx: Context, agent: Agent, offer_id: str) -> str:
     """Whether a handed cup has stood a while or is a round, its intro, and how well the agent knows it."""
-    with ctx.store.read() as tx:
-        handed = entries.of_cup(tx, agent.id, offer_id)[0]
+    handed = ledger.past_of(ctx, agent, offer_id)[0]
     assert handed.story
     words = ctx.packs.get(agent.pack).words_in(agent.language)
     waited = [words.table.waited] * (ctx.now() - handed.at >= _A_GOOD_WHILE)

@@ -11,7 +11,6 @@ from proofbar.history import Plan, Rewritten, new_attempt, rewrite
 from proofbar.history.attempt import Attempt
 from proofbar.history.recording import prefill_keys, without_seen
 from proofbar.notes.tokens import estimate_tokens
-from proofbar.refusal import Refusal
 from proofbar.service.bar import offers, reply_tags
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns import log as logs
@@ -22,6 +21,7 @@ from proofbar.service.turns.health import health_of
 from proofbar.service.turns.scene import outline
 from proofbar.service.turns.sensing import sense_message
 from proofbar.service.turns.turn import Asking, Turn
+from proofbar.store.tables import agents
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.traffic import RequestShape, SoftBecause
 from proofbar.wire.protocol import Protocol
@@ -114,7 +114,7 @@ def _take_turn(asking: Asking, turn: Turn) -> _Decision:
         return decision
     with logs.opened(turn.ctx, turn.agent.id, flush=bool(turn.scene.open_blackout) or not decision) as log:
         if log is None:
-            raise Refusal("unauthorized", "This companion has been removed.", "这位伙伴已被删除。")
+            raise agents.removed()
         if log.progress.revision != turn.progress.revision:
             turn, decision = asking.recognise(asking.catch_up()), None
         choices, replaced = Choices(turn.ctx, log), 0

@@ -63,7 +63,7 @@ def _accept(ctx: Context, held: outbox.Held, idempotency_key: str | None, reques
     key = ctx.vault.digest("respond key", idempotency_key) if idempotency_key else None
     with ctx.store.write() as tx:
         if agents.lock(tx, held.agent_id) is None:
-            raise Refusal("not_found", "This companion has been removed.", "这位伙伴已被删除。")
+            raise agents.removed()
         if key and (earlier := outbox.find_key(tx, held.agent_id, key, held.accepted_at)):
             if earlier.request != request:
                 raise Refusal(

@@ -22,6 +22,7 @@ from sqlalchemy import (
 )
 
 from proofbar.body.figures import Tuning
+from proofbar.refusal import Refusal
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
@@ -154,6 +155,11 @@ def ever_linked_to(tx: Connection, person: str) -> list[str]:
 
 def remove(tx: Connection, agent_id: str) -> None:
     tx.execute(delete(agents).where(agents.c.id == agent_id))
+
+
+def removed() -> Refusal:
+    """For a request whose agent was there when it began."""
+    return Refusal("not_found", "This companion has been removed.", "这位伙伴已被删除。")
 
 
 def lock(tx: Connection, agent_id: str) -> Agent | None:
