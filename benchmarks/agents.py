@@ -18,9 +18,8 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from proofbar.service import agents
+from proofbar.service import agents, housekeeping
 from proofbar.service.access import owner
-from proofbar.service.runtime import housekeeping
 from proofbar.service.runtime.context import open_context
 from proofbar.service.runtime.settings import Settings
 from proofbar.service.runtime.vault import new_id

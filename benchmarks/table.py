@@ -30,7 +30,7 @@ def main(cups: int) -> None:
             drinking.order(ctx, agent, DRINKS[number % len(DRINKS)], None)
         handed, today = offers.hand(ctx, agent, Order("negroni")), now.date()
         jobs: dict[str, Callable[[], object]] = {
-            "Remembering a handed cup": lambda: offers.remarks_on(ctx, agent, handed),
+            "Remembering a handed cup": lambda: memory.remarks_on_handed(ctx, agent, handed),
             "proof_history": lambda: memory.evenings_in_words(ctx, agent),
             "A month of evenings": lambda: evenings.between(ctx, agent, today - timedelta(days=30), today),
         }

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import delete, select
 
-from proofbar.service.runtime import housekeeping
+from proofbar.service import housekeeping
 from proofbar.store.tables.evidence import evidence as evidence_rows
 from proofbar.store.tables.evidence import evidence_events
 from proofbar.store.tables.people import people

@@ -10,7 +10,7 @@ from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
 from proofbar.refusal import Refusal
-from proofbar.service.access import oauth
+from proofbar.service.agents import oauth
 from tests.support.bar import Bar, free_port, http_client, ok
 
 CALLBACK = "https://app.example/callback"

@@ -11,11 +11,10 @@ from proofbar.notes.leaks import leak_in
 from proofbar.person.evidence import LIFETIMES
 from proofbar.person.parser import LABELS
 from proofbar.refusal import Refusal
-from proofbar.service import agents
+from proofbar.service import agents, housekeeping
 from proofbar.service.access import owner
 from proofbar.service.agents.forms import AgentForm
 from proofbar.service.person import corrections, intake, sensing
-from proofbar.service.runtime import housekeeping
 from proofbar.service.runtime.context import open_context
 from proofbar.store.tables import evidence as rows
 from tests.support.people import evidence, report, transition

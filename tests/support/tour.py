@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime
 
-from proofbar.service.access import oauth, owner
+from proofbar.service.access import owner
+from proofbar.service.agents import oauth
 from tests.support.bar import ok, recipe
 
 # Nine in the evening in the browser's time zone.

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 from sqlalchemy import event, select
 
-from proofbar.service.runtime import housekeeping
+from proofbar.service import housekeeping
 from proofbar.store import database
 from proofbar.store.migrate import all_tables
 from proofbar.store.tables import preferences

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import Error, expect
 
+from proofbar.service import housekeeping
 from proofbar.service.access import sessions
-from proofbar.service.runtime import housekeeping
 from tests.support.bar import Bar, ok, recipe
 from tests.support.browser import SMALL, Patron
 from tests.support.filling import granted, row_counts, signed_in

@@ -10,7 +10,7 @@ from proofbar.api.keys import Key
 from proofbar.api.routing import Ctx, ErrorAnswer, Language, owner_router
 from proofbar.packs.model import in_language
 from proofbar.service import agents
-from proofbar.service.access import oauth
+from proofbar.service.agents import oauth
 from proofbar.service.agents.forms import AgentForm, AgentShown
 from proofbar.service.forms import OneLine, Shape
 from proofbar.service.upstream import models

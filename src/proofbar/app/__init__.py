@@ -15,8 +15,7 @@ from proofbar.app.guard import Guard, route_of
 from proofbar.gateway.routes import is_for_gateway
 from proofbar.packs.model import DEFAULT
 from proofbar.refusal import Refusal
-from proofbar.service import agents
-from proofbar.service.runtime import housekeeping
+from proofbar.service import agents, housekeeping
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.threads import Threads
 

@@ -10,8 +10,8 @@ from proofbar.cli.client import Client, ServerError, agent_key, server_url
 from proofbar.mcp_server import stdio
 from proofbar.mcp_server.handlers import local_server
 from proofbar.refusal import Refusal
-from proofbar.service import agents, tools
-from proofbar.service.runtime import faults, housekeeping
+from proofbar.service import agents, housekeeping, tools
+from proofbar.service.runtime import faults
 from proofbar.service.runtime.context import open_context
 from proofbar.service.runtime.settings import load_settings
 from proofbar.store.tables.agents import Agent

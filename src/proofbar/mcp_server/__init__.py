@@ -14,8 +14,7 @@ from proofbar.mcp_server.authorization import oauth_routes
 from proofbar.mcp_server.handlers import local_server
 from proofbar.refusal import Refusal
 from proofbar.service import agents, tools
-from proofbar.service.access import oauth
-from proofbar.service.agents import arrivals, keys
+from proofbar.service.agents import arrivals, keys, oauth
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.agents import Agent
 

@@ -24,8 +24,8 @@ from mcp.shared.auth import OAuthClientInformationFull, OAuthToken, ProtectedRes
 from pydantic import AnyHttpUrl, AnyUrl
 from starlette.routing import Route
 
-from proofbar.service.access import oauth
 from proofbar.service.addresses import is_exposed
+from proofbar.service.agents import oauth
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.oauth import Kind
 

@@ -16,6 +16,7 @@ from proofbar.notes.body import agent_view, digest
 from proofbar.notes.rule import News, Part, fold, note_for, says_the_same
 from proofbar.packs.model import Words
 from proofbar.service.bar import drinking, ledger, offers, reply_tags
+from proofbar.service.past import memory
 from proofbar.service.person import sensing
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.respond import partner_of
@@ -54,7 +55,10 @@ def for_gateway(
     prompt = (
         "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
     )
-    describe, remarks_on = partial(drinking.offer_words, ctx, agent), partial(offers.remarks_on, ctx, agent)
+    describe, remarks_on = (
+        partial(drinking.offer_words, ctx, agent),
+        partial(memory.remarks_on_handed, ctx, agent),
+    )
     outcome = "\n".join(reply_tags.outcome(ctx, agent, last_reply)) if last_reply else ""
     news = replace(
         _news(ctx, agent, state, told, words),
@@ -126,7 +130,7 @@ def _cup_lines_for_tools(ctx: Context, agent: Agent, state: State, told: Told, w
     # The offers stand last.
     for at, held in enumerate(state.offers, len(lines) - len(state.offers)):
         if not any(key.startswith(held.offer_id) for key in told.cups or ()):
-            lines[at] += words.body.space + offers.remarks_on(ctx, agent, held.offer_id)
+            lines[at] += words.body.space + memory.remarks_on_handed(ctx, agent, held.offer_id)
     return [line.rstrip() for line in lines] or [words.history.no_cup]
 
 

@@ -1,1 +1,1 @@
-"""Who may come in: the owner's key and sessions, OAuth grants, and the limit on wrong guesses."""
+"""Who may come in: the owner's key and sessions, and the limit on wrong guesses."""

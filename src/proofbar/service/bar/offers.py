@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import timedelta
 
 from proofbar.body import actions
 from proofbar.body.events import Shown, TakenBack
@@ -15,14 +14,11 @@ from proofbar.packs.pouring import Order
 from proofbar.refusal import Refusal
 from proofbar.service.bar import drinking, ledger, menu
 from proofbar.service.bar.ledger import Book
-from proofbar.service.past import memory
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Source, Story
-
-_A_GOOD_WHILE = timedelta(hours=1)
 
 
 def hand(ctx: Context, agent: Agent, order: Order) -> str:
@@ -95,14 +91,3 @@ def show_all(ctx: Context, agent: Agent) -> None:
         # A full disk should not stop the tools that only read.
         with suppress(Refusal):
             mark_shown(ctx, agent, waiting, "tool")
-
-
-def remarks_on(ctx: Context, agent: Agent, offer_id: str) -> str:
-    """Whether a handed cup has stood a while or is a round, its intro, and how well the agent knows it."""
-    handed = ledger.past_of(ctx, agent, offer_id)[0]
-    assert handed.story
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
-    waited = [words.table.waited] * (ctx.now() - handed.at >= _A_GOOD_WHILE)
-    return words.body.space.join(
-        [*waited, *memory.remarks_on(ctx, agent, handed.story.poured.cup_in(agent.language))]
-    )

@@ -1,6 +1,7 @@
 """What an agent remembers having, less what a blackout still hides."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cache, partial
 
 from proofbar.body.cup import Cup
@@ -16,6 +17,8 @@ from proofbar.service.past.evenings import day_of
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.agents import Agent
+
+_A_GOOD_WHILE = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,17 @@ def remarks_on(ctx: Context, agent: Agent, cup: Cup) -> list[str]:
         lines += [filled(words.table.intro, intro=quote(intro, words.body))] * bool(intro)
     past = _past(ctx, agent)
     return [*lines, past.recollection.familiarity([had for had in past.cups if meaning(had.name) == item])]
+
+
+def remarks_on_handed(ctx: Context, agent: Agent, offer_id: str) -> str:
+    """Whether a handed cup has stood a while or is a round, its intro, and how well the agent knows it."""
+    handed = ledger.past_of(ctx, agent, offer_id)[0]
+    assert handed.story
+    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    waited = [words.table.waited] * (ctx.now() - handed.at >= _A_GOOD_WHILE)
+    return words.body.space.join(
+        [*waited, *remarks_on(ctx, agent, handed.story.poured.cup_in(agent.language))]
+    )
 
 
 def evenings_in_words(ctx: Context, agent: Agent, about: str = "") -> list[str]:

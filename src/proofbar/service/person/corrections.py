@@ -9,11 +9,11 @@ from proofbar.person.parser import LABELS, Dimension, Label, folded_name
 from proofbar.person.state import PersonState
 from proofbar.refusal import Refusal
 from proofbar.service.person import sensing
+from proofbar.service.person.forgetting import erase_person_notes
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_id
-from proofbar.service.turns.log import erase_person_notes
 from proofbar.store.tables import agents, evidence
 from proofbar.store.tables import people as settings
 

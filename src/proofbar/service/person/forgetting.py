@@ -7,10 +7,12 @@ otherwise lose the later one that took it back. What still holds is told again.
 
 from datetime import datetime, timedelta
 
+from msgspec.structs import replace
+
 from proofbar.notes.person import told_until
 from proofbar.person.evidence import SENSITIVE
+from proofbar.service import attempt_log
 from proofbar.service.runtime.context import Context
-from proofbar.service.turns.log import erase_person_notes
 from proofbar.store.tables import agents, attempts
 
 PAUSE = timedelta(hours=1)
@@ -40,3 +42,14 @@ def _ends_in_notes(ctx: Context, agent_id: str) -> list[datetime]:
     with ctx.store.read() as tx:
         keys = {each.note.told.person for each in attempts.personal(tx, agent_id) if each.note}
     return [end for key in keys for end in told_until(key, SENSITIVE)]
+
+
+def erase_person_notes(ctx: Context, agent_id: str) -> None:
+    with attempt_log.opened(ctx, agent_id, flush=True) as log:
+        if log is None:
+            return
+        for attempt in attempts.personal(log.tx, agent_id):
+            note, told = attempt.note, attempt.told
+            log.save(
+                replace(attempt, note=note and note.without_person(), told=told and replace(told, person=""))
+            )

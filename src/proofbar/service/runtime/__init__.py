@@ -1,1 +1,1 @@
-"""What every use case runs on: settings, the clock, secrets, backups and background work."""
+"""What every use case runs on: settings, the clock, secrets and backups."""

@@ -55,7 +55,9 @@ def bar(call: Call, _given: arguments.Nothing) -> Answer:
         for entries in (pack.drinks, pack.foods)
     )
     offered = [(cup, drinking.offer_words(call.ctx, call.agent, cup.offer_id)) for cup in view.offers]
-    remarks = {cup.offer_id: offers.remarks_on(call.ctx, call.agent, cup.offer_id) for cup in view.offers}
+    remarks = {
+        cup.offer_id: memory.remarks_on_handed(call.ctx, call.agent, cup.offer_id) for cup in view.offers
+    }
     data = {
         "menu": drinks,
         "foods": foods,

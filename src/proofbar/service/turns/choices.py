@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from proofbar.history import Chat
 from proofbar.history.attempt import Attempt
 from proofbar.history.match.ending import is_current
+from proofbar.service.attempt_log import Log
 from proofbar.service.bar import ledger, offers, reply_tags
 from proofbar.service.runtime.context import Context
-from proofbar.service.turns.log import Log
 from proofbar.store.tables import ledger as entries
 from proofbar.store.tables.traffic import AppliedChoice, Progress
 from proofbar.wire.replies import ToolCall

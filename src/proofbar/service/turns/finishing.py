@@ -10,12 +10,12 @@ from proofbar.history import record_reply
 from proofbar.history.attempt import Attempt
 from proofbar.history.parse.texts import Reader
 from proofbar.history.rewrite.hiding import LostLine
+from proofbar.service import attempt_log
+from proofbar.service.attempt_log import Log
 from proofbar.service.bar import reply_tags
 from proofbar.service.runtime.context import Context
 from proofbar.service.turns import health, seals
-from proofbar.service.turns import log as logs
 from proofbar.service.turns.choices import Choices
-from proofbar.service.turns.log import Log
 from proofbar.store.tables.traffic import Health, RequestShape, Traffic
 from proofbar.wire.replies import Reply, Usage
 
@@ -53,7 +53,7 @@ class Ticket:
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
     # The reply is cut into clauses here, ahead of the lock.
     ticket.reader.reply(reply.text if ticket.attempt else "")
-    with logs.opened(ctx, ticket.agent_id, flush=bool(reply.choices or ticket.lost)) as log:
+    with attempt_log.opened(ctx, ticket.agent_id, flush=bool(reply.choices or ticket.lost)) as log:
         if log is None:
             return
         _count(ctx, log, ticket, reply.usage)
@@ -67,7 +67,7 @@ def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
 
 def fail(ctx: Context, ticket: Ticket, *, sent: bool) -> None:
     """No reply came. Without `sent` the request never reached the provider."""
-    with logs.opened(ctx, ticket.agent_id, flush=bool(ticket.replaced)) as log:
+    with attempt_log.opened(ctx, ticket.agent_id, flush=bool(ticket.replaced)) as log:
         if log is None:
             return
         if sent:

@@ -11,9 +11,9 @@ from proofbar.history import Plan, Rewritten, new_attempt, rewrite
 from proofbar.history.attempt import Attempt
 from proofbar.history.recording import prefill_keys, without_seen
 from proofbar.notes.tokens import estimate_tokens
+from proofbar.service import attempt_log
 from proofbar.service.bar import offers, reply_tags
 from proofbar.service.runtime.context import Context
-from proofbar.service.turns import log as logs
 from proofbar.service.turns import seals, telling
 from proofbar.service.turns.choices import Choices, kept_in
 from proofbar.service.turns.finishing import Ticket
@@ -112,7 +112,9 @@ def _take_turn(asking: Asking, turn: Turn) -> _Decision:
     decision = None if kept_in(turn.chat, turn.progress) else _decide(turn)
     if decision and not decision.must_be_stored_first:
         return decision
-    with logs.opened(turn.ctx, turn.agent.id, flush=bool(turn.scene.open_blackout) or not decision) as log:
+    with attempt_log.opened(
+        turn.ctx, turn.agent.id, flush=bool(turn.scene.open_blackout) or not decision
+    ) as log:
         if log is None:
             raise agents.removed()
         if log.progress.revision != turn.progress.revision:

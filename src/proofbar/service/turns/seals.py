@@ -18,8 +18,8 @@ from proofbar.history.parse.texts import Reader
 from proofbar.history.rewrite.hiding import LostLine
 from proofbar.history.summaries import passages_found
 from proofbar.notes.returned import returned_text, shortened
+from proofbar.service.attempt_log import Log
 from proofbar.service.runtime.context import Context
-from proofbar.service.turns.log import Log
 from proofbar.service.turns.turn import Turn
 from proofbar.store.tables import seals
 from proofbar.store.tables.seals import Seal

@@ -7,9 +7,9 @@ from proofbar.history import Chat, Setting, recognise
 from proofbar.history.parse.fingerprints import Fingerprinter
 from proofbar.history.parse.sides import is_other_speaker
 from proofbar.packs.model import Words
+from proofbar.service.attempt_log import catch_up
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.record_cache import Cached
-from proofbar.service.turns.log import catch_up
 from proofbar.service.turns.scene import Scene, scene_of
 from proofbar.store.tables import traffic
 from proofbar.store.tables.agents import Agent

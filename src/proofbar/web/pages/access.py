@@ -5,7 +5,8 @@ from typing import Any, Literal
 from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
-from proofbar.service.access import oauth, owner, sessions
+from proofbar.service.access import owner, sessions
+from proofbar.service.agents import oauth
 from proofbar.service.forms import Form
 from proofbar.web.visit import Visit, route
 

@@ -4,8 +4,8 @@ from starlette.responses import Response
 
 from proofbar.body.figures import LIFELIKE_PACE
 from proofbar.service import agents
-from proofbar.service.access import oauth, owner, sessions
-from proofbar.service.agents import keys
+from proofbar.service.access import owner, sessions
+from proofbar.service.agents import keys, oauth
 from proofbar.service.voice import receiver, undelivered
 from proofbar.web.visit import Visit, route
 

@@ -79,14 +79,3 @@ def catch_up(cached: Cached, tx: Connection, agent_id: str, progress: Progress) 
         first_id,
         progress.seal_revision,
     )
-
-
-def erase_person_notes(ctx: Context, agent_id: str) -> None:
-    with opened(ctx, agent_id, flush=True) as log:
-        if log is None:
-            return
-        for attempt in attempts.personal(log.tx, agent_id):
-            note, told = attempt.note, attempt.told
-            log.save(
-                replace(attempt, note=note and note.without_person(), told=told and replace(told, person=""))
-            )

@@ -9,7 +9,7 @@ import msgspec
 from cryptography.fernet import InvalidToken
 
 from proofbar.refusal import Refusal
-from proofbar.service import agents
+from proofbar.service.agents import finding
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id, new_token
 from proofbar.store.tables import oauth
@@ -95,7 +95,7 @@ def approve(ctx: Context, sealed: str, agent_id: str) -> str:
     """Where to send the owner's browser, with the code."""
     request = pending(ctx, sealed)
     with ctx.store.write() as tx:
-        grant = Token(new_id(), request.client_id, agents.get(ctx, agent_id).id, sealed, ctx.now())
+        grant = Token(new_id(), request.client_id, finding.get(ctx, agent_id).id, sealed, ctx.now())
         lock_agent(tx, agent_id)
         return _answer(request, code=_issue(ctx, "code", grant))
 
@@ -132,12 +132,12 @@ def exchange(ctx: Context, kind: Kind, secret: str) -> tuple[str, str] | None:
 
 def agent_of(ctx: Context, access_token: str) -> Agent | None:
     token = find(ctx, "access", access_token)
-    return agents.get(ctx, token.agent_id) if token else None
+    return finding.get(ctx, token.agent_id) if token else None
 
 
 def grants_of(ctx: Context, agent_id: str) -> list[Grant]:
     with ctx.store.read() as tx:
-        tokens = oauth.refresh_tokens(tx, agents.get(ctx, agent_id).id, ctx.now())
+        tokens = oauth.refresh_tokens(tx, finding.get(ctx, agent_id).id, ctx.now())
     requests = [(token.grant_id, unseal(ctx, token.sealed_request)) for token in tokens]
     return [
         Grant(grant_id, asked.client_name, asked.returns_to, asked.asked_at) for grant_id, asked in requests
@@ -146,7 +146,7 @@ def grants_of(ctx: Context, agent_id: str) -> list[Grant]:
 
 def revoke(ctx: Context, agent_id: str, grant_id: str) -> None:
     with ctx.store.write() as tx:
-        lock_agent(tx, agents.get(ctx, agent_id).id)
+        lock_agent(tx, finding.get(ctx, agent_id).id)
         if not (grant_id.isalnum() and oauth.revoke(tx, agent_id, grant_id)):
             raise Refusal("not_found", "That app is not connected.", "这个应用没有连接。")
 
