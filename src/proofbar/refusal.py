@@ -1,5 +1,7 @@
 """The one way to say no to a caller, in both of the product's languages."""
 
+from proofbar.text import Text
+
 _STATUS = {
     "bad_request": 400,
     "unauthorized": 401,
@@ -31,11 +33,10 @@ class Refusal(Exception):
         self.code = code
         self.status = _STATUS[code]
         self.field = field
-        self._en = en
-        self._zh = zh or en
+        self._text = Text(en, zh or en)
 
     def message(self, language: str = "en") -> str:
-        return self._zh if language.startswith("zh") else self._en
+        return self._text.said_in(language)
 
     def problem(self, language: str = "en") -> dict[str, str]:
         """What an answer's `error` holds."""

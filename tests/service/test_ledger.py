@@ -7,10 +7,9 @@ from proofbar.body.model import Body
 from proofbar.body.state import state_at
 from proofbar.packs.pouring import Order
 from proofbar.refusal import Refusal
-from proofbar.service import agents
-from proofbar.service.access import owner
+from proofbar.service import agents, time_zone
 from proofbar.service.agents.forms import AgentForm
-from proofbar.service.bar import drinking, ledger, links, menu, offers, reply_tags
+from proofbar.service.bar import drinking, ledger, links, menu, offers, reply_tags, visitors
 from proofbar.store.tables import ledger as entries
 from proofbar.wire.tags import Choice
 
@@ -77,14 +76,14 @@ def test_a_link_drunk_in_a_discarded_reply_can_be_answered_again_by_that_agent_a
     ledger.withdraw(ctx, agent, [entry.seq for entry in ledger.tool_entries(ctx, agent, ctx.now())])
     assert state(ctx, agent).lifetime_drinks == 0
     with pytest.raises(Refusal, match="already been tasted"):
-        links.drink_anonymously(ctx, link, "en")
+        visitors.drink(ctx, link, "en")
     for _ in range(2):
         links.drink(ctx, agent, link, None, ())
     assert state(ctx, agent).lifetime_drinks == once
 
 
 def test_hidden_drinks_show_on_one_day_in_twenty_and_stay_through_the_owners_day(ctx, agent):
-    owner.set_time_zone(ctx, "Asia/Shanghai")
+    time_zone.change(ctx, "Asia/Shanghai")
     hidden = {drink_id for drink_id, drink in menu.pack_of(ctx, agent).drinks.items() if drink.hidden}
     ctx.now.time = ctx.now().replace(hour=16, minute=0, second=0)
     shown, days = 0, 1000

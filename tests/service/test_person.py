@@ -11,8 +11,7 @@ from proofbar.notes.leaks import leak_in
 from proofbar.person.evidence import LIFETIMES
 from proofbar.person.parser import LABELS
 from proofbar.refusal import Refusal
-from proofbar.service import agents, housekeeping
-from proofbar.service.access import owner
+from proofbar.service import agents, housekeeping, time_zone
 from proofbar.service.agents.forms import AgentForm
 from proofbar.service.person import corrections, intake, sensing
 from proofbar.service.runtime.context import open_context
@@ -68,7 +67,7 @@ def test_no_order_of_arrival_rereading_or_restart_extends_a_lifetime(ctx, seed):
 
 def test_the_note_says_until_when_and_then_that_it_no_longer_holds(ctx):
     agent = linked(ctx)
-    owner.set_time_zone(ctx, "Asia/Shanghai")
+    time_zone.change(ctx, "Asia/Shanghai")
     sensing.sense(ctx, agent, "I'm so tired", "turn")
     key, text = sensing.person_part(ctx, agent, "")
     assert text == f"The user reported being tired (counts until {ctx.now() + timedelta(hours=10):%H:%M})."
@@ -88,7 +87,7 @@ def test_the_agent_is_never_told_a_score(ctx, language):
     agent = linked(ctx, language=language)
     send(ctx, agent, evidence(report(ctx.now(), value_kind="numeric", value=0.37)))
     text = sensing.person_part(ctx, agent, "")[1]
-    clock = f"{(ctx.now() + timedelta(hours=2)).astimezone(owner.time_zone(ctx)):%H:%M}"
+    clock = f"{(ctx.now() + timedelta(hours=2)).astimezone(time_zone.get(ctx)):%H:%M}"
     assert clock in text
     assert leak_in(text.replace(clock, "")) is None
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from proofbar.service import time_zone
 from proofbar.service.access import owner
 from proofbar.service.agents import oauth
 from tests.support.bar import ok, recipe
@@ -48,7 +49,7 @@ def seat(bar, provider, language):
     """An owner who has been through set-up, and their companion."""
     bar.clock.time = OPENING_TIME
     owner.confirm_adult(bar.ctx)
-    owner.set_time_zone(bar.ctx, "Asia/Shanghai")
+    time_zone.change(bar.ctx, "Asia/Shanghai")
     settings = {"language": language, "voice": "details", "person": "me"}
     return bar.add_agent(name=NAMES[language], upstream=provider.upstream, **settings)
 

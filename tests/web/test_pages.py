@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-from proofbar.service import agents
-from proofbar.service.access import owner, sessions
+from proofbar.service import agents, time_zone
+from proofbar.service.access import sessions
 from proofbar.service.agents.apps import APPS, Target
 from proofbar.service.agents.forms import AgentForm
 from proofbar.web import assets
@@ -52,7 +52,7 @@ def test_set_up_names_the_first_agent_and_later_adds_another(bar):
         (True, "小满"),
         (False, "Wren"),
     ]
-    assert owner.time_zone(bar.ctx).key == "Asia/Tokyo"
+    assert time_zone.get(bar.ctx).key == "Asia/Tokyo"
 
 
 def test_an_import_code_holds_the_address_that_the_browser_reached(bar, host, provider):
@@ -149,7 +149,7 @@ def test_a_link_says_what_drinking_means_before_it_is_used(bar, stranger):
 
 def test_the_evening_forecasts_sobriety_and_the_memorys_return(bar, host):
     bar.clock.time = OPENING_TIME
-    owner.set_time_zone(bar.ctx, "Asia/Shanghai")
+    time_zone.change(bar.ctx, "Asia/Shanghai")
     host.cookies.clear()
     ok(host.post("/signin", json={"key": bar.owner_key}))
     agent = bar.add_agent()

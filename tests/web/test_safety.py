@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from proofbar.service import time_zone
 from proofbar.service.access import owner, sessions
 from proofbar.service.past.evenings import day_of
 from proofbar.web.pages import ROUTES
@@ -16,7 +17,7 @@ MARKUP = '<img src=x id="boom">'
 
 def owners_routes(agent, *, changing):
     cup = agent.hand(drinkId="whisky")
-    day = day_of(agent.bar.clock(), owner.time_zone(agent.bar.ctx))
+    day = day_of(agent.bar.clock(), time_zone.get(agent.bar.ctx))
     ingredient = ok(agent.bar.owner.post("/api/ingredients", json={"name": f"{MARKUP} root"}))["id"]
     dish = {"name": f"{MARKUP} pie", "intro": MARKUP, "recipe": recipe(**{ingredient: 90})}
     own = {"ingredient": ingredient, "dish": ok(agent.bar.owner.post("/api/foods", json=dish))["id"]}

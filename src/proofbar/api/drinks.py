@@ -7,12 +7,13 @@ from fastapi import Depends, Query
 from pydantic import Field
 
 from proofbar.api.routing import Ctx, Language, owner_router
-from proofbar.packs.model import Drink, Ingredient, in_language
+from proofbar.packs.model import Drink, Food, Ingredient, Item, in_language
 from proofbar.service import agents
 from proofbar.service.bar import menu, tasting
 from proofbar.service.bar.forms import PourForm
-from proofbar.service.bar.menu import DrinkForm
 from proofbar.service.forms import Folded, Shape
+from proofbar.service.kitchen import drinks, own
+from proofbar.service.kitchen.drinks import DrinkForm
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.agents import Agent
 
@@ -103,32 +104,32 @@ class Tasting(Sensed):
 
 @router.get("/drinks")
 def list_drinks(ctx: Ctx, agent: PackOf, language: Language) -> Drinks:
-    drinks = menu.pack_of(ctx, agent).drinks
+    listed = menu.pack_of(ctx, agent).drinks
     return Drinks(
-        items=[drink_shown(ctx, agent, drink_id, drink, language) for drink_id, drink in drinks.items()]
+        items=[drink_shown(ctx, agent, drink_id, drink, language) for drink_id, drink in listed.items()]
     )
 
 
 @router.post("/drinks", status_code=201)
 def add_drink(ctx: Ctx, agent: PackOf, language: Language, form: DrinkForm) -> DrinkShown:
-    return _current(ctx, agent, menu.add(ctx, form, agent), language)
+    return _current(ctx, agent, drinks.add(ctx, form, agent), language)
 
 
 @router.patch("/drinks/{drink_id}")
 def change_drink(ctx: Ctx, agent: PackOf, language: Language, drink_id: str, form: DrinkForm) -> DrinkShown:
     """Cups already poured stay as they were."""
-    return _current(ctx, agent, menu.change(ctx, drink_id, form, agent), language)
+    return _current(ctx, agent, drinks.change(ctx, drink_id, form, agent), language)
 
 
 @router.delete("/drinks/{drink_id}", status_code=204)
 def remove_drink(ctx: Ctx, agent: PackOf, drink_id: str) -> None:
-    menu.remove(ctx, drink_id, agent)
+    drinks.remove(ctx, drink_id, agent)
 
 
 @router.post("/drinks/{drink_id}/revert", status_code=204)
 def revert_drink(ctx: Ctx, agent: PackOf, drink_id: str) -> None:
     """Bring back a pack's own drink after it was edited or removed."""
-    menu.revert(ctx, drink_id, agent)
+    drinks.revert(ctx, drink_id, agent)
 
 
 @router.get("/ingredients")
@@ -158,7 +159,7 @@ def drink_shown(ctx: Context, agent: Agent | None, drink_id: str, drink: Drink, 
         effects={axis: push for axis, push in asdict(drink.effects).items() if push},
         half_life_minutes=drink.half_life_minutes,
         hidden=drink.hidden,
-        saved=menu.is_saved(ctx, drink_id, agent),
+        saved=own.is_own(ctx, Item("foods" if isinstance(drink, Food) else "drinks", drink_id), agent),
     )
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from proofbar.api.drinks import Look, Sensed
 from proofbar.api.routing import Ctx, Language, address_of, open_router, owner_router
 from proofbar.service import agents
-from proofbar.service.bar import links
+from proofbar.service.bar import links, visitors
 from proofbar.service.bar.forms import PourForm
 from proofbar.service.forms import AsTyped, Form, Shape
 
@@ -54,7 +54,7 @@ class Tasted(Shape):
 
 
 def _link(request: Request, ctx: Ctx, pasted: Pasted) -> str:
-    links.check_guess(ctx, pasted.link, address_of(request))
+    visitors.check_guess(ctx, pasted.link, address_of(request))
     return pasted.link
 
 
@@ -76,7 +76,7 @@ def list_links(ctx: Ctx, language: Language) -> Links:
 @owners.get("/links/{link_id}")
 def show_link(ctx: Ctx, link_id: str) -> NewLink:
     """The address of a link that is still unused."""
-    return NewLink.model_validate(links.again(ctx, link_id))
+    return NewLink.model_validate(links.show_again(ctx, link_id))
 
 
 @owners.delete("/links/{link_id}", status_code=204)
@@ -93,12 +93,12 @@ def look(ctx: Ctx, link: KnownLink, language: Language) -> Waiting:
 @public.post("/public/drink")
 def drink(ctx: Ctx, link: KnownLink, language: Language) -> Tasted:
     """Uses the link up, and touches no companion."""
-    return Tasted.model_validate(links.drink_anonymously(ctx, link, language))
+    return Tasted.model_validate(visitors.drink(ctx, link, language))
 
 
 @public.post("/public/decline")
 def decline(ctx: Ctx, link: KnownLink) -> dict[str, bool]:
-    links.decline_anonymously(ctx, link)
+    visitors.decline(ctx, link)
     return {"declined": True}
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from proofbar.api.routing import Ctx, owner_router
+from proofbar.service import time_zone
 from proofbar.service.access import owner, sessions
 from proofbar.service.forms import Form, Shape
 
@@ -38,12 +39,12 @@ class Devices(Shape):
 
 @router.get("/owner")
 def show_owner(ctx: Ctx) -> OwnerShown:
-    return OwnerShown(time_zone=str(owner.time_zone(ctx)), public_url=ctx.settings.url)
+    return OwnerShown(time_zone=str(time_zone.get(ctx)), public_url=ctx.settings.url)
 
 
 @router.patch("/owner")
 def change_owner(ctx: Ctx, form: OwnerForm) -> OwnerShown:
-    owner.set_time_zone(ctx, form.time_zone)
+    time_zone.change(ctx, form.time_zone)
     return show_owner(ctx)
 
 

@@ -51,7 +51,7 @@ def for_gateway(
     note of an earlier try at this turn, which comes back if it says the same. `last_reply` are the ledger
     entries that the reply before this turn made, unless a blackout hides it.
     """
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    words = ctx.words_for(agent)
     prompt = (
         "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
     )
@@ -78,7 +78,7 @@ def for_gateway(
 
 def for_tools(ctx: Context, agent: Agent, told: Told, *, restate: bool = False) -> Note | None:
     """The next note for an agent that drinks with tools: behind a hook, or when it asks over MCP."""
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    words = ctx.words_for(agent)
     offers.show_all(ctx, agent)
     with ctx.store.read():
         state = state_at(ledger.body_of(ctx, agent), ctx.now())

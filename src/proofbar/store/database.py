@@ -188,6 +188,13 @@ def upsert(tx: Connection, table: Table) -> Any:
     return postgresql.insert(table)
 
 
+def put_row(tx: Connection, table: Table, **row: Any) -> None:
+    """Insert the row, or replace the one that has its primary key."""
+    key = table.primary_key.columns.keys()
+    rest = {name: value for name, value in row.items() if name not in key}
+    tx.execute(upsert(tx, table).values(row).on_conflict_do_update(index_elements=key, set_=rest))
+
+
 def lock_name(tx: Connection, name: str) -> None:
     """Hold `name` until this write ends. SQLite's single writer already holds everything."""
     if tx.dialect.name != "sqlite":

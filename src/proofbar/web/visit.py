@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from proofbar.packs.model import Pack, Words
 from proofbar.refusal import Refusal
-from proofbar.service import agents
+from proofbar.service import agents, time_zone
 from proofbar.service.access import owner, sessions
 from proofbar.service.access.this_machine import is_from_this_machine
 from proofbar.service.addresses import is_exposed, is_loopback, is_online, is_private
@@ -90,7 +90,7 @@ class Visit:
 
     @cached_property
     def times(self) -> Times:
-        return Times(self.ctx.now(), owner.time_zone(self.ctx), self.language)
+        return Times(self.ctx.now(), time_zone.get(self.ctx), self.language)
 
     @property
     def address(self) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from proofbar.refusal import Refusal
-from proofbar.service.agents.apps import Text
+from proofbar.text import Text
 
 _FUNNEL_PORTS = ("443", "8443", "10000")
 _ASKING_SECONDS = 20

@@ -15,7 +15,7 @@ from proofbar.hosts.connecting.changes import Plan
 from proofbar.hosts.connecting.settings import Setting
 from proofbar.hosts.link import Link, folder_of
 from proofbar.refusal import Refusal
-from proofbar.service.agents.apps import Text
+from proofbar.text import Text
 
 # A host may not have the user's PATH. -P keeps its working folder, maybe anyone's code, off the import path.
 _PROGRAM = (Path(sys.executable).as_posix(), "-P", "-m", "proofbar")

@@ -57,7 +57,7 @@ def tool_meta(tool: str) -> dict[str, Any] | None:
 def result_meta(ctx: Context, agent: Agent, tool: str, result: dict[str, Any]) -> dict[str, Any] | None:
     try:
         if tool == "respond":
-            label = ctx.packs.get(agent.pack).words_in(agent.language).voice.label
+            label = ctx.words_for(agent).voice.label
             return {"proofbar/card": {"language": agent.language, "label": agent.voice_label or label}}
         if tool in _DRINKING_TOOLS:
             return {"proofbar/card": {"language": agent.language} | _cup(ctx, agent, result)}

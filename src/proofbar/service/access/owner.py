@@ -1,11 +1,8 @@
-"""The owner: their key, signing in, and their preferences."""
+"""The owner: their key, signing in, and confirming their age."""
 
 import hmac
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
-
-import tzlocal
 
 from proofbar.refusal import Refusal
 from proofbar.service.access import sessions, wrong_guesses
@@ -143,26 +140,6 @@ def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_i
         if refusal.code == "unauthorized":
             count_wrong_key(ctx, pasted, address)
         raise
-
-
-def time_zone(ctx: Context) -> ZoneInfo:
-    with ctx.store.read() as tx:
-        name = preferences.get(tx, "time_zone")
-    return ZoneInfo(name) if name else tzlocal.get_localzone()
-
-
-def set_time_zone(ctx: Context, name: str) -> None:
-    try:
-        zone = ZoneInfo(name.strip())
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise Refusal(
-            "invalid",
-            "That is not a time zone. Use a name such as Asia/Shanghai or Europe/London.",
-            "没有这个时区。请用 Asia/Shanghai 这样的名字。",
-            field="timeZone",
-        ) from None
-    with ctx.store.write() as tx:
-        preferences.put(tx, "time_zone", zone.key)
 
 
 def is_adult(ctx: Context) -> bool:

@@ -4,22 +4,15 @@ import base64
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 from urllib.parse import quote
 
 from proofbar.service.runtime.program import program
+from proofbar.text import Text
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.registry import DEFAULT
 
 Route = Literal["gateway", "connector", "computer"]
-
-
-class Text(NamedTuple):
-    en: str
-    zh: str
-
-    def said_in(self, language: str) -> str:
-        return self.zh if language.startswith("zh") else self.en
 
 
 @dataclass(frozen=True)

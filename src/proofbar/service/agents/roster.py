@@ -4,9 +4,7 @@ from sqlalchemy import Connection
 
 from proofbar.refusal import Refusal
 from proofbar.service.agents.finding import locked
-from proofbar.service.agents.forms import (
-    AgentForm,
-)
+from proofbar.service.agents.forms import AgentForm
 from proofbar.service.agents.keys import issue_key
 from proofbar.service.agents.settings import changed
 from proofbar.service.bar import ledger

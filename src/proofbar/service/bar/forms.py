@@ -25,6 +25,9 @@ def _without_unit(value: Any) -> Any:
 
 
 Wanted = Annotated[str, Field(min_length=1, max_length=80), OneLine]
+Name = Annotated[str, Field(min_length=1, max_length=40), OneLine]
+Intro = Annotated[str, Field(max_length=200), OneLine]
+HalfLife = Annotated[float, Field(ge=10, le=180), AsTyped]
 Lean = Annotated[float, Field(ge=-5, le=5), AsTyped]
 MethodField = Annotated[Method, Folded]
 

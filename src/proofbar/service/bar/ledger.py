@@ -77,7 +77,7 @@ def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
         try:
             yield book
         except actions.Refused as refused:
-            raise refusal(refused, ctx.packs.get(current.pack).words_in(current.language).body) from None
+            raise refusal(refused, ctx.words_for(current).body) from None
 
 
 def constitution_of(ctx: Context, agent: Agent) -> Constitution:

@@ -5,46 +5,37 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
 
 from proofbar.body import actions
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Cup
 from proofbar.body.events import Declined
-from proofbar.body.figures import Constitution
-from proofbar.body.ledger import apply
-from proofbar.body.model import Body
-from proofbar.body.state import state_at
 from proofbar.packs import pouring
 from proofbar.packs.model import DEFAULT
 from proofbar.packs.pouring import Order, Poured
 from proofbar.refusal import Refusal
-from proofbar.service.access import wrong_guesses
 from proofbar.service.bar import drinking, ledger, menu, tasting
 from proofbar.service.bar.ledger import Book
 from proofbar.service.bar.results import DrinkResult
-from proofbar.service.bar.tasting import Preview
+from proofbar.service.forms import Shape
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
-from proofbar.store.tables import agents, links
+from proofbar.store.tables import agents
 from proofbar.store.tables import ledger as entries
+from proofbar.store.tables import links as stored
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.ledger import Entry, Story
 from proofbar.store.tables.links import Link
 from proofbar.taste.look import Look
-from proofbar.views.owner import effect_line
-
-Action = Literal["look", "drink", "decline"]
 
 DEFAULT_MINUTES = 30
 MOST_MINUTES = 7 * 24 * 60
 MOST_LISTED = 200
-_VISITOR, _OWNER = "a visitor", "the owner"
+_OWNER = "the owner"
 _TOKEN = re.compile(r"(?:#|%23|^\W*)([0-9a-f]{32})(?![0-9a-f])")
 
 
-@dataclass(frozen=True)
-class NewLink:
+class NewLink(Shape):
     id: str
     url: str
     expires_at: datetime
@@ -66,54 +57,35 @@ class Waiting:
     """The name of the agent that poured it, if one did."""
 
 
-@dataclass(frozen=True)
-class Tasted:
-    """What an anonymous visitor gets."""
-
-    cup: Preview
-    effect: str
-
-
-@dataclass(frozen=True)
-class Visited:
-    """`action` is what this visitor has done with the cup, now or earlier."""
-
-    cup: Waiting
-    action: Action
-    tasted: Tasted | None
-
-
-def make(
-    ctx: Context, order: Order, minutes: float = DEFAULT_MINUTES, pack_of: Agent | None = None
-) -> NewLink:
-    link_id, poured = new_id(), pouring.pour(menu.pack_of(ctx, pack_of), order)
-    made = NewLink(link_id, url_of(ctx, link_id), ctx.now() + timedelta(minutes=minutes))
-    add(ctx, link_id, poured, pack_of.pack if pack_of else DEFAULT, made.expires_at)
+def make(ctx: Context, order: Order, minutes: float = DEFAULT_MINUTES, agent: Agent | None = None) -> NewLink:
+    link_id, poured = new_id(), pouring.pour(menu.pack_of(ctx, agent), order)
+    made = NewLink(id=link_id, url=url_of(ctx, link_id), expires_at=ctx.now() + timedelta(minutes=minutes))
+    add(ctx, link_id, poured, agent.pack if agent else DEFAULT, made.expires_at)
     return made
 
 
 def add(ctx: Context, link_id: str, poured: Poured, pack: str, expires_at: datetime) -> None:
     digest = ctx.vault.digest("link", _token_of(ctx, link_id))
     with ctx.store.write() as tx:
-        links.add(tx, digest, Link(link_id, pack, expires_at, None, poured))
+        stored.add(tx, digest, Link(link_id, pack, expires_at, None, poured))
 
 
 def url_of(ctx: Context, link_id: str) -> str:
     return f"{ctx.settings.url}/drink#{_token_of(ctx, link_id)}"
 
 
-def again(ctx: Context, link_id: str) -> NewLink:
+def show_again(ctx: Context, link_id: str) -> NewLink:
     """The address of a link that is still waiting. Version 0.1 drew its tokens at random, and kept none."""
     try:
-        link = _find(ctx, _token_of(ctx, link_id))
+        link = find(ctx, _token_of(ctx, link_id))
     except Refusal:
         raise Refusal(
             "not_found",
             "This link cannot be shown again. Take it back and make a new one.",
             "这条链接没法再显示了。可以把它收回，再做一条新的。",
         ) from None
-    _check_unused(ctx, link)
-    return NewLink(link.id, url_of(ctx, link.id), link.expires_at)
+    check_unused(ctx, link)
+    return NewLink(id=link.id, url=url_of(ctx, link.id), expires_at=link.expires_at)
 
 
 def _token_of(ctx: Context, link_id: str) -> str:
@@ -123,21 +95,21 @@ def _token_of(ctx: Context, link_id: str) -> str:
 
 def unused(ctx: Context, language: str) -> list[Waiting]:
     with ctx.store.read() as tx:
-        found = links.unused(tx, ctx.now(), MOST_LISTED)
-        return [_waiting(ctx, link, language) for link in found if not _was_swiped_away(ctx, link)]
+        found = stored.unused(tx, ctx.now(), MOST_LISTED)
+        return [cup_behind(ctx, link, language) for link in found if not _was_swiped_away(ctx, link)]
 
 
 def withdraw(ctx: Context, link_id: str) -> None:
     with ctx.store.write() as tx:
-        if not (link_id.isalnum() and links.claim(tx, link_id, _OWNER)):
+        if not (link_id.isalnum() and stored.claim(tx, link_id, _OWNER)):
             raise Refusal("not_found", "There is no such unused link.", "没有这条链接，或者它已经被用掉了。")
 
 
 def look(ctx: Context, pasted: str, language: str, agent: Agent | None = None) -> Waiting:
-    link = _find(ctx, pasted)
+    link = find(ctx, pasted)
     if agent is None or link.claimed_by != agent.id:
-        _check_unused(ctx, link)
-    return _waiting(ctx, link, language)
+        check_unused(ctx, link)
+    return cup_behind(ctx, link, language)
 
 
 def drink(
@@ -164,59 +136,14 @@ def decline(ctx: Context, agent: Agent, pasted: str) -> None:
             raise actions.Refused("already_tasted")
 
 
-def check_guess(ctx: Context, pasted: str, address: str) -> None:
-    """For callers with no key: a token that was never issued counts against their address."""
-    wrong_guesses.check(ctx, "link", address)
-    try:
-        _find(ctx, pasted)
-    except Refusal as refusal:
-        if refusal.code == "not_found":
-            wrong_guesses.count(ctx, "link", address)
-        raise
-
-
-def visit(ctx: Context, pasted: str, action: Action, visitor: str, language: str) -> Visited:
-    """`visitor` is a secret of the caller's own. Whoever used the link up is shown the result again."""
-    link = _find(ctx, pasted)
-    mark = f"{_VISITOR} {ctx.vault.digest('visitor', visitor or new_id())[:16].hex()}"
-    claims: dict[str | None, Action] = {f"{mark} drink": "drink", f"{mark} decline": "decline"}
-    if link.claimed_by in claims:
-        action = claims[link.claimed_by]
-    elif action == "look":
-        _check_unused(ctx, link)
-    else:
-        _claim(ctx, link, f"{mark} {action}")
-    tasted = _tasted(ctx, link, language) if action == "drink" else None
-    return Visited(_waiting(ctx, link, language), action, tasted)
-
-
-def drink_anonymously(ctx: Context, pasted: str, language: str) -> Tasted:
-    link = _find(ctx, pasted)
-    tasted = _tasted(ctx, link, language)
-    _claim(ctx, link, _VISITOR)
-    return tasted
-
-
-def _tasted(ctx: Context, link: Link, language: str) -> Tasted:
-    pack, now = menu.pack_named(ctx, link.pack), ctx.now()
-    sober = Body(Constitution(pack.body, pack.compounds), at=now)
-    after = apply(sober, actions.drink(sober, now, link.id, link.poured.cup, chance=ctx.chance()))
-    effect = effect_line(state_at(after, now), pack.words_in(language).body)
-    return Tasted(tasting.described(ctx, link.poured, pack, language), effect)
-
-
-def decline_anonymously(ctx: Context, pasted: str) -> None:
-    _claim(ctx, _find(ctx, pasted), _VISITOR)
-
-
-def _find(ctx: Context, pasted: str) -> Link:
+def find(ctx: Context, pasted: str) -> Link:
     tokens = set(_TOKEN.findall(unicodedata.normalize("NFKC", pasted).lower()))
     if len(tokens) > 1:
         raise Refusal(
             "invalid", "That holds several links. Give one at a time.", "这里有不止一条链接，请一次给一条。"
         )
     with ctx.store.read() as tx:
-        link = links.find(tx, ctx.vault.digest("link", tokens.pop())) if tokens else None
+        link = stored.find(tx, ctx.vault.digest("link", tokens.pop())) if tokens else None
     if link is None:
         raise Refusal(
             "not_found",
@@ -228,23 +155,23 @@ def _find(ctx: Context, pasted: str) -> Link:
 
 def _claim_for(ctx: Context, book: Book, pasted: str) -> tuple[Link, Entry | None]:
     """The link, and this agent's earlier answer to it unless that went with a discarded reply."""
-    link = _find(ctx, pasted)
+    link = find(ctx, pasted)
     if link.claimed_by != book.agent.id:
-        _claim(ctx, link, book.agent.id)
+        claim(ctx, link, book.agent.id)
         return link, None
     answers = [entry for entry in entries.of_cup(book.tx, book.agent.id, link.id) if entry.event]
     gone = entries.withdrawn(book.tx, book.agent.id, [entry.seq for entry in answers])
     return link, next((entry for entry in answers if entry.seq not in gone), None)
 
 
-def _claim(ctx: Context, link: Link, by: str) -> None:
-    _check_unused(ctx, link)
+def claim(ctx: Context, link: Link, by: str) -> None:
+    check_unused(ctx, link)
     with ctx.store.write() as tx:
-        if not links.claim(tx, link.id, by):
+        if not stored.claim(tx, link.id, by):
             raise _used()
 
 
-def _check_unused(ctx: Context, link: Link) -> None:
+def check_unused(ctx: Context, link: Link) -> None:
     if link.claimed_by == _OWNER:
         raise Refusal(
             "link_expired",
@@ -281,7 +208,7 @@ def _used() -> Refusal:
     )
 
 
-def _waiting(ctx: Context, link: Link, language: str) -> Waiting:
+def cup_behind(ctx: Context, link: Link, language: str) -> Waiting:
     poured = link.poured
     seen = tasting.look_at(poured, menu.pack_named(ctx, link.pack), language)
     with ctx.store.read() as tx:

@@ -89,7 +89,7 @@ def showing(ctx: Context, agent: Agent, state: State, *, taught: bool, obeyed: b
     may_choose = obeyed and bool(cups or agent.open_bar)
     if not (taught or agent.open_bar or may_choose or (obeyed and agent.voice != "off")):
         return None
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    words = ctx.words_for(agent)
     voice, takes = words.voice, may_choose and not state.cannot_drink
     declined = voice.declined if may_choose else voice.silent
     return Showing(
@@ -143,7 +143,7 @@ def obey(
 
 def outcome(ctx: Context, agent: Agent, seqs: Sequence[int]) -> list[str]:
     """What the next note says of these entries. A handed cup's taste was told with the cup."""
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    words = ctx.words_for(agent)
     tastes, misses = {}, []
     with ctx.store.read() as tx:
         for entry in filter(None, (entries.numbered(tx, agent.id, seq) for seq in seqs)):

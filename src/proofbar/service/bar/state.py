@@ -38,7 +38,7 @@ class Evening:
 
 def view_of(ctx: Context, agent: Agent, body: Body | None = None) -> AgentView:
     state = state_at(body or ledger.body_of(ctx, agent), ctx.now())
-    return agent_view(state, ctx.packs.get(agent.pack).words_in(agent.language).body)
+    return agent_view(state, ctx.words_for(agent).body)
 
 
 def status_of(ctx: Context, agent: Agent, language: str | None = None) -> Status:

@@ -15,7 +15,7 @@ from proofbar.body.passing import MINUTE, advance
 from proofbar.packs import likings, pouring
 from proofbar.packs.model import Pack, in_language
 from proofbar.packs.pouring import Order, Poured
-from proofbar.service.access import owner
+from proofbar.service import time_zone
 from proofbar.service.bar import ledger, menu
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import ledger as entries
@@ -75,19 +75,17 @@ def as_tasted_by(ctx: Context, agent: Agent, poured: Poured, language: str) -> P
         poured,
         pack,
         language,
-        taste_of(poured.glass, taster, pack.taste, words, Occasion(today(ctx)), verdict),
+        taste_of(
+            poured.glass, taster, pack.taste, words, Occasion(time_zone.today(ctx).toordinal()), verdict
+        ),
     )
 
 
 def described(ctx: Context, poured: Poured, pack: Pack, language: str) -> Preview:
     """As it tastes today, to nobody in particular."""
     words = pack.words_in(language).taste
-    tasting = taste_of(poured.glass, Taster(), pack.taste, words, Occasion(today(ctx)))
+    tasting = taste_of(poured.glass, Taster(), pack.taste, words, Occasion(time_zone.today(ctx).toordinal()))
     return _preview(poured, pack, language, tasting)
-
-
-def today(ctx: Context) -> int:
-    return ctx.now().astimezone(owner.time_zone(ctx)).toordinal()
 
 
 def look_at(poured: Poured, pack: Pack, language: str, minutes: float = 0) -> Look:
@@ -132,7 +130,7 @@ def _mouthful(
         serving = 1 + _earlier_servings(tx, agent, offer_id, poured, body.at)
     occasion = replace(
         occasion,
-        day=today(ctx),
+        day=time_zone.today(ctx).toordinal(),
         # A count would tell of cups that a blackout hides.
         serving=1 if body.blackouts else serving,
         drunkenness=drunkenness_of(body),

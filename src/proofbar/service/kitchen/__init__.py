@@ -1,1 +1,1 @@
-"""The ingredients and dishes that the owner adds to the catalogue."""
+"""The drinks, dishes and ingredients that the owner adds to the catalogue."""

@@ -14,9 +14,9 @@ from proofbar.packs.model import Course, Food, Item, Pack
 from proofbar.packs.pouring import Poured
 from proofbar.refusal import Refusal
 from proofbar.service.bar import menu
-from proofbar.service.bar.forms import PushForm, Recipe, lines_of
-from proofbar.service.forms import AsTyped, Folded, Form, OneLine
-from proofbar.service.kitchen import own
+from proofbar.service.bar.forms import HalfLife, Intro, Name, PushForm, Recipe, lines_of
+from proofbar.service.forms import AsTyped, Folded, Form
+from proofbar.service.kitchen import drinks, own
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.tables import menu as stored
@@ -35,8 +35,8 @@ def _without_blank_rows(rows: Any) -> Any:
 class DishForm(Form):
     """A new dish needs `name` and `recipe`. In an edit, only the fields given change."""
 
-    name: Annotated[str, Field(min_length=1, max_length=40), OneLine] | None = None
-    intro: Annotated[str, Field(max_length=200), OneLine] | None = None
+    name: Name | None = None
+    intro: Intro | None = None
     recipe: Annotated[Recipe | None, BeforeValidator(_without_blank_rows)] = Field(
         None, description="From the pantry and the bar. A gram counts as a millilitre."
     )
@@ -47,25 +47,25 @@ class DishForm(Form):
         None, description="The share of a hangover that a serving takes away."
     )
     effects: PushForm | None = None
-    half_life_minutes: Annotated[float, Field(ge=10, le=180), AsTyped] | None = None
+    half_life_minutes: HalfLife | None = None
 
 
 def add(ctx: Context, form: DishForm, agent: Agent | None) -> str:
     item = Item("foods", new_id())
-    with menu.editing(ctx, adding=True) as tx:
+    with own.editing(ctx, adding=True) as tx:
         stored.put(tx, item, _changed(menu.pack_of(ctx, agent), item.id, BLANK, form))
     return item.id
 
 
 def change(ctx: Context, name: str, form: DishForm, agent: Agent | None) -> str:
-    with menu.editing(ctx) as tx:
+    with own.editing(ctx) as tx:
         item, pack = own.named(ctx, agent, name, ["foods"]), menu.pack_of(ctx, agent)
         stored.put(tx, item, _changed(pack, item.id, pack.foods[item.id], form))
     return item.id
 
 
 def remove(ctx: Context, name: str, agent: Agent | None) -> None:
-    with menu.editing(ctx) as tx:
+    with own.editing(ctx) as tx:
         stored.forget(tx, own.named(ctx, agent, name, ["foods"]))
 
 
@@ -82,12 +82,12 @@ def _changed(pack: Pack, id_: str, dish: Food, form: DishForm) -> Food:
     )
     if form.name is not None:
         # A drink's alias would still order the drink.
-        menu.refuse_if_taken(pack, form.name, id_)
+        drinks.refuse_if_taken(pack, form.name, id_)
         own.refuse_if_taken(pack, form.name, id_, MENU)
         values["name"] = {"en": form.name}
     if "intro" in form.model_fields_set:
         values["intro"] = {"en": form.intro or ""}
-    if form.recipe is not None or "recipe" in form.model_fields_set:
+    if "recipe" in form.model_fields_set:
         values["recipe"] = pouring.measured(pack, lines_of(form.recipe), "foods") if form.recipe else {}
     if form.effects is not None:
         values["effects"] = Push(**form.effects.model_dump())

@@ -9,6 +9,7 @@ from proofbar.packs import catalogue, likings
 from proofbar.packs.model import Drink, Ingredient, Item, Pack, Section, in_language
 from proofbar.refusal import Refusal
 from proofbar.service.bar import menu
+from proofbar.service.bar.forms import Name
 from proofbar.service.forms import AsTyped, Folded, Form, OneLine, at_most, words_up_to
 from proofbar.service.kitchen import own
 from proofbar.service.runtime.context import Context
@@ -30,7 +31,7 @@ Level = Annotated[float, Field(ge=0, le=TOP_LEVEL), AsTyped]
 class IngredientForm(Form):
     """A new ingredient needs a `name`. Whatever is left out stays as in `like`, or as it was."""
 
-    name: Annotated[str, Field(min_length=1, max_length=40), OneLine] | None = None
+    name: Name | None = None
     like: Annotated[str, Field(max_length=80), OneLine] | None = Field(
         None, description="For a new one: the ingredient to start from. One from the pantry makes food."
     )
@@ -49,7 +50,7 @@ class IngredientForm(Form):
 def add(ctx: Context, form: IngredientForm, agent: Agent | None) -> Item:
     if form.name is None:
         raise Refusal("invalid", "An ingredient needs a name.", "给这样原料起个名字吧。", field="name")
-    with menu.editing(ctx, adding=True) as tx:
+    with own.editing(ctx, adding=True) as tx:
         pack = menu.pack_of(ctx, agent)
         section, model = model_named(pack, form.like or "")
         if not form.like and form.abv:
@@ -61,14 +62,14 @@ def add(ctx: Context, form: IngredientForm, agent: Agent | None) -> Item:
 
 
 def change(ctx: Context, name: str, form: IngredientForm, agent: Agent | None) -> Item:
-    with menu.editing(ctx) as tx:
+    with own.editing(ctx) as tx:
         item, pack = own.named(ctx, agent, name, SHELVES), menu.pack_of(ctx, agent)
         stored.put(tx, item, _changed(pack, item, pack.larder("foods")[item.id], form))
     return item
 
 
 def remove(ctx: Context, name: str, agent: Agent | None) -> None:
-    with menu.editing(ctx) as tx:
+    with own.editing(ctx) as tx:
         item = own.named(ctx, agent, name, SHELVES)
         for entry in stored.changes(tx).values():
             if isinstance(entry, Drink) and item.id in entry.recipe:

@@ -1,14 +1,44 @@
-"""What adding, changing and removing have in common, for dishes and ingredients."""
+"""What adding, changing and removing have in common, for drinks, dishes and ingredients."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
 
 from proofbar.packs import catalogue
-from proofbar.packs.model import Item, Pack, Section, in_language
+from proofbar.packs.model import DEFAULT, Item, Pack, Section, in_language
 from proofbar.packs.names import search_key
 from proofbar.refusal import Refusal
 from proofbar.service.bar import menu
 from proofbar.service.runtime.context import Context
+from proofbar.store.database import lock_name
+from proofbar.store.tables import menu as stored
 from proofbar.store.tables.agents import Agent
+
+MOST_SAVED = 500
+
+
+@contextmanager
+def editing(ctx: Context, *, adding: bool = False) -> Iterator[Connection]:
+    """Changes to the catalogue take turns here."""
+    with ctx.store.write() as tx:
+        lock_name(tx, "menu")
+        if adding and len(stored.changes(tx)) >= MOST_SAVED:
+            raise Refusal(
+                "conflict",
+                f"The bar holds {MOST_SAVED} drinks, dishes and ingredients of your own. Remove one first.",
+                f"自己加的饮品、菜和原料最多存 {MOST_SAVED} 样，请先删掉一样。",
+            )
+        yield tx
+
+
+def original_pack(ctx: Context, agent: Agent | None) -> Pack:
+    """The pack without the owner's changes."""
+    return ctx.packs.get(agent.pack if agent else DEFAULT)
+
+
+def is_own(ctx: Context, item: Item, agent: Agent | None) -> bool:
+    return item.id not in original_pack(ctx, agent).section(item.section)
 
 
 def named(ctx: Context, agent: Agent | None, name: str, sections: Sequence[Section]) -> Item:
@@ -20,7 +50,7 @@ def named(ctx: Context, agent: Agent | None, name: str, sections: Sequence[Secti
             "You have added nothing like that, or it was removed.",
             "没有这一样，或者它已经被删掉了。",
         )
-    if not menu.is_own(ctx, item, agent):
+    if not is_own(ctx, item, agent):
         raise Refusal(
             "conflict",
             "That comes with the bar, so it cannot be changed here. Add a variation of your own instead.",

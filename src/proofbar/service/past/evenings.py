@@ -12,7 +12,7 @@ from proofbar.body.model import Body, Happening
 from proofbar.body.passing import falls_to
 from proofbar.body.state import State
 from proofbar.packs.pouring import Poured
-from proofbar.service.access import owner
+from proofbar.service import time_zone
 from proofbar.service.bar import ledger
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import ledger as entries
@@ -87,7 +87,7 @@ def start_of(day: date, zone: tzinfo) -> datetime:
 
 def between(ctx: Context, agent: Agent, first: date, last: date) -> list[Evening]:
     """Those of these days that had a cup, newest first. Replies that were not kept leave no trace."""
-    zone = owner.time_zone(ctx)
+    zone = time_zone.get(ctx)
     body, standing = _stretch(
         ctx, agent, start_of(first, zone) - _LONGEST_WAIT, start_of(last + DAY, zone) + _LONGEST_WAIT
     )
@@ -104,7 +104,7 @@ def between(ctx: Context, agent: Agent, first: date, last: date) -> list[Evening
 
 def neighbours(ctx: Context, agent: Agent, first: date, last: date) -> tuple[date | None, date | None]:
     """The nearest days with a cup before and after these."""
-    zone = owner.time_zone(ctx)
+    zone = time_zone.get(ctx)
     with ctx.store.read() as tx:
         before, after = entries.nearest_cups(tx, agent.id, start_of(first, zone), start_of(last + DAY, zone))
     return before and day_of(before, zone), after and day_of(after, zone)
@@ -114,7 +114,7 @@ def curve_of(ctx: Context, agent: Agent, evening: Evening) -> list[State]:
     """States from just before its first alcohol until sober again. Empty if it had none."""
     if not (times := [serving.at for serving in evening.servings if serving.standard_drinks]):
         return []
-    start, dawn = times[0] - _CURVE_MARGIN, start_of(evening.day + DAY, owner.time_zone(ctx))
+    start, dawn = times[0] - _CURVE_MARGIN, start_of(evening.day + DAY, time_zone.get(ctx))
     before, standing = _stretch(ctx, agent, start, dawn)
     events, body, sober_at = ledger.events_of(standing), before, times[-1]
     for event in events:

@@ -11,7 +11,7 @@ from proofbar.notes.quoting import filled, quote
 from proofbar.packs import catalogue
 from proofbar.packs.model import Item, Pack, in_language
 from proofbar.packs.names import search_key
-from proofbar.service.access import owner
+from proofbar.service import time_zone
 from proofbar.service.bar import ledger, menu
 from proofbar.service.past.evenings import day_of
 from proofbar.service.runtime.context import Context
@@ -48,7 +48,7 @@ def remarks_on_handed(ctx: Context, agent: Agent, offer_id: str) -> str:
     """Whether a handed cup has stood a while or is a round, its intro, and how well the agent knows it."""
     handed = ledger.past_of(ctx, agent, offer_id)[0]
     assert handed.story
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    words = ctx.words_for(agent)
     waited = [words.table.waited] * (ctx.now() - handed.at >= _A_GOOD_WHILE)
     return words.body.space.join(
         [*waited, *remarks_on(ctx, agent, handed.story.poured.cup_in(agent.language))]
@@ -76,7 +76,7 @@ def _meaning(pack: Pack, name: str) -> Item | str:
 
 
 def _past(ctx: Context, agent: Agent) -> Past:
-    now, zone = ctx.now(), owner.time_zone(ctx)
+    now, zone = ctx.now(), time_zone.get(ctx)
     blackouts = advance(ledger.body_of(ctx, agent), now).blackouts
     with ctx.store.read() as tx:
         sips = entries.sips(tx, agent.id)
@@ -88,6 +88,6 @@ def _past(ctx: Context, agent: Agent) -> Past:
             day_of(sip.at, zone), sip.cup.name, sip.cup.note, sip.cup.is_round, False
         )
         cups[sip.offer_id] = replace(had, sick=True) if "vomit" in sip.happenings else had
-    words = ctx.packs.get(agent.pack).words_in(agent.language)
+    words = ctx.words_for(agent)
     recollection = Recollection(day_of(now, zone), words.table, words.body, words.history)
     return Past(list(cups.values()), bool(blackouts), recollection)

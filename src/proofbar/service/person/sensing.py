@@ -11,7 +11,7 @@ from proofbar.person.evidence import CLOCK_SKEW, LIFETIMES, SENSITIVE, Evidence,
 from proofbar.person.parser import Dimension, Speaker, finding_in, is_own, voices_in
 from proofbar.person.reference import source_ref, speaker_ref
 from proofbar.person.state import PersonState, has_good_state, state_at
-from proofbar.service.access import owner
+from proofbar.service import time_zone
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
 from proofbar.store.database import lock_name
@@ -74,8 +74,8 @@ def person_part(ctx: Context, agent: Agent, previous_key: str) -> tuple[str, str
 def worded(ctx: Context, agent: Agent, state: PersonState, earlier: Sequence[Dimension]) -> str:
     if not state and not earlier:
         return ""
-    words = ctx.packs.get(agent.pack).words_in(agent.language).person
-    return person_text(state, earlier, words, owner.time_zone(ctx))
+    words = ctx.words_for(agent).person
+    return person_text(state, earlier, words, time_zone.get(ctx))
 
 
 def state_of(ctx: Context, person: str) -> PersonState:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from proofbar.packs.model import Words
 from proofbar.packs.shelf import Shelf
 from proofbar.refusal import Refusal
 from proofbar.service.runtime import home
@@ -14,6 +15,7 @@ from proofbar.service.runtime.vault import Vault, new_token
 from proofbar.store.database import Store, lock_name
 from proofbar.store.migrate import migrate
 from proofbar.store.tables import preferences
+from proofbar.store.tables.agents import Agent
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Context:
     now: Callable[[], datetime]
     chance: Callable[[], float]
     records: RecordCache = field(default_factory=RecordCache)
+
+    def words_for(self, agent: Agent) -> Words:
+        """The wording of the agent's pack, in the agent's language."""
+        return self.packs.get(agent.pack).words_in(agent.language)
 
 
 def open_context(

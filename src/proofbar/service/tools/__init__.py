@@ -78,7 +78,7 @@ def call(ctx: Context, agent: Agent, name: str, given: Any, idempotency_key: str
             f"你没有“{asked}”这个工具。你有：{known}。",
         )
     form = fill(tool.form, given)
-    this = Call(ctx, agent, ctx.packs.get(agent.pack).words_in(agent.language), idempotency_key)
+    this = Call(ctx, agent, ctx.words_for(agent), idempotency_key)
     # A receipt for `respond` would keep chat text, so its outbox sees to repeats instead.
     if not idempotency_key or tool.read_only or name == "respond":
         return tool.run(this, form)
@@ -91,7 +91,7 @@ def call(ctx: Context, agent: Agent, name: str, given: Any, idempotency_key: str
 
 def voice_prompt(ctx: Context, agent: Agent) -> tuple[str, str]:
     """The inner-voice prompt's description and text."""
-    about = ctx.packs.get(agent.pack).words_in(agent.language).tools.voice_prompt
+    about = ctx.words_for(agent).tools.voice_prompt
     return about, respond.voice_prompt(
         ctx, agent, "tags" if agent.voice != "off" and not agent.respond else "respond"
     )

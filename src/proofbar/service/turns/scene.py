@@ -8,7 +8,7 @@ from proofbar.history.attempt import Gap
 from proofbar.history.rewrite.gaps import gap_of, outline_of
 from proofbar.notes.quoting import quote
 from proofbar.packs.model import Words
-from proofbar.service.access import owner
+from proofbar.service import time_zone
 from proofbar.service.bar import ledger
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.agents import Agent
@@ -36,4 +36,4 @@ def scene_of(ctx: Context, agent: Agent, words: Words) -> Scene:
 
 def outline(ctx: Context, blackout: Blackout, words: Words) -> str:
     cups = [quote(name, words.body) for name in blackout.cups]
-    return outline_of(blackout, blackout.opened_at.astimezone(owner.time_zone(ctx)), cups, words.history)
+    return outline_of(blackout, blackout.opened_at.astimezone(time_zone.get(ctx)), cups, words.history)

@@ -53,7 +53,7 @@ def partner_of(agent: Agent) -> str | None:
 
 
 def voice_prompt(ctx: Context, agent: Agent, how: Literal["respond", "tags"] = "respond") -> str:
-    words = ctx.packs.get(agent.pack).words_in(agent.language).voice
+    words = ctx.words_for(agent).voice
     prompt = words.prompt_for_respond if how == "respond" else words.prompt_for_tags
     return prompt(partner_of(agent), agent.voice_prompt)
 

@@ -23,7 +23,7 @@ from sqlalchemy import (
 
 from proofbar.body.figures import Tuning
 from proofbar.refusal import Refusal
-from proofbar.store.database import drop_some, upsert
+from proofbar.store.database import drop_some, put_row
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
 from proofbar.taste.figures import Taste
@@ -138,10 +138,7 @@ def save(tx: Connection, agent: Agent) -> None:
 
 
 def add_former_person(tx: Connection, agent_id: str, person: str, expires_at: datetime) -> None:
-    row = upsert(tx, former_people).values(person=person, agent_id=agent_id, expires_at=expires_at)
-    tx.execute(
-        row.on_conflict_do_update(index_elements=["person", "agent_id"], set_={"expires_at": expires_at})
-    )
+    put_row(tx, former_people, person=person, agent_id=agent_id, expires_at=expires_at)
 
 
 def former_people_of(tx: Connection, agent_id: str) -> list[str]:

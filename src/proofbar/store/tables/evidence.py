@@ -27,7 +27,7 @@ from sqlalchemy import (
 
 from proofbar.person.evidence import SENSITIVE, Evidence, expiry
 from proofbar.person.parser import DIMENSIONS
-from proofbar.store.database import drop_some, upsert
+from proofbar.store.database import drop_some, put_row, upsert
 from proofbar.store.schema import UtcTime, metadata
 from proofbar.store.statements import Statement
 
@@ -153,8 +153,7 @@ def flip_echo(tx: Connection, ids: Collection[str]) -> None:
 
 
 def erase(tx: Connection, person: str, now: datetime) -> int:
-    row = upsert(tx, erasures).values(person=person, erased_at=now)
-    tx.execute(row.on_conflict_do_update(index_elements=["person"], set_={"erased_at": now}))
+    put_row(tx, erasures, person=person, erased_at=now)
     gone = delete(evidence).where(evidence.c.person == person).returning(evidence.c.echo, evidence.c.kind)
     return sum(not echo and kind != _DISTRESS for echo, kind in tx.execute(gone))
 

@@ -25,7 +25,7 @@ from sqlalchemy import (
 from proofbar.body.events import Event
 from proofbar.body.model import Body, Happening
 from proofbar.packs.pouring import Poured
-from proofbar.store.database import upsert
+from proofbar.store.database import put_row
 from proofbar.store.schema import UtcTime, agent_column, metadata
 from proofbar.store.statements import Statement
 
@@ -138,9 +138,7 @@ def append(tx: Connection, agent_id: str, entry: Entry) -> None:
 
 
 def save_head(tx: Connection, agent_id: str, seq: int, body: Body) -> None:
-    values = {"seq": seq, "body": _encode(body)}
-    row = upsert(tx, bodies).values(agent_id=agent_id, **values)
-    tx.execute(row.on_conflict_do_update(index_elements=["agent_id"], set_=values))
+    put_row(tx, bodies, agent_id=agent_id, seq=seq, body=_encode(body))
 
 
 def save_checkpoint(tx: Connection, agent_id: str, seq: int, body: Body) -> None:

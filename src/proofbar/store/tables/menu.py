@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Column, Connection, LargeBinary, String, Table, delete, select
 
 from proofbar.packs.model import Drink, Food, Ingredient, Item, Section
-from proofbar.store.database import upsert
+from proofbar.store.database import put_row
 from proofbar.store.schema import metadata
 
 # A drink's row has its bare id, and any other starts with its section, as in "foods:…". The second column
@@ -28,9 +28,7 @@ def changes(tx: Connection) -> dict[Item, Entry | None]:
 
 
 def put(tx: Connection, item: Item, entry: Entry | None) -> None:
-    values = {"drink": msgspec.json.encode(entry) if entry else None}
-    row = upsert(tx, menu).values(id=_row_id(item), **values)
-    tx.execute(row.on_conflict_do_update(index_elements=["id"], set_=values))
+    put_row(tx, menu, id=_row_id(item), drink=msgspec.json.encode(entry) if entry else None)
 
 
 def forget(tx: Connection, item: Item) -> None:

@@ -26,7 +26,7 @@ from sqlalchemy import (
     update,
 )
 
-from proofbar.store.database import drop_some
+from proofbar.store.database import drop_some, put_row
 from proofbar.store.schema import UtcTime, agent_column, metadata
 
 Status = Literal["queued", "refused"]
@@ -155,8 +155,7 @@ def find_key(tx: Connection, agent_id: str, key: bytes, now: datetime) -> KeyUse
 
 
 def keep_key(tx: Connection, agent_id: str, key: bytes, use: KeyUse, expires_at: datetime) -> None:
-    tx.execute(delete(outbox_keys).where(outbox_keys.c.agent_id == agent_id, outbox_keys.c.key == key))
-    tx.execute(insert(outbox_keys).values(agent_id=agent_id, key=key, expires_at=expires_at, **asdict(use)))
+    put_row(tx, outbox_keys, agent_id=agent_id, key=key, expires_at=expires_at, **asdict(use))
 
 
 def forget_key(tx: Connection, batch_id: str) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 import msgspec
 from sqlalchemy import Column, Connection, LargeBinary, String, Table, bindparam, select
 
-from proofbar.store.database import upsert
+from proofbar.store.database import put_row, upsert
 from proofbar.store.schema import metadata
 from proofbar.store.statements import Statement
 
@@ -44,6 +44,4 @@ def add(tx: Connection, name: str, person: Person) -> None:
 
 
 def save(tx: Connection, name: str, person: Person) -> None:
-    settings = msgspec.json.encode(person)
-    row = upsert(tx, people).values(name=name, settings=settings)
-    tx.execute(row.on_conflict_do_update(index_elements=["name"], set_={"settings": settings}))
+    put_row(tx, people, name=name, settings=msgspec.json.encode(person))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Connection, String, Table, bindparam, select
 
-from proofbar.store.database import upsert
+from proofbar.store.database import put_row
 from proofbar.store.schema import metadata
 from proofbar.store.statements import Statement
 
@@ -22,5 +22,4 @@ def get(tx: Connection, name: str) -> str | None:
 
 
 def put(tx: Connection, name: str, value: str) -> None:
-    row = upsert(tx, preferences).values(name=name, value=value)
-    tx.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+    put_row(tx, preferences, name=name, value=value)

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Column, Connection, LargeBinary, String, Table, delete, insert, select
+from sqlalchemy import Column, Connection, LargeBinary, String, Table, select
 
-from proofbar.store.database import drop_some
+from proofbar.store.database import drop_some, put_row
 from proofbar.store.schema import UtcTime, metadata
 
 receipts = Table(
@@ -30,8 +30,7 @@ def find(tx: Connection, key: bytes, now: datetime) -> Receipt | None:
 
 
 def keep(tx: Connection, key: bytes, receipt: Receipt, expires_at: datetime) -> None:
-    tx.execute(delete(receipts).where(receipts.c.key == key))
-    tx.execute(insert(receipts).values(key=key, expires_at=expires_at, **receipt._asdict()))
+    put_row(tx, receipts, key=key, expires_at=expires_at, **receipt._asdict())
 
 
 def prune(tx: Connection, now: datetime) -> int:

@@ -11,14 +11,15 @@ from starlette.responses import Response
 
 from proofbar.body.cup import standard_drinks
 from proofbar.packs import pouring
-from proofbar.packs.model import Drink, Food, in_language
+from proofbar.packs.model import Drink, Food, Item, in_language
 from proofbar.packs.pouring import Order
 from proofbar.service import agents
 from proofbar.service.bar import links, menu, offers, tasting
 from proofbar.service.bar.forms import PourForm
-from proofbar.service.bar.menu import DrinkForm
 from proofbar.service.bar.tasting import Preview
 from proofbar.service.forms import fill
+from proofbar.service.kitchen import drinks, own
+from proofbar.service.kitchen.drinks import DrinkForm
 from proofbar.taste.look import Look
 from proofbar.web.visit import Visit, route
 
@@ -70,10 +71,10 @@ def menu_page(visit: Visit) -> Response:
 
 def _shelf_for(visit: Visit, drink_id: str, drink: Drink, cup: Listed) -> str:
     if isinstance(drink, Food):
-        return "own" if menu.is_saved(visit.ctx, drink_id, visit.favourite) else drink.course
+        return "own" if own.is_own(visit.ctx, Item("foods", drink_id), visit.favourite) else drink.course
     liquids = [each for name in drink.recipe if not (each := visit.pack.ingredients[name]).ice]
     first_that_holds = {
-        "own": menu.is_saved(visit.ctx, drink_id, visit.favourite),
+        "own": own.is_own(visit.ctx, Item("drinks", drink_id), visit.favourite),
         "hidden": drink.hidden,
         "soft": not cup.abv,
         "brewed": max(each.abv for each in liquids) < _SPIRIT_ABV,
@@ -105,7 +106,7 @@ def drink_page(visit: Visit) -> Response:
         larder=visit.pack.larder(item.section),
         cup=_preview(visit, Order(drink_id)),
         character={axis: push for axis, push in asdict(drink.effects).items() if push},
-        own=menu.is_saved(visit.ctx, drink_id, visit.favourite),
+        own=own.is_own(visit.ctx, item, visit.favourite),
         variation=urlencode([*lines, ("method", drink.method)]),
     )
 
@@ -158,21 +159,21 @@ def serve(visit: Visit) -> Response:
 
 
 def show_link(visit: Visit) -> Response:
-    link = links.again(visit.ctx, visit.request.path_params["link"])
+    link = links.show_again(visit.ctx, visit.request.path_params["link"])
     return visit.render("parts/served.html", link=visit.as_reached(link.url), expires_at=link.expires_at)
 
 
 def save(visit: Visit) -> Response:
-    return visit.go_next(f"/drinks/{menu.add(visit.ctx, visit.form(DrinkForm), visit.favourite)}")
+    return visit.go_next(f"/drinks/{drinks.add(visit.ctx, visit.form(DrinkForm), visit.favourite)}")
 
 
 def change(visit: Visit) -> Response:
-    drink_id = menu.change(visit.ctx, _drink_in_path(visit)[0], visit.form(DrinkForm), visit.favourite)
+    drink_id = drinks.change(visit.ctx, _drink_in_path(visit)[0], visit.form(DrinkForm), visit.favourite)
     return visit.go_next(f"/drinks/{drink_id}")
 
 
 def remove(visit: Visit) -> Response:
-    menu.remove(visit.ctx, _drink_in_path(visit)[0], visit.favourite)
+    drinks.remove(visit.ctx, _drink_in_path(visit)[0], visit.favourite)
     return visit.go_next("/")
 
 

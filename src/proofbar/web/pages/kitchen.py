@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from proofbar.packs import pouring
 from proofbar.packs.model import Food, Ingredient, Item, in_language
-from proofbar.service.bar import menu, tasting
+from proofbar.service.bar import tasting
 from proofbar.service.kitchen import dishes, ingredients, own
 from proofbar.service.kitchen.dishes import DishForm
 from proofbar.service.kitchen.ingredients import SHELVES, IngredientForm
@@ -104,7 +104,7 @@ def _ingredient_form(visit: Visit, id_: str | None, ingredient: Ingredient, like
         own={
             item: in_language(pack.entry(item).name, visit.language)
             for item in items
-            if menu.is_own(visit.ctx, item, visit.favourite)
+            if own.is_own(visit.ctx, item, visit.favourite)
         },
     )
 

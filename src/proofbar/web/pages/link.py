@@ -4,14 +4,14 @@ from pydantic import Field
 from starlette.responses import Response
 
 from proofbar.refusal import Refusal
-from proofbar.service.bar import links
+from proofbar.service.bar import visitors
 from proofbar.service.forms import Form
 from proofbar.web.visit import Visit, route
 
 
 class Answer(Form):
     link: str = Field(max_length=20_000, repr=False)
-    action: links.Action
+    action: visitors.Action
     visitor: str = Field("", max_length=100, repr=False)
 
 
@@ -22,8 +22,8 @@ def link_page(visit: Visit) -> Response:
 def answer(visit: Visit) -> Response:
     ctx, form = visit.ctx, visit.form(Answer)
     try:
-        links.check_guess(ctx, form.link, visit.address)
-        visited = links.visit(ctx, form.link, form.action, form.visitor, visit.language)
+        visitors.check_guess(ctx, form.link, visit.address)
+        visited = visitors.visit(ctx, form.link, form.action, form.visitor, visit.language)
     except Refusal as refusal:
         if refusal.code not in ("link_used", "link_expired", "not_found"):
             raise

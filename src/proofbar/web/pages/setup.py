@@ -8,7 +8,7 @@ from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
 from proofbar.refusal import Refusal
-from proofbar.service import agents
+from proofbar.service import agents, time_zone
 from proofbar.service.access import owner
 from proofbar.service.agents import keys
 from proofbar.service.agents.forms import AgentForm, UpstreamForm
@@ -76,7 +76,7 @@ def welcome(visit: Visit) -> Response:
         owner.confirm_adult(ctx)
         # A browser that cannot tell its zone leaves the server's in force; Settings can change it.
         with contextlib.suppress(Refusal):
-            owner.set_time_zone(ctx, form.time_zone or "")
+            time_zone.change(ctx, form.time_zone or "")
     return visit.go_next(f"/agents/{agent.id}/model?setup")
 
 
