@@ -182,3 +182,18 @@ def test_contradictions_cancel_unless_a_transition_explains_them(text, expected)
 @pytest.mark.parametrize("text", ["I'm not tired or stressed anymore", "不困也不紧张了"])
 def test_one_ending_covers_two_denied_states(text):
     assert found(text) == {"energy": "not_tired", "stress": "not_anxious"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "我好累 2*3*4",
+        "2*3 好累 4*5",
+        "im so tired 2 * 3 * 4",
+        "我好累 1+1=2",
+        "好累，这题 x=3 怎么来的",
+        "我好累 123",
+    ],
+)
+def test_a_sum_is_neither_an_action_nor_code(text):
+    assert [report.label for report in parse(text).reports] == ["tired"]

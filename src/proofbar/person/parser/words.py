@@ -12,9 +12,10 @@ from .traditional import TO_SIMPLIFIED
 QUOTED = "\ufffc"
 
 # Most messages have none of the signs, and never pay for compiling the pattern.
-_ASIDE_SIGNS = frozenset(":;=<*([_^`\"'")
+_ASIDE_SIGNS = frozenset(":;=<*+([_^`\"'")
 _ASIDE = (
     r"""(?P<face>[:;=]['-]?[()]+|</?3|\bt[_^]t\b|(?<=[^ -~])t[_^]t)"""
+    r"""|(?P<sum>(?<![0-9a-z.])(?:[0-9.]+|[a-z])(?: ?[*+^] ?(?:[0-9.]+|[a-z])(?![0-9a-z]))+(?:=[0-9.]+)?)"""
     r"""|(?P<action>\*+[^*]*\*+|\([^)]*\)?|\[[^\]]*\]?|\b_[^_\n]+_\b)"""
     r"""|(?s:```.*?(?:```|\Z))|`[^`]*`?|"[^"]*"?|\B'\b.{0,200}?'\B|https?://\S+"""
 )
@@ -27,7 +28,7 @@ _MARKS = {
     **TO_SIMPLIFIED,
 }
 _NOT_PROSE_SIGNS = frozenset(">#$|/-{}=")
-_NOT_PROSE = r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*(?:[{}]|\w ?= ?\w).*"
+_NOT_PROSE = r"(?m)^[ \t]*(?:[>#$|]|//|--).*|^.*[{}].*|^(?=[\t -~]).*\w ?= ?\w.*"
 _CLOCK = r"[0-9]{1,2}(?::[0-9]{2})? ?[ap]m\b"
 _ATOM = re.compile(rf"[a-z]+|{_CLOCK}|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |(?<= )-[0-9]|[^ ]")
 # Singing, and rolled eyes.

@@ -197,6 +197,9 @@ def _runs_on_in_chinese(phrase: Phrase) -> bool:
     following, rest = phrase.next_word, phrase.rest
     if following in v.SELF:
         return True
+    if following.isascii() and phrase.is_voiced and phrase.word not in v.FEARING:
+        # No Chinese word goes on in letters or digits: 好累 ddl还没赶完.
+        return True
     if rest[-1] in v.ASKING:
         return False
     # 拉肚子拉一上午了, 发烧三十八度.
