@@ -31,6 +31,10 @@ def agent(bar, provider):
 
 @pytest.fixture
 def say(bar, agent):
+    return new_chat(bar, agent)
+
+
+def new_chat(bar, agent):
     messages = []
 
     def say(content, **fields):
@@ -181,8 +185,56 @@ def test_a_bots_user_is_not_read_until_marked_and_cannot_pass_for_the_person(bar
 
 def test_a_bot_that_names_nobody_is_read_until_it_shows_a_group(say):
     assert say(astrbot("我好累")) == {"energy": "tired"}
-    assert say(astrbot("我好害怕", None, None, GROUP_CONTEXT)) == {"energy": "tired"}
-    assert say(astrbot("我好害怕啊")) == {"energy": "tired"}
+    assert say(astrbot("我好害怕", None, None, GROUP_CONTEXT)) == {}
+    assert say(astrbot("我好害怕啊")) == {}
+
+
+@pytest.mark.parametrize("way", ["label", "name field"])
+@pytest.mark.parametrize("second", ["大家好", "我好饿"])
+def test_the_first_speaker_is_withdrawn_when_a_second_shows_a_group(bar, agent, provider, say, way, second):
+    assert new_chat(bar, agent)("我好累，而且好害怕")["stress"] == "scared"
+    for text in ("我好累，而且好害怕", "我好饿", "我发烧了", "我好饿"):
+        assert say(**SPEAKING[way](text, 0, "路人甲"))
+        bar.clock.advance(days=1)
+    assert say(**SPEAKING[way]("气死我了", 0, "路人甲")) == {"mood": "angry"}
+    assert say(**SPEAKING[way](second, 0, "Lin")) == {}
+    assert sorted(item["dimension"] for item in stored(bar)) == ["energy", "stress"]
+    assert "reported" not in sent(provider)
+    assert ok(bar.owner.get("/api/people/me"))["skippedAt"]
+
+
+def test_a_group_takes_back_nothing_that_the_same_name_said_elsewhere(bar, agent, say):
+    private = new_chat(bar, agent)
+    private("Lin: I'm so tired")
+    bar.clock.advance(minutes=5)
+    say("Lin: hi")
+    say("Lin: I'm so tired")
+    private("Lin: I'm hungry")
+    for text in ("Bob: hi", "Lin: hello", "Bob: so"):
+        assert say(text) == {"energy": "tired", "hunger": "hungry"}
+    assert len(stored(bar)) == 2
+
+
+def test_a_second_speaker_may_come_between_two_messages_of_the_first(bar, agent):
+    messages = []
+    for texts in (["Bob: I'm so tired"], ["Lin: hi", "Bob: hello"]):
+        messages += [{"role": "user", "content": text} for text in texts]
+        answer = ok(agent.http.post("/v1/chat/completions", json={"model": "m", "messages": messages}))
+        messages.append(answer["choices"][0]["message"])
+    assert stored(bar) == []
+
+
+def test_marking_keeps_what_that_name_said_and_withdraws_the_others(bar, agent, say):
+    new_chat(bar, agent)("Bob: I'm hungry")
+    say("Lin: I'm so tired")
+    choose(bar, speakers=["Lin"])
+    assert labels(bar) == say("Bob: hello") == {"energy": "tired"}
+
+
+def test_a_withdrawal_does_not_bring_back_a_good_state(bar, agent, say):
+    new_chat(bar, agent)("I'm so happy")
+    say("Lin: I'm so sad")
+    assert say("Bob: hello") == {}
 
 
 def test_of_several_speakers_in_one_message_the_last_is_read(bar, say):

@@ -69,8 +69,10 @@ def test_a_hook_tells_one_speaker_from_a_quote_and_from_a_group(bar, agent, root
     connect(bar, agent, "claude-code")
     prompt("hello", chat="plain")
     prompt("Tom: I'm so angry", chat="plain")
-    prompt("Lin: I'm so tired")
-    prompt("Bartholomew: I'm hungry")
+    prompt("Lin: I'm so tired", chat="private")
+    prompt("Lin: I'm so scared")
+    assert labels(bar) == {"energy": "tired", "stress": "scared"}
+    assert "no longer holds" in prompt("Bartholomew: I'm hungry")
     prompt("Lin: I can't focus")
     prompt("[User ID: 222, Nickname: 路人甲] 我失眠了", chat="bot")
     assert labels(bar) == {"energy": "tired"}

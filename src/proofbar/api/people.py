@@ -19,7 +19,7 @@ from proofbar.service.access.this_machine import is_from_this_machine
 from proofbar.service.forms import Folded, Form, Shape
 from proofbar.service.person import choices, corrections, intake, sensing
 from proofbar.service.person.choices import PersonForm
-from proofbar.service.person.intake import EvidenceSent, EvidenceTaken
+from proofbar.service.person.intake import EvidenceSent, EvidenceTaken, WithdrawalSent
 from proofbar.store.tables.agents import Agent
 
 _IdempotencyKey = Annotated[str | None, Header(max_length=255)]
@@ -100,6 +100,10 @@ def _labels_of(dimension: Dimension) -> list[Label]:
 
 class Erased(Shape):
     erased: int
+
+
+class Withdrawn(Shape):
+    withdrawn: bool
 
 
 class Source(Shape):
@@ -238,6 +242,14 @@ async def take_evidence(
 ) -> EvidenceTaken:
     """What one message said, without its text. `event_ref` makes a repeat harmless."""
     return await to_thread(intake.take, ctx, agent, await request.body())
+
+
+@_sources.post("/person/withdrawal")
+async def take_withdrawal(
+    ctx: Ctx, agent: Annotated[Agent, Depends(_sender)], sent: WithdrawalSent
+) -> Withdrawn:
+    """Deletes what was read from these messages, whose chat has turned out to be a group."""
+    return Withdrawn(withdrawn=await to_thread(intake.withdraw, ctx, agent, sent))
 
 
 router = APIRouter()

@@ -34,6 +34,8 @@ class Refused(Exception):
 class Courier:
     def __init__(self, link: Link, patience: float) -> None:
         self._link, self._patience = link, patience
+        self.assumed: list[dict[str, str]] = []
+        """The messages reported under a name that spoke alone, and so may be a stranger's."""
 
     def report(self, source: str, message: Message) -> bool:
         """Whether the message held a report or a transition, and Proofbar took it."""
@@ -49,6 +51,9 @@ class Courier:
         known = self._call("GET", "/api/person/source")
         self._link = self._link._replace(person=known["person"], source_key=known["sourceKey"])
         return bool(self._link.person) and self._send(source, message, finding)
+
+    def withdraw(self, assumed: list[dict[str, str]]) -> None:
+        self._call("POST", "/api/person/withdrawal", {"messages": assumed})
 
     def note(self, told: str, lost: bool) -> tuple[str, str]:
         answer = self._call("POST", "/api/person/note", {"told": told, "lost": lost})
@@ -83,6 +88,8 @@ class Courier:
                 "group": group,
             }
         self._call("POST", "/api/person/evidence", evidence)
+        if finding.speaker.name and not (finding.speaker.id or finding.speaker.group):
+            self.assumed.append({"name": evidence["speaker"]["name"], "sourceRef": origin["source_ref"]})
         return finding.reading.says_how
 
     def _call(self, method: str, path: str, body: Any = None) -> Any:

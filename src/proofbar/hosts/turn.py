@@ -10,7 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..person.parser import voices_in
+from ..person.parser import speaker_of, voices_in
+from ..person.parser.speakers import RECENT_VOICES
 from .courier import Courier, Message, Refused
 from .link import OWN_FOLDER, Link, keep, recall
 
@@ -23,7 +24,8 @@ _VOICES_KEPT = 9
 class Chat:
     """What one chat has been told: the server's token for it, and the notes that did the telling.
 
-    It also keeps a checksum of who spoke last, to tell one speaker from a group.
+    It also keeps a checksum of who spoke last, to tell one speaker from a group, and keyed hashes of what was
+    reported while only one had spoken.
     """
 
     def __init__(self, folder: Path, chat_id: str) -> None:
@@ -33,6 +35,7 @@ class Chat:
         self.told: str = record.get("told", "")
         self._notes: list[str] = record.get("notes", [])
         self.voices: list[str] = record.get("voices", [])
+        self.assumed: list[dict[str, str]] = record.get("assumed", [])
 
     def has_lost_notes(self, shows: Callable[[str], bool]) -> bool:
         return bool(self.told) and not (self._notes and all(shows(note) for note in self._notes))
@@ -42,10 +45,10 @@ class Chat:
             self._notes = []
             self._save()
 
-    def hear(self, text: str) -> None:
-        voices = (voices_in(text) + self.voices)[:_VOICES_KEPT]
-        if voices != self.voices:
-            self.voices = voices
+    def hear(self, text: str, assumed: list[dict[str, str]]) -> None:
+        heard = (voices_in(text) + self.voices)[:_VOICES_KEPT], assumed[-RECENT_VOICES:]
+        if heard != (self.voices, self.assumed):
+            self.voices, self.assumed = heard
             self._save()
 
     def remember(self, note: str, told: str, *, afresh: bool) -> None:
@@ -56,7 +59,10 @@ class Chat:
 
     def _save(self) -> None:
         is_new = not self._file.exists()
-        keep(self._file, {"told": self.told, "notes": self._notes, "voices": self.voices})
+        keep(
+            self._file,
+            {"told": self.told, "notes": self._notes, "voices": self.voices, "assumed": self.assumed},
+        )
         if is_new:
             for other in self._file.parent.iterdir():
                 if other.stat().st_mtime < time.time() - _CHATS_KEPT_SECONDS:
@@ -74,12 +80,15 @@ def take_turn(
     """The note to add, or nothing. It never takes much longer than PATIENCE_SECONDS."""
     lost, message = chat.has_lost_notes(shows), message._replace(earlier=chat.voices)
     answers: list[tuple[str, str]] = []
+    courier, assumed = Courier(link, PATIENCE_SECONDS), list(chat.assumed)
 
     def errand() -> None:
         # Nothing that goes wrong here may reach the host's chat or its logs.
         with suppress(Exception):
-            courier = Courier(link, PATIENCE_SECONDS)
             with suppress(Refused):
+                if assumed and speaker_of(message.text, earlier=message.earlier)[0].group:
+                    courier.withdraw(assumed)
+                    assumed.clear()
                 courier.report(source, message)
             if link.notes:
                 answers.append(courier.note(chat.told, lost))
@@ -90,7 +99,7 @@ def take_turn(
     runner.join(PATIENCE_SECONDS)
     note, told = answers[0] if answers else ("", "")
     with suppress(OSError):
-        chat.hear(message.text)
+        chat.hear(message.text, assumed + courier.assumed)
         if note:
             chat.remember(note, told, afresh=lost)
     return note

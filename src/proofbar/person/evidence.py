@@ -38,6 +38,8 @@ class Evidence:
     declared_expiry: datetime | None = None
     label: Label | None = None
     """Version 0.1 stored reports without one."""
+    assumed_name: str | None = None
+    """A keyed hash of a name that the person has not marked, read as theirs because it spoke alone."""
 
     @property
     def is_transition(self) -> bool:

@@ -22,7 +22,7 @@ from .reading import (
     ValueKind,
     labels_for,
 )
-from .speakers import Finding, Speaker, finding_in, folded_name, is_own, voices_in
+from .speakers import Finding, Speaker, finding_in, folded_name, is_own, speaker_of, voices_in
 from .wrappers import own_words
 
 __all__ = [
@@ -51,5 +51,6 @@ __all__ = [
     "own_words",
     "parse",
     "read",
+    "speaker_of",
     "voices_in",
 ]

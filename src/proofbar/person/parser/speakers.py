@@ -65,24 +65,38 @@ def finding_in(
     read, since an app may be sending the lines before theirs again. A sign of distress alone is
     something to find only if the person `has_good_state` to withdraw.
     """
-    speaker, blocks = _named(text, name), _by_label(text)
-    whole = Finding(speaker, text, read(text))
-    label, words = blocks[-1] if blocks else ("", "")
-    # Where the app names the speaker in another way, a different label starts a quote.
-    is_labelled = bool(blocks) and (label == speaker.name or not (speaker.name or speaker.id))
-    labelled = Finding(speaker._replace(name=label), words, read(words)) if is_labelled else whole
-    if not (whole.reading or labelled.reading):
+    readings = {words: read(words) for words in {text, _last_turn(text, name)[1]}}
+    if not any(readings.values()):
         return None
-    if not (whole.reading.says_how or labelled.reading.says_how or has_good_state()):
+    if not (any(each.says_how for each in readings.values()) or has_good_state()):
         return None
+    speaker, words = speaker_of(text, name, earlier)
+    return Finding(speaker, words, readings[words]) if readings[words] else None
+
+
+def speaker_of(text: str, name: str = "", earlier: Iterable[str] = ()) -> tuple[Speaker, str]:
+    """Who speaks last in a message, and their words."""
+    speaker, words = _named(text, name), text
     voices = list(islice(earlier, RECENT_VOICES))
     names = [voice for voice in voices if voice != _UNNAMED]
-    has_labels = 2 * len(names) > len(voices) if voices else all(_is_name(each) for each, _ in blocks)
-    names_all = has_labels or bool(speaker.name)
-    several = names_all and len({*names, *voices_in(text, name)} - {_UNNAMED}) > 1
-    found = labelled if names_all else whole
-    group = speaker.group or several or _GROUP in names
-    return found._replace(speaker=found.speaker._replace(group=group)) if found.reading else None
+    has_labels = (
+        2 * len(names) > len(voices) if voices else all(_is_name(each) for each, _ in _by_label(text))
+    )
+    group = speaker.group or _GROUP in names
+    if has_labels or speaker.name:
+        speaker, words = _last_turn(text, name)
+        group = group or len({*names, *voices_in(text, name)} - {_UNNAMED}) > 1
+    return speaker._replace(group=group), words
+
+
+def _last_turn(text: str, name: str) -> tuple[Speaker, str]:
+    """The speaker and the words, supposing that the chat labels its speakers."""
+    speaker = _named(text, name)
+    for label, words in _by_label(text)[-1:]:
+        # Where the app names the speaker in another way, a different label starts a quote.
+        if label == speaker.name or not (speaker.name or speaker.id):
+            return speaker._replace(name=label), words
+    return speaker, text
 
 
 def voices_in(text: str, name: str = "") -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from proofbar.person.parser import folded_name
 from proofbar.service.forms import Folded, Form, at_most
-from proofbar.service.person import corrections, forgetting, sensing
+from proofbar.service.person import corrections, forgetting, sensing, strangers
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import evidence, people
 from proofbar.store.tables.people import Person
@@ -46,13 +46,14 @@ def change(ctx: Context, name: str, form: PersonForm) -> Person:
         name = corrections.named(ctx, name)
         if form.health_and_drink is False:
             forgetting.forget_now(ctx, name)
+        speakers = tuple(dict.fromkeys(filter(None, map(folded_name, form.speakers or ()))))
+        strangers.withdraw_unmarked(ctx, name, speakers)
         sensing.lock(tx, name)
         person = people.get(tx, name)
         if form.health_and_drink is not None:
             person = replace(person, health_and_drink=form.health_and_drink)
         if "speakers" in form.model_fields_set:
-            speakers = dict.fromkeys(filter(None, map(folded_name, form.speakers or ())))
-            person = replace(person, speakers=tuple(speakers), skipped_at=None)
+            person = replace(person, speakers=speakers, skipped_at=None)
         if not person.health_and_drink:
             evidence.drop_sensitive(tx, name)
         people.save(tx, name, person)

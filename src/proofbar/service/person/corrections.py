@@ -8,8 +8,7 @@ from proofbar.person.evidence import CLOCK_SKEW, SENSITIVE, Evidence, expiry
 from proofbar.person.parser import LABELS, Dimension, Label, folded_name
 from proofbar.person.state import PersonState
 from proofbar.refusal import Refusal
-from proofbar.service.person import sensing
-from proofbar.service.person.forgetting import erase_person_notes
+from proofbar.service.person import forgetting, sensing
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.program import program
@@ -97,13 +96,7 @@ def erase(ctx: Context, name: str) -> int:
     """Delete all evidence and the person's part of stored notes. Gives the number of items."""
     with ctx.store.write() as tx:
         name = named(ctx, name)
-        holders = agents.ever_linked_to(tx, name)
-        # Agents before the person, the order in which a chat request takes them.
-        for agent_id in holders:
-            agents.lock(tx, agent_id)
-        sensing.lock(tx, name)
-        for agent_id in holders:
-            erase_person_notes(ctx, agent_id)
+        forgetting.erase_all_notes(ctx, name)
         chosen = replace(settings.get(tx, name), skipped_at=None)
         # The person's own names are needed only while they are sensed.
         settings.save(tx, name, chosen if agents.every(tx, person=name) else replace(chosen, speakers=()))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from proofbar.notes.person import told_until
 from proofbar.person.evidence import SENSITIVE
 from proofbar.service import attempt_log
+from proofbar.service.person import sensing
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import agents, attempts
 
@@ -42,6 +43,18 @@ def _ends_in_notes(ctx: Context, agent_id: str) -> list[datetime]:
     with ctx.store.read() as tx:
         keys = {each.note.told.person for each in attempts.personal(tx, agent_id) if each.note}
     return [end for key in keys for end in told_until(key, SENSITIVE)]
+
+
+def erase_all_notes(ctx: Context, person: str) -> None:
+    """From every agent ever linked to them. The caller's transaction is left holding their lock."""
+    with ctx.store.write() as tx:
+        holders = agents.ever_linked_to(tx, person)
+        # Agents before the person, the order in which a chat request takes them.
+        for agent_id in holders:
+            agents.lock(tx, agent_id)
+        sensing.lock(tx, person)
+        for agent_id in holders:
+            erase_person_notes(ctx, agent_id)
 
 
 def erase_person_notes(ctx: Context, agent_id: str) -> None:

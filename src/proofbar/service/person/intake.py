@@ -21,10 +21,11 @@ from proofbar.person.parser import (
     folded_name,
     labels_for,
 )
+from proofbar.person.parser.speakers import RECENT_VOICES
 from proofbar.person.state import has_good_state
 from proofbar.refusal import Refusal
-from proofbar.service.forms import mistake
-from proofbar.service.person import sensing
+from proofbar.service.forms import Form, at_most, mistake
+from proofbar.service.person import sensing, strangers
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables import evidence
 from proofbar.store.tables.agents import Agent
@@ -113,6 +114,20 @@ class EvidenceSent(_Exact):
         if not dimensions or len(dimensions) != len(set(dimensions)):
             raise ValueError("send at least one item, with no dimension twice")
         return self
+
+
+class MessageSent(Form):
+    name: Annotated[str, Field(max_length=200)]
+    source_ref: _Token
+
+
+class WithdrawalSent(Form):
+    messages: Annotated[list[MessageSent], at_most(RECENT_VOICES)]
+
+
+def withdraw(ctx: Context, agent: Agent, sent: WithdrawalSent) -> bool:
+    messages = [(folded_name(each.name), each.source_ref) for each in sent.messages]
+    return agent.person is not None and strangers.withdraw(ctx, agent.person, messages)
 
 
 @dataclass(frozen=True)

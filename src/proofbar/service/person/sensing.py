@@ -1,5 +1,6 @@
 """Sensing the person, and telling the agent."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, timedelta
@@ -25,6 +26,16 @@ HORIZON = max(LIFETIMES.values()) + timedelta(hours=1)
 def source_key(ctx: Context, person: str) -> str:
     """The key under which every source hashes this person's messages."""
     return ctx.vault.digest("person key", person).hex()
+
+
+def hashed_name(ctx: Context, person: str, name: str) -> str:
+    """A hook has hashed it already."""
+    return name if re.fullmatch("([0-9a-f]{32})?", name) else speaker_ref(source_key(ctx, person), name)
+
+
+def stored_ref(ctx: Context, person: str, ref: str) -> str:
+    """Hashed again, so that even a careless source's reference reveals nothing."""
+    return ctx.vault.digest("source ref", f"{person}\n{ref}").hex()[:32]
 
 
 def sense(
@@ -56,10 +67,17 @@ def sense(
 def allowed(ctx: Context, person: str, speaker: Speaker, items: Sequence[Evidence]) -> list[Evidence]:
     """The items that are the person's own, and that they let be read. The caller holds the person's lock."""
     with ctx.store.write() as tx:
-        settings, key = people.get(tx, person), source_key(ctx, person)
-        # A hook sends a speaker as a keyed hash.
-        if is_own(speaker, {*settings.speakers, *(speaker_ref(key, each) for each in settings.speakers)}):
-            return [each for each in items if settings.health_and_drink or each.dimension not in SENSITIVE]
+        settings = people.get(tx, person)
+        marked = {hashed_name(ctx, person, each) for each in settings.speakers}
+        name, id_ = (hashed_name(ctx, person, each) for each in (speaker.name, speaker.id))
+        if is_own(Speaker(name, id_, speaker.group), marked):
+            # Distress is never taken back, or a good state would return that may be over.
+            assumed = None if marked else name or None
+            return [
+                each if each.is_distress else replace(each, assumed_name=assumed)
+                for each in items
+                if settings.health_and_drink or each.dimension not in SENSITIVE
+            ]
         if not all(each.is_distress for each in items):
             people.save(tx, person, replace(settings, skipped_at=ctx.now()))
         return []
@@ -100,8 +118,7 @@ def record(ctx: Context, person: str, event_ref: str, items: Sequence[Evidence])
             return
         for item in items:
             if now < expiry(item):
-                # Hashed again, so that even a careless source's reference reveals nothing.
-                ref = ctx.vault.digest("source ref", f"{person}\n{item.source_ref}").hex()[:32]
+                ref = stored_ref(ctx, person, item.source_ref)
                 at, until = item.observed_at.astimezone(UTC), expiry(item).astimezone(UTC)
                 declared = until if item.declared_expiry else None
                 _add(ctx, tx, person, replace(item, source_ref=ref, observed_at=at, declared_expiry=declared))

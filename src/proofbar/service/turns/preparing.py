@@ -108,7 +108,8 @@ def _look(turn: Turn) -> _Decision:
 
 def _take_turn(asking: Asking, turn: Turn) -> _Decision:
     """Only a request with something to hide, tell or withdraw is written down before it is forwarded."""
-    sense_message(turn)
+    if sense_message(turn):
+        turn = asking.recognise(asking.catch_up())
     decision = None if kept_in(turn.chat, turn.progress) else _decide(turn)
     if decision and not decision.must_be_stored_first:
         return decision

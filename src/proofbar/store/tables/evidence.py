@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import (
     Boolean,
     Column,
+    ColumnElement,
     Connection,
     Engine,
     Index,
@@ -145,6 +146,23 @@ def sightings(tx: Connection, like: Evidence, since: datetime) -> dict[str, tupl
     found = ((id_, _decode(item), echo) for id_, item, echo in tx.execute(query))
     topic = (like.dimension, like.is_distress)
     return {id_: (item, echo) for id_, item, echo in found if (item.dimension, item.is_distress) == topic}
+
+
+def of_words(tx: Connection, source_ref: str) -> dict[str, Evidence]:
+    return _by_id(tx, evidence.c.source_ref == source_ref)
+
+
+def since(tx: Connection, person: str, start: datetime) -> dict[str, Evidence]:
+    return _by_id(tx, evidence.c.person == person, evidence.c.observed_at >= start)
+
+
+def _by_id(tx: Connection, *conditions: ColumnElement[bool]) -> dict[str, Evidence]:
+    rows = tx.execute(select(evidence.c.id, evidence.c.item).where(*conditions))
+    return {id_: _decode(item) for id_, item in rows}
+
+
+def drop(tx: Connection, ids: Collection[str]) -> None:
+    tx.execute(delete(evidence).where(evidence.c.id.in_(ids)))
 
 
 def flip_echo(tx: Connection, ids: Collection[str]) -> None:
