@@ -10,6 +10,9 @@ from proofbar.wire.tags import Choice, Marks
 
 Fingerprints = tuple[int, ...]
 
+NO_ONE_VIEW = -1
+"""Parts of an attempt were written under different views, so none of its signed reasoning is kept."""
+
 
 class Gap(Struct, frozen=True, array_like=True, gc=False):
     """A blackout as it stands at one moment."""

@@ -12,13 +12,13 @@ from proofbar.history.match import signals
 from proofbar.history.match.merged import Share, separate_messages, share_answer
 from proofbar.history.match.signals import Evidence
 from proofbar.history.parse.exchanges import Exchange
+from proofbar.history.parse.passages import SHORTEST_SUMMARY
 from proofbar.history.parse.texts import Reader
 from proofbar.history.records import NEAR, Records
 from proofbar.wire.requests import Item
 
 _BY_ITS_REPLY = Evidence(own_reply=True)
 _LONGEST_RUN = 64
-_SUMMARY_BYTES = 200
 
 
 class Match(Struct, gc=False):
@@ -90,7 +90,7 @@ class Matcher:
     def _reply_owners(self, exchange: Exchange) -> list[list[Attempt]]:
         owners = signals.reply_owners(exchange, self.records)
         # The model may have parroted a greeting or an example.
-        if owners and owners[0][0].blackout_id in self.blackouts and self._is_open_text(exchange):
+        if owners and self.hides(owners[0][0]) and self._is_open_text(exchange):
             return owners if signals.shared_spans(exchange.message, owners[0][0], self.records) else []
         return owners
 
@@ -116,9 +116,9 @@ class Matcher:
         else:
             candidates = self._candidates(exchange, turns, present, previous, ancestors)
         options, last_tries = [], {each.turn: each.id for each in sorted(candidates, key=attrgetter("id"))}
+        words, is_decided = exchange.words(), following is not None and len(candidates) == 1
         for attempt in candidates:
-            shared = signals.shared_spans(exchange.words(), attempt, records)
-            is_decided = following is not None and len(candidates) == 1
+            shared = signals.shared_spans(words, attempt, records)
             after_previous, run = (0, 0) if is_decided else self._descent(matches, at, attempt, previous)
             evidence = Evidence(
                 own_reply=bool(turns),
@@ -198,7 +198,7 @@ class Matcher:
         """Both sides of a hidden exchange were edited, so only its neighbours still know it."""
         is_between = evidence.before_next if following else previous and evidence.after_previous == NEAR
         # At the head of a chat, unknown text is a card or a summary, unless it is one short reply.
-        is_short_reply = not exchange.message and sum(each.size for each in exchange.replies) < _SUMMARY_BYTES
+        is_short_reply = not exchange.message and sum(r.size for r in exchange.replies) < SHORTEST_SUMMARY
         fits = evidence.hidden and is_between and (previous or is_short_reply)
         return bool(fits) and not self._is_open_text(exchange)
 
@@ -231,16 +231,17 @@ def _is_as_recorded(exchange: Exchange, attempt: Attempt) -> bool:
     for reply in exchange.replies:
         if reply.exact not in attempt.replies:
             return False
-    for span in exchange.message:
-        if span.line.among(attempt.user_lines):
-            return not exchange.calls or set(exchange.calls).issubset(attempt.calls)
-    return False
+    return _has_message(exchange, attempt) and (not exchange.calls or {*exchange.calls} <= {*attempt.calls})
+
+
+def _has_message(exchange: Exchange, attempt: Attempt) -> bool:
+    return any(span.line.among(attempt.user_lines) for span in exchange.message)
 
 
 def _fits_both_sides(exchange: Exchange, attempt: Attempt) -> bool:
     lines = [line for reply in exchange.replies for line in reply.lines]
-    has_message = any(span.line.among(attempt.user_lines) for span in exchange.message)
-    return has_message and bool(lines) and all(line.among(attempt.reply_lines) for line in lines)
+    has_reply = bool(lines) and all(line.among(attempt.reply_lines) for line in lines)
+    return has_reply and _has_message(exchange, attempt)
 
 
 def _closeness(attempt: Attempt, ancestors: list[Attempt]) -> int:

@@ -7,7 +7,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from proofbar.history import record_reply
-from proofbar.history.attempt import Attempt
+from proofbar.history.attempt import NO_ONE_VIEW, Attempt
 from proofbar.history.parse.texts import Reader
 from proofbar.history.rewrite.hiding import LostLine
 from proofbar.service import attempt_log
@@ -51,8 +51,8 @@ class Ticket:
 
 
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
-    # The reply is cut into clauses here, ahead of the lock.
-    ticket.reader.reply(reply.text if ticket.attempt else "")
+    # Cutting a reply into clauses takes time, so it is done ahead of the lock.
+    answered = ticket.attempt and _answered(ticket.attempt, ticket, reply)
     with attempt_log.opened(ctx, ticket.agent_id, flush=bool(reply.choices or ticket.lost)) as log:
         if log is None:
             return
@@ -61,8 +61,10 @@ def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
             seals.seal(ctx, log, ticket.reader, reply.text, ticket.lost, ticket.facts)
         if ticket.first_opened:
             seals.mark_opened(log, ticket.first_opened)
-        if ticket.attempt:
-            _record(Choices(ctx, log), ticket, ticket.attempt, reply)
+        if answered and (unanswered := log.get(answered.id) if ticket.is_stored else ticket.attempt):
+            # The same request may have been sent twice, and the other answered first.
+            answered = answered if unanswered == ticket.attempt else _answered(unanswered, ticket, reply)
+            _record(Choices(ctx, log), ticket, unanswered, answered, reply)
 
 
 def fail(ctx: Context, ticket: Ticket, *, sent: bool) -> None:
@@ -87,16 +89,17 @@ def _count(ctx: Context, log: Log, ticket: Ticket, usage: Usage | None) -> None:
     log.counted = Traffic(1, *tokens, ctx.now(), ticket.shape)
 
 
-def _record(choices: Choices, ticket: Ticket, attempt: Attempt, reply: Reply) -> None:
-    log, seen = choices.log, set(chain(*ticket.seen))
-    unanswered = log.get(attempt.id) if ticket.is_stored else attempt
-    if unanswered is None:
-        return
+def _answered(attempt: Attempt, ticket: Ticket, reply: Reply) -> Attempt:
     # Masks in a tool's result change the view between the steps of one loop.
-    unanswered = replace(unanswered, view=ticket.view) if unanswered.view >= 0 else unanswered
-    attempt = record_reply(
-        unanswered, reply, ticket.reader, prefill=ticket.prefill, seen=seen, may_be_held=ticket.may_be_held
+    attempt = attempt if attempt.view == NO_ONE_VIEW else replace(attempt, view=ticket.view)
+    seen = set(chain(*ticket.seen))
+    return record_reply(
+        attempt, reply, ticket.reader, prefill=ticket.prefill, seen=seen, may_be_held=ticket.may_be_held
     )
+
+
+def _record(choices: Choices, ticket: Ticket, unanswered: Attempt, attempt: Attempt, reply: Reply) -> None:
+    log = choices.log
     attempt = replace(attempt, owed=reply.marks.choices) if reply.failed else attempt
     attempt = log.save(attempt) if ticket.is_stored else log.add(attempt)
     if reply.failed:
@@ -111,7 +114,7 @@ def _record(choices: Choices, ticket: Ticket, attempt: Attempt, reply: Reply) ->
         swipe = replace(
             unanswered, id=0, turn=attempt.turn, swipe_group=attempt.swipe_group, owed=other.choices
         )
-        log.add(record_reply(swipe, other, ticket.reader, prefill=ticket.prefill, seen=seen))
+        log.add(_answered(swipe, ticket, other))
 
 
 def _bring_back_the_replaced(choices: Choices, ticket: Ticket) -> None:

@@ -8,7 +8,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from proofbar.history import Plan, Rewritten, new_attempt, rewrite
-from proofbar.history.attempt import Attempt
+from proofbar.history.attempt import NO_ONE_VIEW, Attempt
 from proofbar.history.recording import prefill_keys, without_seen
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.service import attempt_log
@@ -27,9 +27,6 @@ from proofbar.store.tables.traffic import RequestShape, SoftBecause
 from proofbar.wire.protocol import Protocol
 from proofbar.wire.requests import read_request, write_request
 from proofbar.wire.tags import Showing
-
-_NO_ONE_VIEW = -1
-"""Parts of the attempt were written under different views, so none of its signed reasoning is kept."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +127,7 @@ def _take_turn(asking: Asking, turn: Turn) -> _Decision:
         if not decision.is_stored:
             decision.attempt = log.add(choices.take_over(decision.attempt))
         elif decision.must_be_stored_first and (stored := log.get(decision.attempt.id)):
-            log.save(replace(stored, note=decision.attempt.note, view=_NO_ONE_VIEW))
+            log.save(replace(stored, note=decision.attempt.note, view=NO_ONE_VIEW))
         decision.is_stored, decision.replaced = True, replaced
         return decision
 
