@@ -46,8 +46,9 @@ def _routes() -> FastAPI:
             Exception: _broken,
         },
     )
-    for topic in _TOPICS:
-        api.include_router(topic.router, prefix="/api")
+    routers = [topic.router for topic in _TOPICS]
+    for router in (*routers, keys.agent_router, people.agent_router, links.public_router):
+        api.include_router(router, prefix="/api")
     return api
 
 

@@ -1,13 +1,12 @@
 """Managing agents."""
 
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import Query
 from pydantic import Field
 
 from proofbar.api.keys import Key
-from proofbar.api.routing import Ctx, ErrorAnswer, Language, owner_router
+from proofbar.api.routing import Ctx, ErrorAnswer, Items, Language, owner_router
 from proofbar.packs.model import in_language
 from proofbar.service import agents
 from proofbar.service.agents import oauth
@@ -29,29 +28,10 @@ class Agents(Shape):
     next: str | None = None
 
 
-class Grant(Shape):
-    id: str
-    client_name: str
-    returns_to: str
-    granted_at: datetime
-
-
-class Grants(Shape):
-    items: list[Grant]
-
-
-class Models(Shape):
-    items: list[str]
-
-
 class Pack(Shape):
     name: str
     about: str
     problems: list[str] = Field(description="While there are any, its last good version stays in use.")
-
-
-class Packs(Shape):
-    items: list[Pack]
 
 
 @router.post("/agents", status_code=201)
@@ -93,15 +73,15 @@ def remove_agent(ctx: Ctx, agent_id: str) -> None:
 
 
 @router.get("/agents/{agent_id}/models", responses={502: {"model": ErrorAnswer}, 504: {"model": ErrorAnswer}})
-def list_models(ctx: Ctx, agent_id: str) -> Models:
+def list_models(ctx: Ctx, agent_id: str) -> Items[str]:
     """Asks the companion's providers, which tests their addresses and keys and costs no tokens."""
-    return Models(items=models.list_models(ctx, agents.get(ctx, agent_id)))
+    return Items(items=models.list_models(ctx, agents.get(ctx, agent_id)))
 
 
 @router.get("/agents/{agent_id}/grants")
-def list_grants(ctx: Ctx, agent_id: str) -> Grants:
+def list_grants(ctx: Ctx, agent_id: str) -> Items[oauth.Grant]:
     """The apps that reach this companion's MCP tools through OAuth."""
-    return Grants.model_validate({"items": oauth.grants_of(ctx, agent_id)})
+    return Items(items=oauth.grants_of(ctx, agent_id))
 
 
 @router.delete("/agents/{agent_id}/grants/{grant_id}", status_code=204)
@@ -110,9 +90,9 @@ def revoke_grant(ctx: Ctx, agent_id: str, grant_id: str) -> None:
 
 
 @router.get("/packs")
-def list_packs(ctx: Ctx, language: Language) -> Packs:
+def list_packs(ctx: Ctx, language: Language) -> Items[Pack]:
     problems = ctx.packs.problems()
-    return Packs(
+    return Items(
         items=[
             Pack(
                 name=name,

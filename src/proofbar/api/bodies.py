@@ -46,30 +46,6 @@ class BodyState(Shape):
     tools_used_at: datetime | None
 
 
-class HistoryItem(Shape):
-    seq: int
-    at: datetime
-    kind: str
-    source: str
-    withdrawn: bool
-    offer_id: str | None
-    name: str | None
-    note: str | None
-    drink_id: str | None
-    recipe: dict[str, float]
-    mouths: int
-    remaining_mouths: int | None
-    standard_drinks: float
-    taste: str | None
-    effect: str | None
-    events: list[str]
-
-
-class History(Shape):
-    items: list[HistoryItem]
-    next: int | None
-
-
 class Offer(Shape):
     offer_id: str
 
@@ -106,9 +82,9 @@ def show_history(
     before: Annotated[
         int | None, Query(ge=1, lt=2**31, description="The `next` of the previous page.")
     ] = None,
-) -> History:
+) -> drink_log.History:
     """Newest first."""
-    return History.model_validate(drink_log.page_of(ctx, agents.get(ctx, agent_id), limit, before))
+    return drink_log.page_of(ctx, agents.get(ctx, agent_id), limit, before)
 
 
 @router.post("/agents/{agent_id}/offers", status_code=201)

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Query
 from pydantic import Field
 
-from proofbar.api.routing import Ctx, Language, owner_router
+from proofbar.api.routing import Ctx, Items, Language, owner_router
 from proofbar.packs.model import Drink, Food, Ingredient, Item, in_language
 from proofbar.service import agents
 from proofbar.service.bar import menu, tasting
@@ -37,7 +37,7 @@ class TasteForm(PourForm):
     )
 
 
-class Line(Shape):
+class RecipeLine(Shape):
     ingredient: str
     ml: float
 
@@ -46,7 +46,7 @@ class DrinkShown(Shape):
     id: str
     name: str
     intro: str
-    recipe: list[Line]
+    recipe: list[RecipeLine]
     method: str
     effects: dict[str, float]
     half_life_minutes: float
@@ -54,19 +54,11 @@ class DrinkShown(Shape):
     saved: bool = Field(description="Whether it is the owner's own rather than the pack's.")
 
 
-class Drinks(Shape):
-    items: list[DrinkShown]
-
-
 class IngredientShown(Shape):
     id: str
     name: str
     category: str
     abv: float
-
-
-class Ingredients(Shape):
-    items: list[IngredientShown]
 
 
 class Look(Shape):
@@ -103,9 +95,9 @@ class Tasting(Sensed):
 
 
 @router.get("/drinks")
-def list_drinks(ctx: Ctx, agent: PackOf, language: Language) -> Drinks:
+def list_drinks(ctx: Ctx, agent: PackOf, language: Language) -> Items[DrinkShown]:
     listed = menu.pack_of(ctx, agent).drinks
-    return Drinks(
+    return Items(
         items=[drink_shown(ctx, agent, drink_id, drink, language) for drink_id, drink in listed.items()]
     )
 
@@ -133,9 +125,9 @@ def revert_drink(ctx: Ctx, agent: PackOf, drink_id: str) -> None:
 
 
 @router.get("/ingredients")
-def list_ingredients(ctx: Ctx, agent: PackOf, language: Language) -> Ingredients:
+def list_ingredients(ctx: Ctx, agent: PackOf, language: Language) -> Items[IngredientShown]:
     stocked = menu.pack_of(ctx, agent).ingredients
-    return Ingredients(items=[ingredient_shown(id_, each, language) for id_, each in stocked.items()])
+    return Items(items=[ingredient_shown(id_, each, language) for id_, each in stocked.items()])
 
 
 @router.post("/taste")
@@ -154,7 +146,7 @@ def drink_shown(ctx: Context, agent: Agent | None, drink_id: str, drink: Drink, 
         id=drink_id,
         name=in_language(drink.name, language),
         intro=in_language(drink.intro, language),
-        recipe=[Line(ingredient=ingredient, ml=ml) for ingredient, ml in drink.recipe.items()],
+        recipe=[RecipeLine(ingredient=ingredient, ml=ml) for ingredient, ml in drink.recipe.items()],
         method=drink.method,
         effects={axis: push for axis, push in asdict(drink.effects).items() if push},
         half_life_minutes=drink.half_life_minutes,

@@ -2,18 +2,10 @@
 
 from pydantic import Field
 
-from proofbar.api.drinks import (
-    DrinkShown,
-    Ingredients,
-    IngredientShown,
-    PackOf,
-    drink_shown,
-    ingredient_shown,
-)
-from proofbar.api.routing import Ctx, Language, owner_router
+from proofbar.api.drinks import DrinkShown, IngredientShown, PackOf, drink_shown, ingredient_shown
+from proofbar.api.routing import Ctx, Items, Language, owner_router
 from proofbar.packs.model import Food, Item
 from proofbar.service.bar import menu
-from proofbar.service.forms import Shape
 from proofbar.service.kitchen import dishes, ingredients
 from proofbar.service.kitchen.dishes import DishForm
 from proofbar.service.kitchen.ingredients import IngredientForm
@@ -30,15 +22,11 @@ class FoodShown(DrinkShown):
     remedy: float = Field(description="The share of a hangover that a serving takes away.")
 
 
-class Foods(Shape):
-    items: list[FoodShown]
-
-
 @router.get("/foods")
-def list_foods(ctx: Ctx, agent: PackOf, language: Language) -> Foods:
+def list_foods(ctx: Ctx, agent: PackOf, language: Language) -> Items[FoodShown]:
     """Serve one as a drink is poured, with its id or name as `drinkId`."""
     foods = menu.pack_of(ctx, agent).foods
-    return Foods(items=[_shown(ctx, agent, id_, food, language) for id_, food in foods.items()])
+    return Items(items=[_shown(ctx, agent, id_, food, language) for id_, food in foods.items()])
 
 
 @router.post("/foods", status_code=201)
@@ -57,10 +45,10 @@ def remove_food(ctx: Ctx, agent: PackOf, food_id: str) -> None:
 
 
 @router.get("/pantry")
-def list_pantry(ctx: Ctx, agent: PackOf, language: Language) -> Ingredients:
+def list_pantry(ctx: Ctx, agent: PackOf, language: Language) -> Items[IngredientShown]:
     """What can go in a dish but not in a glass."""
     pantry = menu.pack_of(ctx, agent).pantry
-    return Ingredients(items=[ingredient_shown(id_, each, language) for id_, each in pantry.items()])
+    return Items(items=[ingredient_shown(id_, each, language) for id_, each in pantry.items()])
 
 
 @router.post("/ingredients", status_code=201)

@@ -3,17 +3,18 @@
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import Depends, Request
 from pydantic import Field
 
 from proofbar.api.drinks import Look, Sensed
-from proofbar.api.routing import Ctx, Language, address_of, open_router, owner_router
+from proofbar.api.routing import Ctx, Items, Language, address_of, open_router, owner_router
 from proofbar.service import agents
 from proofbar.service.bar import links, visitors
 from proofbar.service.bar.forms import PourForm
 from proofbar.service.forms import AsTyped, Form, Shape
 
-owners, public = owner_router("links"), open_router("public")
+router = owner_router("links")
+public_router = open_router("public")
 
 
 class LinkForm(PourForm):
@@ -27,12 +28,6 @@ class Pasted(Form):
     link: str = Field(max_length=20_000)
 
 
-class NewLink(Shape):
-    id: str
-    url: str
-    expires_at: datetime
-
-
 class Waiting(Shape):
     id: str
     name: str
@@ -40,10 +35,6 @@ class Waiting(Shape):
     look: Look
     ml: float
     expires_at: datetime
-
-
-class Links(Shape):
-    items: list[Waiting]
 
 
 class Tasted(Shape):
@@ -61,47 +52,42 @@ def _link(request: Request, ctx: Ctx, pasted: Pasted) -> str:
 KnownLink = Annotated[str, Depends(_link)]
 
 
-@owners.post("/links", status_code=201)
-def make_link(ctx: Ctx, form: LinkForm) -> NewLink:
+@router.post("/links", status_code=201)
+def make_link(ctx: Ctx, form: LinkForm) -> links.NewLink:
     agent = agents.get(ctx, form.agent_id) if form.agent_id else None
-    return NewLink.model_validate(links.make(ctx, form.order(), form.minutes, agent))
+    return links.make(ctx, form.order(), form.minutes, agent)
 
 
-@owners.get("/links")
-def list_links(ctx: Ctx, language: Language) -> Links:
+@router.get("/links")
+def list_links(ctx: Ctx, language: Language) -> Items[Waiting]:
     """The links still unused."""
-    return Links.model_validate({"items": links.unused(ctx, language)})
+    return Items[Waiting].model_validate({"items": links.unused(ctx, language)})
 
 
-@owners.get("/links/{link_id}")
-def show_link(ctx: Ctx, link_id: str) -> NewLink:
+@router.get("/links/{link_id}")
+def show_link(ctx: Ctx, link_id: str) -> links.NewLink:
     """The address of a link that is still unused."""
-    return NewLink.model_validate(links.show_again(ctx, link_id))
+    return links.show_again(ctx, link_id)
 
 
-@owners.delete("/links/{link_id}", status_code=204)
+@router.delete("/links/{link_id}", status_code=204)
 def withdraw_link(ctx: Ctx, link_id: str) -> None:
     links.withdraw(ctx, link_id)
 
 
-@public.post("/public/look")
+@public_router.post("/public/look")
 def look(ctx: Ctx, link: KnownLink, language: Language) -> Waiting:
     """Uses nothing up."""
     return Waiting.model_validate(links.look(ctx, link, language))
 
 
-@public.post("/public/drink")
+@public_router.post("/public/drink")
 def drink(ctx: Ctx, link: KnownLink, language: Language) -> Tasted:
     """Uses the link up, and touches no companion."""
     return Tasted.model_validate(visitors.drink(ctx, link, language))
 
 
-@public.post("/public/decline")
+@public_router.post("/public/decline")
 def decline(ctx: Ctx, link: KnownLink) -> dict[str, bool]:
     visitors.decline(ctx, link)
     return {"declined": True}
-
-
-router = APIRouter()
-router.include_router(owners)
-router.include_router(public)

@@ -1,7 +1,6 @@
 """The owner's side of the inner voice: undelivered batches, the signing secret and the prompt."""
 
-from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from proofbar.api.routing import Ctx, Language, owner_router
 from proofbar.service import agents
@@ -9,22 +8,6 @@ from proofbar.service.forms import Shape
 from proofbar.service.voice import receiver, respond, undelivered
 
 router = owner_router("voice")
-
-
-class Undelivered(Shape):
-    id: str
-    status: Literal["queued", "refused"]
-    accepted_at: datetime
-    attempts: int
-    problem: str | None
-    explanation: str | None
-    batch: dict[str, Any]
-
-
-class Outbox(Shape):
-    queued: int
-    refused: int
-    items: list[Undelivered]
 
 
 class SigningSecret(Shape):
@@ -36,9 +19,9 @@ class VoicePrompt(Shape):
 
 
 @router.get("/agents/{agent_id}/outbox")
-def list_outbox(ctx: Ctx, agent_id: str, language: Language) -> Outbox:
+def list_outbox(ctx: Ctx, agent_id: str, language: Language) -> undelivered.Outbox:
     """How many batches are undelivered, and the oldest hundred of them."""
-    return Outbox.model_validate(undelivered.waiting(ctx, agent_id, language))
+    return undelivered.waiting(ctx, agent_id, language)
 
 
 @router.post("/agents/{agent_id}/outbox/{batch_id}/resend", status_code=204)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from proofbar.api.routing import Ctx, owner_router
+from proofbar.api.routing import Ctx, Items, owner_router
 from proofbar.service import time_zone
 from proofbar.service.access import owner, sessions
 from proofbar.service.forms import Form, Shape
@@ -33,10 +33,6 @@ class Device(Shape):
     last_used_at: datetime | None
 
 
-class Devices(Shape):
-    items: list[Device]
-
-
 @router.get("/owner")
 def show_owner(ctx: Ctx) -> OwnerShown:
     return OwnerShown(time_zone=str(time_zone.get(ctx)), public_url=ctx.settings.url)
@@ -55,9 +51,9 @@ def make_sign_in_link(ctx: Ctx) -> SignInLink:
 
 
 @router.get("/owner/devices")
-def list_devices(ctx: Ctx) -> Devices:
+def list_devices(ctx: Ctx) -> Items[Device]:
     """The browsers that are signed in. The one used last comes first."""
-    return Devices.model_validate({"items": sessions.devices(ctx)})
+    return Items[Device].model_validate({"items": sessions.devices(ctx)})
 
 
 @router.delete("/owner/devices/{device_id}", status_code=204)

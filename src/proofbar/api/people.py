@@ -6,11 +6,18 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Header, Query, Request
-from fastapi.security import HTTPBearer
+from fastapi import Depends, Query, Request
 from pydantic import Field
 
-from proofbar.api.routing import CallingAgent, Ctx, open_router, owner_router
+from proofbar.api.routing import (
+    CallingAgent,
+    Ctx,
+    IdempotencyKey,
+    Items,
+    bearer_scheme,
+    open_router,
+    owner_router,
+)
 from proofbar.person.evidence import expiry
 from proofbar.person.parser import LABELS, Band, Dimension, Label, TargetLabel, ValueKind, labels_for
 from proofbar.refusal import Refusal
@@ -22,14 +29,8 @@ from proofbar.service.person.choices import PersonForm
 from proofbar.service.person.intake import EvidenceSent, EvidenceTaken, WithdrawalSent
 from proofbar.store.tables.agents import Agent
 
-_IdempotencyKey = Annotated[str | None, Header(max_length=255)]
-
-_owners = owner_router("people")
-_sources = open_router("people")
-
-
-class People(Shape):
-    items: list[str]
+router = owner_router("people")
+agent_router = open_router("people")
 
 
 class KnownShown(Shape):
@@ -69,10 +70,6 @@ class EvidenceShown(Shape):
     source: str
     observed_at: datetime
     expires_at: datetime
-
-
-class EvidenceList(Shape):
-    items: list[EvidenceShown]
 
 
 class Correction(Form):
@@ -125,12 +122,12 @@ class Note(Shape):
     told: str
 
 
-@_owners.get("/people")
-def list_people(ctx: Ctx) -> People:
-    return People(items=corrections.people(ctx))
+@router.get("/people")
+def list_people(ctx: Ctx) -> Items[str]:
+    return Items(items=corrections.people(ctx))
 
 
-@_owners.get("/people/{name}/state")
+@router.get("/people/{name}/state")
 def show_person(ctx: Ctx, name: str) -> PersonShown:
     """Each dimension is null while it is unknown."""
     return PersonShown.model_validate(corrections.state(ctx, name))
@@ -138,9 +135,9 @@ def show_person(ctx: Ctx, name: str) -> PersonShown:
 
 # Routes that change something and answer with a person's state are async, so that the router keeps no
 # receipt of the answer, which would outlast an erasure.
-@_owners.put("/people/{name}/state/{dimension}")
+@router.put("/people/{name}/state/{dimension}")
 async def correct_person(
-    ctx: Ctx, name: str, dimension: Dimension, correction: Correction, idempotency_key: _IdempotencyKey = None
+    ctx: Ctx, name: str, dimension: Dimension, correction: Correction, idempotency_key: IdempotencyKey = None
 ) -> PersonShown:
     """Counts like a report made now."""
     label = correction.label_in(dimension)
@@ -148,20 +145,22 @@ async def correct_person(
     return PersonShown.model_validate(state)
 
 
-@_owners.delete("/people/{name}/state/{dimension}")
+@router.delete("/people/{name}/state/{dimension}")
 async def clear_dimension(
-    ctx: Ctx, name: str, dimension: Dimension, idempotency_key: _IdempotencyKey = None
+    ctx: Ctx, name: str, dimension: Dimension, idempotency_key: IdempotencyKey = None
 ) -> PersonShown:
     """Makes one dimension unknown, like a transition."""
     state = await to_thread(corrections.correct, ctx, name, dimension, None, idempotency_key)
     return PersonShown.model_validate(state)
 
 
-@_owners.get("/people/{name}/evidence")
-def list_evidence(ctx: Ctx, name: str, limit: Annotated[int, Query(ge=1, le=100_000)] = 100) -> EvidenceList:
+@router.get("/people/{name}/evidence")
+def list_evidence(
+    ctx: Ctx, name: str, limit: Annotated[int, Query(ge=1, le=100_000)] = 100
+) -> Items[EvidenceShown]:
     """Newest first. An item with no band is a transition."""
     items = [asdict(each) | {"expires_at": expiry(each)} for each in corrections.history(ctx, name, limit)]
-    return EvidenceList.model_validate({"items": items})
+    return Items[EvidenceShown].model_validate({"items": items})
 
 
 def _scrub_once_committed(ctx: Ctx) -> Iterator[None]:
@@ -169,25 +168,25 @@ def _scrub_once_committed(ctx: Ctx) -> Iterator[None]:
     corrections.scrub(ctx)
 
 
-@_owners.delete("/people/{name}/evidence", dependencies=[Depends(_scrub_once_committed, scope="function")])
+@router.delete("/people/{name}/evidence", dependencies=[Depends(_scrub_once_committed, scope="function")])
 def erase_evidence(ctx: Ctx, name: str) -> Erased:
     """Also removes the person's part of stored notes, and refuses from now on what was observed before."""
     return Erased(erased=corrections.erase(ctx, name))
 
 
-@_owners.get("/people/{name}")
+@router.get("/people/{name}")
 def show_choices(ctx: Ctx, name: str) -> ChoicesShown:
     """`healthAndDrink` is null until the person has been asked."""
     return ChoicesShown.model_validate(choices.of(ctx, name))
 
 
-@_owners.patch("/people/{name}", dependencies=[Depends(_scrub_once_committed, scope="function")])
+@router.patch("/people/{name}", dependencies=[Depends(_scrub_once_committed, scope="function")])
 def change_choices(ctx: Ctx, name: str, form: PersonForm) -> ChoicesShown:
     """Whether health and drink are read, and which speakers in a chat are this person."""
     return ChoicesShown.model_validate(choices.change(ctx, name, form))
 
 
-@_sources.get("/person/source")
+@agent_router.get("/person/source")
 def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
     """What a host needs to know of the calling companion: its person, and the key for `source_ref`."""
     return Source(
@@ -200,7 +199,7 @@ def show_source(ctx: Ctx, agent: CallingAgent) -> Source:
     )
 
 
-@_sources.post("/person/note")
+@agent_router.post("/person/note")
 async def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
     """The note for a chat's next turn, empty when it has no news.
 
@@ -210,9 +209,7 @@ async def make_note(ctx: Ctx, agent: CallingAgent, asked: NoteAsked) -> Note:
     return Note.model_validate(note)
 
 
-def _sender(
-    request: Request, ctx: Ctx, _scheme: Annotated[Any, Depends(HTTPBearer(auto_error=False))]
-) -> Agent:
+def _sender(request: Request, ctx: Ctx, _scheme: Any = bearer_scheme) -> Agent:
     if not (ctx.settings.remote_evidence or is_from_this_machine(request)):
         raise Refusal(
             "forbidden",
@@ -236,7 +233,7 @@ def _evidence_body() -> dict[str, Any]:
 
 
 # The body is read by hand, so that the caller and the size are judged before the JSON is.
-@_sources.post("/person/evidence", openapi_extra=_evidence_body())
+@agent_router.post("/person/evidence", openapi_extra=_evidence_body())
 async def take_evidence(
     request: Request, ctx: Ctx, agent: Annotated[Agent, Depends(_sender)]
 ) -> EvidenceTaken:
@@ -244,14 +241,9 @@ async def take_evidence(
     return await to_thread(intake.take, ctx, agent, await request.body())
 
 
-@_sources.post("/person/withdrawal")
+@agent_router.post("/person/withdrawal")
 async def take_withdrawal(
     ctx: Ctx, agent: Annotated[Agent, Depends(_sender)], sent: WithdrawalSent
 ) -> Withdrawn:
     """Deletes what was read from these messages, whose chat has turned out to be a group."""
     return Withdrawn(withdrawn=await to_thread(intake.withdraw, ctx, agent, sent))
-
-
-router = APIRouter()
-router.include_router(_owners)
-router.include_router(_sources)

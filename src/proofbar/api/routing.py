@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Coroutine
 from contextvars import ContextVar
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from fastapi import APIRouter, Depends, Header, Request, Response
 from fastapi.encoders import jsonable_encoder
@@ -22,7 +22,14 @@ from proofbar.store.tables.agents import Agent
 
 CONTEXT = "proofbar.context"
 _SAFE_METHODS = ("GET", "HEAD")
-_bearer_scheme = Depends(HTTPBearer(auto_error=False))
+bearer_scheme = Depends(HTTPBearer(auto_error=False))
+
+
+T = TypeVar("T")
+
+
+class Items(Shape, Generic[T]):
+    items: list[T]
 
 
 class Problem(Shape):
@@ -77,7 +84,7 @@ def _owner(request: Request, ctx: Ctx) -> None:
     )
 
 
-def _agent(request: Request, ctx: Ctx, _scheme: Any = _bearer_scheme) -> Agent:
+def _agent(request: Request, ctx: Ctx, _scheme: Any = bearer_scheme) -> Agent:
     agent = agents.authenticate(ctx, agents.key_in(request.headers))
     request.state.language = agent.language
     return agent
@@ -85,6 +92,7 @@ def _agent(request: Request, ctx: Ctx, _scheme: Any = _bearer_scheme) -> Agent:
 
 CallingAgent = Annotated[Agent, Depends(_agent)]
 Language = Annotated[str, Depends(language_of)]
+IdempotencyKey = Annotated[str | None, Header(max_length=255)]
 
 
 class _Repeatable(NamedTuple):
@@ -96,7 +104,7 @@ class _Repeatable(NamedTuple):
 _repeatable: ContextVar[_Repeatable | None] = ContextVar("repeatable", default=None)
 
 
-async def _declare_key(idempotency_key: Annotated[str | None, Header(max_length=255)] = None) -> None:
+async def _declare_key(idempotency_key: IdempotencyKey = None) -> None:
     """Puts the header into the OpenAPI description and checks its length."""
 
 
@@ -113,7 +121,7 @@ def _once(endpoint: Callable[..., Any]) -> Callable[..., Any]:
 class _Route(APIRoute):
     """A plain `def` endpoint that changes something runs once per Idempotency-Key.
 
-    An `async def` endpoint may wait on the network, which a transaction must not, so it sees to
+    An `async def` endpoint may wait on the network, which a transaction must not, so it handles
     repeats itself.
     """
 
@@ -149,4 +157,4 @@ def open_router(tag: str, *dependencies: Any) -> APIRouter:
 
 
 def owner_router(tag: str) -> APIRouter:
-    return open_router(tag, _bearer_scheme, Depends(_owner))
+    return open_router(tag, bearer_scheme, Depends(_owner))

@@ -3,9 +3,9 @@
 from asyncio import to_thread
 from typing import Annotated, Any
 
-from fastapi import Body, Header
+from fastapi import Body
 
-from proofbar.api.routing import CallingAgent, Ctx, open_router
+from proofbar.api.routing import CallingAgent, Ctx, IdempotencyKey, Items, open_router
 from proofbar.service import tools
 from proofbar.service.forms import Shape
 
@@ -18,14 +18,10 @@ class Tool(Shape):
     input_schema: dict[str, Any]
 
 
-class Tools(Shape):
-    items: list[Tool]
-
-
 @router.get("/tools")
-def list_tools(ctx: Ctx, agent: CallingAgent) -> Tools:
+def list_tools(ctx: Ctx, agent: CallingAgent) -> Items[Tool]:
     """The calling companion's tools, in its language."""
-    return Tools.model_validate({"items": tools.listed(ctx, agent)})
+    return Items[Tool].model_validate({"items": tools.listed(ctx, agent)})
 
 
 @router.post("/tools/{tool}")
@@ -34,7 +30,7 @@ async def call_tool(
     agent: CallingAgent,
     tool: str,
     arguments: Annotated[dict[str, Any] | None, Body()] = None,
-    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> dict[str, Any]:
     """The same arguments and structured result as over MCP."""
     await to_thread(tools.mark_used, ctx, agent)

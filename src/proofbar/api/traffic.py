@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import Query
 from pydantic import Field
 
-from proofbar.api.routing import Ctx, owner_router
+from proofbar.api.routing import Ctx, Items, owner_router
 from proofbar.service import agents, turns
 from proofbar.service.forms import Form, Shape
 from proofbar.store.tables.traffic import NoNoteBecause, SoftBecause
@@ -47,10 +47,6 @@ class SentNote(Shape):
     text: str
 
 
-class SentNotes(Shape):
-    items: list[SentNote]
-
-
 class ChatForm(Form):
     messages: list[dict[str, Any]]
     conversation_id: Annotated[str, Field(max_length=200)] = ""
@@ -67,9 +63,11 @@ def show_traffic(ctx: Ctx, agent_id: str) -> Traffic:
 
 
 @router.get("/agents/{agent_id}/notes")
-def list_notes(ctx: Ctx, agent_id: str, limit: Annotated[int, Query(ge=1, le=200)] = 20) -> SentNotes:
+def list_notes(ctx: Ctx, agent_id: str, limit: Annotated[int, Query(ge=1, le=200)] = 20) -> Items[SentNote]:
     """The latest notes, exactly as the model got them."""
-    return SentNotes.model_validate({"items": turns.notes_sent(ctx, agents.get(ctx, agent_id).id, limit)})
+    return Items[SentNote].model_validate(
+        {"items": turns.notes_sent(ctx, agents.get(ctx, agent_id).id, limit)}
+    )
 
 
 @router.post("/agents/{agent_id}/unseen")

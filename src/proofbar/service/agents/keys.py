@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from proofbar.refusal import Refusal
 from proofbar.service.access import sessions
 from proofbar.service.agents.finding import locked
+from proofbar.service.forms import Shape
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.program import program
 from proofbar.service.runtime.vault import new_token
@@ -21,8 +21,7 @@ NOTED_EVERY = timedelta(seconds=3)
 """A busy key costs one write in this time, and no more."""
 
 
-@dataclass(frozen=True)
-class KeyShown:
+class KeyShown(Shape):
     id: str
     name: str | None
     created_at: datetime | None
@@ -102,9 +101,7 @@ def rotate_key(ctx: Context, agent_id: str, name: str | None = None) -> str:
 def keys_of(ctx: Context, agent: Agent) -> list[KeyShown]:
     with ctx.store.read() as tx:
         listed = keys.lasting(tx, agent.id)
-    return [
-        KeyShown(sessions.short_id(key.digest), key.name, key.created_at, key.last_used_at) for key in listed
-    ]
+    return [KeyShown(id=sessions.short_id(key.digest), **vars(key)) for key in listed]
 
 
 def rename_key(ctx: Context, agent: Agent, key_id: str, name: str | None) -> None:

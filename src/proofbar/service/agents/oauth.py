@@ -10,6 +10,7 @@ from cryptography.fernet import InvalidToken
 
 from proofbar.refusal import Refusal
 from proofbar.service.agents import finding
+from proofbar.service.forms import Shape
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id, new_token
 from proofbar.store.tables import oauth
@@ -51,8 +52,7 @@ class Request:
         return parts.hostname or "" if parts.scheme in ("http", "https") else f"{parts.scheme}://"
 
 
-@dataclass(frozen=True)
-class Grant:
+class Grant(Shape):
     id: str
     client_name: str
     returns_to: str
@@ -138,9 +138,10 @@ def agent_of(ctx: Context, access_token: str) -> Agent | None:
 def grants_of(ctx: Context, agent_id: str) -> list[Grant]:
     with ctx.store.read() as tx:
         tokens = oauth.refresh_tokens(tx, finding.get(ctx, agent_id).id, ctx.now())
-    requests = [(token.grant_id, unseal(ctx, token.sealed_request)) for token in tokens]
+    requests = {token.grant_id: unseal(ctx, token.sealed_request) for token in tokens}
     return [
-        Grant(grant_id, asked.client_name, asked.returns_to, asked.asked_at) for grant_id, asked in requests
+        Grant(id=id_, client_name=asked.client_name, returns_to=asked.returns_to, granted_at=asked.asked_at)
+        for id_, asked in requests.items()
     ]
 
 

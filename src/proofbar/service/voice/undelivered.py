@@ -1,16 +1,18 @@
 """The owner's view of batches that have not been delivered."""
 
 import json
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import Connection
+
 from proofbar.refusal import Refusal
-from proofbar.service import agents
+from proofbar.service.agents import finding
+from proofbar.service.forms import Shape
 from proofbar.service.runtime.context import Context
 from proofbar.service.voice.receiver import sealed_default
 from proofbar.store.tables import outbox
-from proofbar.store.tables.agents import lock
+from proofbar.text import Text
 
 MOST_LISTED = 100
 
@@ -30,8 +32,7 @@ _PROBLEMS = {
 }
 
 
-@dataclass(frozen=True)
-class Undelivered:
+class Undelivered(Shape):
     id: str
     status: outbox.Status
     accepted_at: datetime
@@ -42,8 +43,7 @@ class Undelivered:
     batch: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Outbox:
+class Outbox(Shape):
     queued: int
     refused: int
     items: list[Undelivered]
@@ -52,31 +52,30 @@ class Outbox:
 
 def waiting(ctx: Context, agent_id: str, language: str = "en") -> Outbox:
     with ctx.store.read() as tx:
-        agent = agents.get(ctx, agent_id)
+        agent = finding.get(ctx, agent_id)
         counts, oldest = outbox.count(tx, agent.id), outbox.oldest(tx, agent.id, MOST_LISTED)
-    return Outbox(counts["queued"], counts["refused"], [_shown(ctx, held, language) for held in oldest])
+    items = [_shown(ctx, held, language) for held in oldest]
+    return Outbox(queued=counts["queued"], refused=counts["refused"], items=items)
 
 
 def resend(ctx: Context, agent_id: str, batch_id: str) -> None:
     """Try now, under the same id."""
     with ctx.store.write() as tx:
-        agent = agents.get(ctx, agent_id)
-        held = _locked(ctx, agent.id, batch_id)
+        agent = finding.locked(ctx, tx, agent_id)
+        held = _found(tx, agent.id, batch_id)
         outbox.requeue(tx, held, ctx.now(), sealed_default(ctx, agent) or held.sealed_default)
 
 
 def drop(ctx: Context, agent_id: str, batch_id: str) -> None:
     with ctx.store.write() as tx:
-        held = _locked(ctx, agents.get(ctx, agent_id).id, batch_id)
+        held = _found(tx, finding.locked(ctx, tx, agent_id).id, batch_id)
         outbox.remove(tx, held.id)
         # Otherwise a repeat of its request would be told that it was delivered.
         outbox.forget_key(tx, held.id)
 
 
-def _locked(ctx: Context, agent_id: str, batch_id: str) -> outbox.Held:
-    with ctx.store.write() as tx:
-        lock(tx, agent_id)
-        held = outbox.find(tx, agent_id, batch_id) if batch_id.isidentifier() else None
+def _found(tx: Connection, agent_id: str, batch_id: str) -> outbox.Held:
+    held = outbox.find(tx, agent_id, batch_id) if batch_id.isidentifier() else None
     if held is None:
         raise Refusal(
             "not_found",
@@ -89,11 +88,9 @@ def _locked(ctx: Context, agent_id: str, batch_id: str) -> outbox.Held:
 def _shown(ctx: Context, held: outbox.Held, language: str) -> Undelivered:
     batch = json.loads(ctx.vault.unseal(held.sealed_body))
     explanation = held.problem and _explain(held.problem, language)
-    return Undelivered(
-        held.id, held.status, held.accepted_at, held.attempts, held.problem, explanation, batch
-    )
+    return Undelivered(**vars(held), explanation=explanation, batch=batch)
 
 
 def _explain(problem: str, language: str) -> str:
-    en, zh = _PROBLEMS.get(problem, _PROBLEMS["http"])
-    return (zh if language.startswith("zh") else en).format(problem.removeprefix("http_"))
+    text = Text(*_PROBLEMS.get(problem, _PROBLEMS["http"]))
+    return text.said_in(language).format(problem.removeprefix("http_"))
