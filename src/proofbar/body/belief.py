@@ -11,6 +11,14 @@ MOST_BELIEFS = 8
 LONGEST_DESCRIPTION = 200
 
 About = Literal["alcohol", "caffeine"] | Likeness
+SUBSTANCES: dict[str, About] = {
+    "alcohol": "alcohol",
+    "酒": "alcohol",
+    "酒精": "alcohol",
+    "caffeine": "caffeine",
+    "咖啡因": "caffeine",
+}
+"""The words by which a belief can be about a substance, in place of a drink."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 
 from proofbar.voice.batch import Batch
 from proofbar.voice.webhook import (
-    Attempt,
+    Outcome,
     Receiver,
     body_of,
     default_receiver,
@@ -26,11 +26,11 @@ class Result(TypedDict):
 class DeliveryFailed(Exception):
     """Nothing keeps the batch. To try later, pass it to `deliver` again with this `batch_id`."""
 
-    def __init__(self, batch_id: str, attempt: Attempt) -> None:
-        super().__init__(f"The webhook did not take batch {batch_id} ({attempt.problem}).")
+    def __init__(self, batch_id: str, outcome: Outcome) -> None:
+        super().__init__(f"The webhook did not take batch {batch_id} ({outcome.problem}).")
         self.batch_id = batch_id
-        self.problem = attempt.problem
-        self.refused = attempt.verdict == "refused"
+        self.problem = outcome.problem
+        self.refused = outcome.verdict == "refused"
 
 
 def deliver(
@@ -60,9 +60,9 @@ def deliver(
 
 async def _send(receiver: Receiver, batch_id: str, body: str, attempts: int) -> None:
     failures = 0
-    while (attempt := await post(receiver, batch_id, body)).verdict != "delivered":
+    while (outcome := await post(receiver, batch_id, body)).verdict != "delivered":
         failures += 1
-        pause = pause_after(attempt, failures)
-        if attempt.verdict == "refused" or failures >= attempts or pause > _LONGEST_WAIT_SECONDS:
-            raise DeliveryFailed(batch_id, attempt)
+        pause = pause_after(outcome, failures)
+        if outcome.verdict == "refused" or failures >= attempts or pause > _LONGEST_WAIT_SECONDS:
+            raise DeliveryFailed(batch_id, outcome)
         await asyncio.sleep(pause)

@@ -30,7 +30,7 @@ class Receiver:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Outcome:
     verdict: Literal["delivered", "retry", "refused"]
     problem: str | None = None
     """`http_503`, `timeout`, `unreachable`, `certificate` or `bad_settings`. Never the receiver's words."""
@@ -52,12 +52,12 @@ def body_of(batch: Batch) -> str:
     return json.dumps(batch, ensure_ascii=False)
 
 
-def pause_after(attempt: Attempt, failures: int) -> float:
+def pause_after(outcome: Outcome, failures: int) -> float:
     """Seconds to wait. It starts short because someone is waiting for a chat message."""
-    return max(attempt.retry_after, min(0.1 * 1.5 ** min(failures - 1, 30), LONGEST_PAUSE_SECONDS))
+    return max(outcome.retry_after, min(0.1 * 1.5 ** min(failures - 1, 30), LONGEST_PAUSE_SECONDS))
 
 
-async def post(receiver: Receiver, batch_id: str, body: str) -> Attempt:
+async def post(receiver: Receiver, batch_id: str, body: str) -> Outcome:
     try:
         async with (
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS)) as session,
@@ -71,13 +71,13 @@ async def post(receiver: Receiver, batch_id: str, body: str) -> Attempt:
         ):
             return _judge(answer.status, answer.headers.get("retry-after", ""))
     except TimeoutError:
-        return Attempt("retry", "timeout")
+        return Outcome("retry", "timeout")
     except aiohttp.ClientSSLError:
-        return Attempt("retry", "certificate")
+        return Outcome("retry", "certificate")
     except (ValueError, EmptyWebhookSecretError, aiohttp.NonHttpUrlClientError):
-        return Attempt("refused", "bad_settings")
+        return Outcome("refused", "bad_settings")
     except (aiohttp.ClientError, OSError):
-        return Attempt("retry", "unreachable")
+        return Outcome("retry", "unreachable")
 
 
 def _headers(receiver: Receiver, batch_id: str, body: str) -> dict[str, str]:
@@ -102,10 +102,10 @@ def _proxy_for(url: str) -> str | None:
     return None if direct else getproxies().get(parts.scheme)
 
 
-def _judge(status: int, retry_after: str) -> Attempt:
+def _judge(status: int, retry_after: str) -> Outcome:
     if 200 <= status < 300:
-        return Attempt("delivered")
+        return Outcome("delivered")
     if status < 500 and status not in _TRY_AGAIN:
-        return Attempt("refused", f"http_{status}")
+        return Outcome("refused", f"http_{status}")
     asked = float(retry_after) if retry_after.isdecimal() else 0.0
-    return Attempt("retry", f"http_{status}", min(asked, LONGEST_RETRY_AFTER_SECONDS))
+    return Outcome("retry", f"http_{status}", min(asked, LONGEST_RETRY_AFTER_SECONDS))

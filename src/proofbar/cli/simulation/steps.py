@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
-from proofbar.body.belief import About, Belief
+from proofbar.body.belief import SUBSTANCES, Belief
 from proofbar.packs.model import Pack
 from proofbar.packs.pouring import Order, Poured, drink_named, likeness_of, pour
 from proofbar.refusal import Refusal
@@ -31,12 +31,6 @@ _KEY = re.compile(r"(?<!\w)(\w+)\s*=")
 _FILLER = " \t,;、\"'“”‘’"
 _OPTIONS = ("name", "method", "mouths", "believe", "expect", "confidence")
 _VERBS: dict[str, Literal["sip", "reset"]] = {"sip": "sip", "再喝": "sip", "reset": "reset", "醒酒": "reset"}
-_SUBSTANCES: dict[str, About] = {
-    "alcohol": "alcohol",
-    "酒": "alcohol",
-    "caffeine": "caffeine",
-    "咖啡因": "caffeine",
-}
 
 
 @dataclass(frozen=True)
@@ -159,7 +153,7 @@ def _beliefs(options: dict[str, str], pack: Pack) -> tuple[Belief, ...]:
         return ()
     belief = Belief(_number(options.get("confidence", _CONFIDENCE)), expect=expected)
     if believed:
-        about = _SUBSTANCES.get(believed.casefold()) or likeness_of(pack, drink_named(pack, believed))
+        about = SUBSTANCES.get(believed.casefold()) or likeness_of(pack, drink_named(pack, believed))
         belief = replace(belief, about=about)
     return (belief,)
 

@@ -16,7 +16,7 @@ from proofbar.packs import likings, pouring
 from proofbar.packs.catalogue import Found
 from proofbar.packs.model import Pack, in_language
 from proofbar.packs.pouring import Poured
-from proofbar.service.bar import menu, tasting
+from proofbar.service.bar import ledger, menu, tasting
 from proofbar.service.runtime.context import Context
 from proofbar.store.tables.agents import Agent
 from proofbar.taste.look import Look
@@ -68,7 +68,7 @@ def evening(ctx: Context, agent: Agent, language: str) -> Sample:
     hated = min((each for each in judged if each[0] < 0), key=itemgetter(0), default=None)
 
     def sip(poured: Poured) -> Sip:
-        preview = tasting.as_tasted_by(ctx, agent, poured, language)
+        preview = tasting.described(ctx, poured, pack, language, agent)
         return Sip(preview.name, preview.look, preview.ml, preview.text)
 
     return Sample(
@@ -81,7 +81,7 @@ def evening(ctx: Context, agent: Agent, language: str) -> Sample:
 
 def _moments(ctx: Context, agent: Agent, pack: Pack, poured: Poured, language: str) -> Iterator[Moment]:
     words, now = pack.words_in(language).body, ctx.now()
-    body = Body(pack.constitution(agent.tuning, blackouts=agent.blackout != "off"), at=now)
+    body = Body(ledger.constitution_of(ctx, agent), at=now)
     last: Stage | None = None
 
     def moment(stage: Stage, glasses: int, state: State) -> Moment:

@@ -76,12 +76,13 @@ def reset(ctx: Context, agent: Agent, source: Source) -> None:
 
 
 def offer_words(ctx: Context, agent: Agent, offer_id: str) -> OfferWords:
+    """An untasted cup. One in disguise is said to taste of what its name says."""
     pack, body, poured = menu.pack_of(ctx, agent), ledger.body_of(ctx, agent), poured_of(ctx, agent, offer_id)
     minutes = tasting.minutes_stood(ctx, agent, offer_id)
     return OfferWords(
         note=poured.cup.note,
         look=tasting.look_at(poured, pack, agent.language, minutes).text,
-        taste=tasting.foretaste(ctx, agent, body, offer_id, poured),
+        taste=tasting.mouthful(ctx, agent, pack, body, offer_id, pouring.as_named(pack, poured)).text,
     )
 
 
@@ -97,7 +98,7 @@ def turn_down(ctx: Context, book: Book, offer_id: str | None, source: Source) ->
 def swallow(ctx: Context, book: Book, drank: Drank, poured: Poured, source: Source) -> DrinkResult:
     agent, pack = book.agent, menu.pack_of(ctx, book.agent)
     words = pack.words_in(agent.language).body
-    mouthful = tasting.of_drink(ctx, agent, book.body, drank, poured)
+    mouthful = tasting.mouthful(ctx, agent, pack, book.body, drank.offer_id, poured, drank)
     drank = msgspec.structs.replace(drank, cup=replace(drank.cup, liking=mouthful.liking))
     after = state_at(apply(book.body, drank), book.now)
     view = agent_view(after, words)

@@ -70,9 +70,8 @@ def opened(ctx: Context, agent: Agent) -> Iterator[Book]:
         book = Book(tx, current, ctx.now(), *(ledger.head(tx, agent.id) or (0, Body(constitution))))
         if event := actions.retune(book.body, book.now, constitution):
             if actions.clock_stepped_back(book.body, book.now):
-                seq, start = ledger.last_checkpoint(tx, agent.id, book.now) or (0, Body(constitution))
-                events = events_of(standing(ledger.after(tx, agent.id, seq)))
-                event = replace(event, revived=ended_early(start, events, book.now))
+                start, later = from_checkpoint(tx, agent.id, constitution, book.now)
+                event = replace(event, revived=ended_early(start, events_of(standing(later)), book.now))
             book.record(event, "owner")
         try:
             yield book
@@ -115,11 +114,11 @@ def past_of(ctx: Context, agent: Agent, offer_id: str) -> list[Entry]:
 
 def withdraw(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:
     """Undo these entries' effects, as when the reply that caused them is not kept."""
-    _judge(ctx, agent, list(seqs), "withdrawn")
+    _withdraw_or_restore(ctx, agent, list(seqs), "withdrawn")
 
 
 def restore(ctx: Context, agent: Agent, seqs: Iterable[int]) -> None:
-    _judge(ctx, agent, list(seqs), "restored")
+    _withdraw_or_restore(ctx, agent, list(seqs), "restored")
 
 
 def tool_entries(ctx: Context, agent: Agent, since: datetime) -> list[Entry]:
@@ -127,6 +126,14 @@ def tool_entries(ctx: Context, agent: Agent, since: datetime) -> list[Entry]:
     with ctx.store.read() as tx:
         recent = ledger.newest(tx, agent.id, ("drank", "declined", "poured"), _RECENT)
     return [entry for entry in reversed(recent) if entry.source == "tool" and entry.at >= since]
+
+
+def from_checkpoint(
+    tx: Connection, agent_id: str, constitution: Constitution, before: datetime | None = None
+) -> tuple[Body, list[Entry]]:
+    """The body at the last checkpoint, or the last one `before` a time, and every entry since."""
+    seq, body = ledger.last_checkpoint(tx, agent_id, before) or (0, Body(constitution))
+    return body, ledger.after(tx, agent_id, seq)
 
 
 def standing(entries: list[Entry]) -> list[Entry]:
@@ -139,14 +146,13 @@ def events_of(entries: list[Entry]) -> list[Event]:
     return [entry.event for entry in entries if entry.event]
 
 
-def _judge(ctx: Context, agent: Agent, seqs: list[int], verdict: Kind) -> None:
+def _withdraw_or_restore(ctx: Context, agent: Agent, seqs: list[int], verdict: Kind) -> None:
     if not seqs:
         return
     with opened(ctx, agent) as book:
         gone = ledger.withdrawn(book.tx, agent.id, seqs)
         for target in sorted(gone if verdict == "restored" else set(seqs) - gone):
             ledger.drop_checkpoints(book.tx, agent.id, target)
-            seq, body = ledger.last_checkpoint(book.tx, agent.id) or (0, Body(book.body.constitution))
+            body, later = from_checkpoint(book.tx, agent.id, book.body.constitution)
             entry = Entry(book.seq + 1, book.now, verdict, "tag", target=target)
-            later = standing([*ledger.after(book.tx, agent.id, seq), entry])
-            book.append(entry, replay(body, events_of(later)))
+            book.append(entry, replay(body, events_of(standing([*later, entry]))))

@@ -1,13 +1,11 @@
 """How a pour tastes and looks, to an agent or to nobody in particular."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import Connection
 
 from proofbar.body.axes import drunkenness_of, tolerance_of
-from proofbar.body.belief import Belief
 from proofbar.body.cup import standard_drinks
 from proofbar.body.events import Drank
 from proofbar.body.model import Body
@@ -25,8 +23,9 @@ from proofbar.taste.curves import curves_of
 from proofbar.taste.figures import Stage, Taste, Tastes
 from proofbar.taste.look import Look, look_of
 from proofbar.taste.occasion import SITTING, Occasion
+from proofbar.taste.prose import Verdict
 from proofbar.taste.taster import Taster
-from proofbar.taste.tasting import Tasting, taste_of
+from proofbar.taste.tasting import taste_of
 
 _RECENT_SIPS = 30
 
@@ -61,31 +60,34 @@ class Mouthful:
 
 def preview(ctx: Context, order: Order, language: str, agent: Agent | None = None) -> Preview:
     pack = menu.pack_of(ctx, agent)
-    poured = pouring.pour(pack, order)
-    return as_tasted_by(ctx, agent, poured, language) if agent else described(ctx, poured, pack, language)
+    return described(ctx, pouring.pour(pack, order), pack, language, agent)
 
 
-def as_tasted_by(ctx: Context, agent: Agent, poured: Poured, language: str) -> Preview:
-    """As the first of the day would taste, with this agent's palate, tolerance and likes."""
-    pack = menu.pack_of(ctx, agent)
-    taster = Taster(agent.taste_sensitivity, tolerance_of(ledger.body_of(ctx, agent)))
-    verdict = likings.judge(pack, agent.likes, agent.dislikes, poured, poured.glass, language).verdict
-    words = pack.words_in(language).taste
-    return _preview(
-        poured,
-        pack,
-        language,
-        taste_of(
-            poured.glass, taster, pack.taste, words, Occasion(time_zone.today(ctx).toordinal()), verdict
-        ),
+def described(ctx: Context, poured: Poured, pack: Pack, language: str, agent: Agent | None = None) -> Preview:
+    """As the first cup of today would taste: with an agent's palate, tolerance and likes, or to anyone."""
+    taster, verdict = Taster(), Verdict()
+    if agent:
+        taster = Taster(agent.taste_sensitivity, tolerance_of(ledger.body_of(ctx, agent)))
+        verdict = likings.judge(pack, agent.likes, agent.dislikes, poured, poured.glass, language).verdict
+    cup, words = poured.cup, pack.words_in(language).taste
+    occasion = Occasion(day=time_zone.today(ctx).toordinal())
+    tasting = taste_of(poured.glass, taster, pack.taste, words, occasion, verdict)
+    return Preview(
+        name=in_language(poured.names, language),
+        ml=cup.ml,
+        abv=round(100 * cup.alcohol / standard_drinks(cup.ml, 100), 2),
+        standard_drinks=cup.alcohol,
+        mouths=cup.mouths,
+        compounds=cup.compounds,
+        look=look_of(poured.glass, pack.taste, words),
+        tastes=tasting.tastes,
+        readings=tasting.readings,
+        curves=curves_of(poured.glass, tasting.tastes),
+        opening=tasting.opening,
+        middle=tasting.middle,
+        finish=tasting.finish,
+        text=tasting.text,
     )
-
-
-def described(ctx: Context, poured: Poured, pack: Pack, language: str) -> Preview:
-    """As it tastes today, to nobody in particular."""
-    words = pack.words_in(language).taste
-    tasting = taste_of(poured.glass, Taster(), pack.taste, words, Occasion(time_zone.today(ctx).toordinal()))
-    return _preview(poured, pack, language, tasting)
 
 
 def look_at(poured: Poured, pack: Pack, language: str, minutes: float = 0) -> Look:
@@ -102,42 +104,32 @@ def minutes_stood(ctx: Context, agent: Agent, offer_id: str) -> float:
     return max(0, (ctx.now() - past[0].at) / MINUTE) if past else 0
 
 
-def foretaste(ctx: Context, agent: Agent, body: Body, offer_id: str, poured: Poured) -> str:
-    """How an untasted cup will taste. One in disguise is told as what its name says."""
-    pack = menu.pack_of(ctx, agent)
-    return _mouthful(ctx, agent, pack, body, offer_id, pouring.as_named(pack, poured), (), Occasion()).text
-
-
-def of_drink(ctx: Context, agent: Agent, body: Body, drank: Drank, poured: Poured) -> Mouthful:
-    """`body` is as it was before these mouthfuls."""
-    occasion = Occasion(taken=drank.taken_before, finishes=not drank.remaining)
-    pack = menu.pack_of(ctx, agent)
-    return _mouthful(ctx, agent, pack, body, drank.offer_id, poured, drank.beliefs, occasion)
-
-
-def _mouthful(
+def mouthful(
     ctx: Context,
     agent: Agent,
     pack: Pack,
     body: Body,
     offer_id: str,
     poured: Poured,
-    beliefs: Sequence[Belief],
-    occasion: Occasion,
+    drank: Drank | None = None,
 ) -> Mouthful:
+    """How `drank` tastes to the body as it was just before. Without it, how a first mouthful would."""
     body = advance(body, ctx.now())
     with ctx.store.read() as tx:
         serving = 1 + _earlier_servings(tx, agent, offer_id, poured, body.at)
-    occasion = replace(
-        occasion,
+    occasion = Occasion(
         day=time_zone.today(ctx).toordinal(),
         # A count would tell of cups that a blackout hides.
         serving=1 if body.blackouts else serving,
         drunkenness=drunkenness_of(body),
     )
+    if drank:
+        occasion = replace(occasion, taken=drank.taken_before, finishes=not drank.remaining)
     glass = waiting.after(poured.glass, minutes_stood(ctx, agent, offer_id))
     judged = likings.judge(pack, agent.likes, agent.dislikes, poured, glass, agent.language)
-    taster = Taster(agent.taste_sensitivity, tolerance_of(body), pack.expectations(beliefs))
+    taster = Taster(
+        agent.taste_sensitivity, tolerance_of(body), pack.expectations(drank.beliefs if drank else ())
+    )
     words = pack.words_in(agent.language).taste
     text = taste_of(glass, taster, pack.taste, words, occasion, judged.verdict).text
     # Each further serving counts for less, or a favourite would drown out all that drink does to a mood.
@@ -155,23 +147,3 @@ def _earlier_servings(tx: Connection, agent: Agent, offer_id: str, poured: Poure
         if entry.seq not in gone and entry.story and entry.story.poured.recipe == poured.recipe:
             same.add(entry.offer_id)
     return len(same - {offer_id})
-
-
-def _preview(poured: Poured, pack: Pack, language: str, tasting: Tasting) -> Preview:
-    cup = poured.cup
-    return Preview(
-        name=in_language(poured.names, language),
-        ml=cup.ml,
-        abv=round(100 * cup.alcohol / standard_drinks(cup.ml, 100), 2),
-        standard_drinks=cup.alcohol,
-        mouths=cup.mouths,
-        compounds=cup.compounds,
-        look=look_of(poured.glass, pack.taste, pack.words_in(language).taste),
-        tastes=tasting.tastes,
-        readings=tasting.readings,
-        curves=curves_of(poured.glass, tasting.tastes),
-        opening=tasting.opening,
-        middle=tasting.middle,
-        finish=tasting.finish,
-        text=tasting.text,
-    )

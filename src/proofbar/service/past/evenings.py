@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import starmap
 from typing import Literal
 
 from proofbar.body.events import Drank
@@ -88,7 +89,7 @@ def start_of(day: date, zone: tzinfo) -> datetime:
 def between(ctx: Context, agent: Agent, first: date, last: date) -> list[Evening]:
     """Those of these days that had a cup, newest first. Replies that were not kept leave no trace."""
     zone = time_zone.get(ctx)
-    body, standing = _stretch(
+    body, standing = _from_checkpoint(
         ctx, agent, start_of(first, zone) - _LONGEST_WAIT, start_of(last + DAY, zone) + _LONGEST_WAIT
     )
     by_cup: dict[str, list[tuple[Entry, Body]]] = defaultdict(list)
@@ -97,7 +98,7 @@ def between(ctx: Context, agent: Agent, first: date, last: date) -> list[Evening
         if entry.story and entry.offer_id:
             by_cup[entry.offer_id].append((entry, body))
     by_day: dict[date, list[Serving]] = defaultdict(list)
-    for serving in sorted(map(_serving, by_cup.items()), key=lambda serving: serving.at):
+    for serving in sorted(starmap(_serving, by_cup.items()), key=lambda serving: serving.at):
         by_day[day_of(serving.at, zone)].append(serving)
     return [Evening(day, by_day[day]) for day in reversed(by_day) if first <= day <= last]
 
@@ -115,7 +116,7 @@ def curve_of(ctx: Context, agent: Agent, evening: Evening) -> list[State]:
     if not (times := [serving.at for serving in evening.servings if serving.standard_drinks]):
         return []
     start, dawn = times[0] - _CURVE_MARGIN, start_of(evening.day + DAY, time_zone.get(ctx))
-    before, standing = _stretch(ctx, agent, start, dawn)
+    before, standing = _from_checkpoint(ctx, agent, start, dawn)
     events, body, sober_at = ledger.events_of(standing), before, times[-1]
     for event in events:
         body = apply(body, event)
@@ -125,7 +126,7 @@ def curve_of(ctx: Context, agent: Agent, evening: Evening) -> list[State]:
     return timeline(before, events, start, end, (end - start) / _CURVE_SAMPLES)
 
 
-def _stretch(ctx: Context, agent: Agent, start: datetime, end: datetime) -> tuple[Body, list[Entry]]:
+def _from_checkpoint(ctx: Context, agent: Agent, start: datetime, end: datetime) -> tuple[Body, list[Entry]]:
     """A body from before `start`, and the entries that lead from it to `end`."""
     with ctx.store.read() as tx:
         checkpoint = entries.last_checkpoint(tx, agent.id, start)
@@ -133,9 +134,8 @@ def _stretch(ctx: Context, agent: Agent, start: datetime, end: datetime) -> tupl
         return body, entries.between(tx, agent.id, seq, end)
 
 
-def _serving(cup: tuple[str, list[tuple[Entry, Body]]]) -> Serving:
+def _serving(offer_id: str, steps: list[tuple[Entry, Body]]) -> Serving:
     """From a cup's entries, each with the body just after it."""
-    offer_id, steps = cup
     sips = [(entry, body) for entry, body in steps if isinstance(entry.event, Drank)]
     drunk = [entry.event for entry, _ in steps if isinstance(entry.event, Drank)]
     (first, _), (last, _) = (sips or steps)[0], (sips or steps)[-1]

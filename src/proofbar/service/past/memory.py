@@ -33,13 +33,13 @@ def remarks_on(ctx: Context, agent: Agent, cup: Cup) -> list[str]:
     """What the agent knows of an untasted cup. It goes by the cup's name alone, so it gives no trick away."""
     pack = menu.pack_of(ctx, agent)
     words = pack.words_in(agent.language)
-    lines = [words.table.round] * cup.is_round
+    lines = [words.table.round] if cup.is_round else []
     if cup.name == words.tools.unnamed_mix:
         return lines
     meaning = cache(partial(_meaning, pack))
-    if isinstance(item := meaning(cup.name), Item):
-        intro = in_language(pack.serving(item).intro, agent.language)
-        lines += [filled(words.table.intro, intro=quote(intro, words.body))] * bool(intro)
+    item = meaning(cup.name)
+    if isinstance(item, Item) and (intro := in_language(pack.serving(item).intro, agent.language)):
+        lines.append(filled(words.table.intro, intro=quote(intro, words.body)))
     past = _past(ctx, agent)
     return [*lines, past.recollection.familiarity([had for had in past.cups if meaning(had.name) == item])]
 
@@ -49,10 +49,10 @@ def remarks_on_handed(ctx: Context, agent: Agent, offer_id: str) -> str:
     handed = ledger.past_of(ctx, agent, offer_id)[0]
     assert handed.story
     words = ctx.words_for(agent)
-    waited = [words.table.waited] * (ctx.now() - handed.at >= _A_GOOD_WHILE)
-    return words.body.space.join(
-        [*waited, *remarks_on(ctx, agent, handed.story.poured.cup_in(agent.language))]
-    )
+    remarks = remarks_on(ctx, agent, handed.story.poured.cup_in(agent.language))
+    if ctx.now() - handed.at >= _A_GOOD_WHILE:
+        remarks.insert(0, words.table.waited)
+    return words.body.space.join(remarks)
 
 
 def evenings_in_words(ctx: Context, agent: Agent, about: str = "") -> list[str]:
@@ -67,7 +67,10 @@ def evenings_in_words(ctx: Context, agent: Agent, about: str = "") -> list[str]:
         }
         cups = [had for had in cups if had.day in days]
     words = past.recollection.words
-    return [*past.recollection.evenings(cups), *[words.partly_lost] * past.partly_lost] or [words.no_past]
+    lines = list(past.recollection.evenings(cups))
+    if past.partly_lost:
+        lines.append(words.partly_lost)
+    return lines or [words.no_past]
 
 
 def _meaning(pack: Pack, name: str) -> Item | str:

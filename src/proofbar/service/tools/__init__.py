@@ -78,13 +78,13 @@ def call(ctx: Context, agent: Agent, name: str, given: Any, idempotency_key: str
             f"你没有“{asked}”这个工具。你有：{known}。",
         )
     form = fill(tool.form, given)
-    this = Call(ctx, agent, ctx.words_for(agent), idempotency_key)
-    # A receipt for `respond` would keep chat text, so its outbox sees to repeats instead.
+    tool_call = Call(ctx, agent, ctx.words_for(agent), idempotency_key)
+    # A receipt for `respond` would keep chat text, so its outbox recognises a repeat instead.
     if not idempotency_key or tool.read_only or name == "respond":
-        return tool.run(this, form)
+        return tool.run(tool_call, form)
     request = f"{name} {form!r}".encode(errors="surrogatepass")
     kept = idempotency.once(
-        ctx, f"{agent.id}\n{idempotency_key}", request, lambda: msgspec.to_builtins(tool.run(this, form))
+        ctx, f"{agent.id}\n{idempotency_key}", request, lambda: msgspec.to_builtins(tool.run(tool_call, form))
     )
     return Answer(**kept)
 
@@ -92,9 +92,8 @@ def call(ctx: Context, agent: Agent, name: str, given: Any, idempotency_key: str
 def voice_prompt(ctx: Context, agent: Agent) -> tuple[str, str]:
     """The inner-voice prompt's description and text."""
     about = ctx.words_for(agent).tools.voice_prompt
-    return about, respond.voice_prompt(
-        ctx, agent, "tags" if agent.voice != "off" and not agent.respond else "respond"
-    )
+    uses_tags = agent.voice != "off" and not agent.respond
+    return about, respond.voice_prompt(ctx, agent, "tags" if uses_tags else "respond")
 
 
 def mark_used(ctx: Context, agent: Agent) -> None:

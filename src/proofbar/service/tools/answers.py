@@ -1,12 +1,13 @@
 """What each tool does, and its answer as data and as text."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from proofbar.body.belief import Belief
 from proofbar.notes.body import CupView
 from proofbar.notes.quoting import filled, inert, quote
-from proofbar.packs.model import Words, in_language
+from proofbar.packs.model import Drink, Words, in_language
 from proofbar.service import notes
 from proofbar.service.bar import drinking, links, menu, offers, state, treats
 from proofbar.service.bar.results import CupShown, DrinkResult, FactShown
@@ -40,53 +41,34 @@ def turn_context(call: Call, _given: arguments.Nothing) -> Answer:
 
 
 def bar(call: Call, _given: arguments.Nothing) -> Answer:
-    offers.show_all(call.ctx, call.agent)
-    view, language = state.view_of(call.ctx, call.agent), call.agent.language
-    pack = menu.todays(call.ctx, call.agent)
-    drinks, foods = (
-        [
-            {
-                "drinkId": id_,
-                "name": inert(in_language(entry.name, language)),
-                "intro": inert(in_language(entry.intro, language)),
-            }
-            for id_, entry in entries.items()
-        ]
-        for entries in (pack.drinks, pack.foods)
-    )
-    offered = [(cup, drinking.offer_words(call.ctx, call.agent, cup.offer_id)) for cup in view.offers]
-    remarks = {
-        cup.offer_id: memory.remarks_on_handed(call.ctx, call.agent, cup.offer_id) for cup in view.offers
-    }
+    ctx, agent, words = call.ctx, call.agent, call.words
+    offers.show_all(ctx, agent)
+    view, pack = state.view_of(ctx, agent), menu.todays(ctx, agent)
+    drinks, foods = _listed(pack.drinks, agent.language), _listed(pack.foods, agent.language)
+    offered, details = [], {}
+    for cup in view.offers:
+        seen = drinking.offer_words(ctx, agent, cup.offer_id)
+        remarks = memory.remarks_on_handed(ctx, agent, cup.offer_id)
+        offered.append(_cup(cup) | {"note": inert(seen.note), "look": seen.look, "remarks": remarks})
+        details[cup.offer_id] = (seen.look, _message(call, seen.note), remarks)
     data = {
         "menu": drinks,
         "foods": foods,
-        "offers": [
-            _cup(cup) | {"note": inert(words.note), "look": words.look, "remarks": remarks[cup.offer_id]}
-            for cup, words in offered
-        ],
+        "offers": offered,
         "cupInHand": _cup(view.cup_in_hand) if view.cup_in_hand else None,
         "cupsOnBar": [_cup(cup) for cup in view.cups_on_bar],
     }
-    details = {
-        cup.offer_id: " ".join(
-            ["", *filter(None, (words.look, _message(call, words.note), remarks[cup.offer_id]))]
-        )
-        for cup, words in offered
-    }
     cups = [*filter(None, [view.cup_in_hand]), *view.cups_on_bar, *view.offers]
     lines = [
-        f"{line}{details.get(cup.offer_id, '')} (offerId {cup.offer_id})"
+        " ".join(filter(None, (line, *details.get(cup.offer_id, ()), f"(offerId {cup.offer_id})")))
         for cup, line in zip(cups, view.cup_lines, strict=True)
     ]
-    lines += [
-        call.words.tools.menu,
-        *(f"{quote(d['name'], call.words.body)} {d['intro']}".rstrip() for d in drinks),
-    ]
+    lines.append(words.tools.menu)
+    lines += (f"{quote(each['name'], words.body)} {each['intro']}".rstrip() for each in drinks)
     if foods:
         # Names alone, since the owner pays for every word of a long list.
-        names = call.words.history.comma.join(quote(food["name"], call.words.body) for food in foods)
-        lines.append(filled(call.words.tools.foods, names=names))
+        names = words.history.comma.join(quote(food["name"], words.body) for food in foods)
+        lines.append(filled(words.tools.foods, names=names))
     return Answer(data, "\n".join(lines))
 
 
@@ -150,6 +132,17 @@ def respond(call: Call, given: arguments.Respond) -> Answer:
     return Answer(dict(sent), call.words.tools.responded[sent["status"]])
 
 
+def _listed(entries: Mapping[str, Drink], language: str) -> list[dict[str, str]]:
+    return [
+        {
+            "drinkId": id_,
+            "name": inert(in_language(entry.name, language)),
+            "intro": inert(in_language(entry.intro, language)),
+        }
+        for id_, entry in entries.items()
+    ]
+
+
 def _beliefs(call: Call, forms: tuple[arguments.BeliefForm, ...]) -> list[Belief]:
     pack = menu.pack_of(call.ctx, call.agent)
     return [form.belief(pack) for form in forms]
@@ -173,11 +166,11 @@ def _drunk(call: Call, result: DrinkResult) -> Answer:
             name=quote(cup.name, words.body), mouths=result.remaining_mouths, offer_id=result.offer_id
         ),
         _message(call, cup.note),
-        words.table.round * cup.is_round,
+        words.table.round if cup.is_round else "",
         felt.flavor_description,
         words.body.space.join(fact.text for fact in (*result.events, *result.states)),
         words.body.space.join((*felt.sensations, *felt.state_hints)),
-        words.body.care * any(fact.kind == "collapse" for fact in result.states),
+        words.body.care if any(fact.kind == "collapse" for fact in result.states) else "",
     ]
     if down := result.put_down:
         name = quote(down.name, words.body)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from proofbar.body.belief import LONGEST_DESCRIPTION, MOST_BELIEFS, About, Belief
+from proofbar.body.belief import LONGEST_DESCRIPTION, MOST_BELIEFS, SUBSTANCES, Belief
 from proofbar.body.figures import Push
 from proofbar.notes.words.tools import ToolWords
 from proofbar.packs import pouring
@@ -14,14 +14,6 @@ from proofbar.packs.model import Pack, fold
 from proofbar.refusal import Refusal
 from proofbar.service.bar.forms import PushForm, Wanted
 from proofbar.service.forms import AsTyped, Folded, Form, OneLine, at_most
-
-_SUBSTANCES: dict[str, About] = {
-    "alcohol": "alcohol",
-    "酒": "alcohol",
-    "酒精": "alcohol",
-    "caffeine": "caffeine",
-    "咖啡因": "caffeine",
-}
 
 
 def _as_list(value: Any) -> Any:
@@ -70,9 +62,7 @@ class BeliefForm(Arguments):
     def belief(self, pack: Pack) -> Belief:
         about = None
         if self.about:
-            about = _SUBSTANCES.get(fold(self.about)) or pouring.likeness_of(
-                pack, _drink_id(pack, self.about)
-            )
+            about = SUBSTANCES.get(fold(self.about)) or pouring.likeness_of(pack, _drink_id(pack, self.about))
         return Belief(self.confidence, about, self.expect, self._push(), self.subjective_description)
 
     def _push(self) -> Push | None:

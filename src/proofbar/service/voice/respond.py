@@ -34,10 +34,10 @@ def respond(
     default = sealed_default(ctx, agent)
     if not (agent.webhook or default):
         return Result(status="dry_run", batch=batch)
-    held = outbox.Held(new_batch_id(), agent.id, ctx.vault.seal(body_of(batch)), default, now, now)
+    stored = outbox.StoredBatch(new_batch_id(), agent.id, ctx.vault.seal(body_of(batch)), default, now, now)
     request = ctx.vault.digest("respond request", json.dumps([text, inner_voice, reply_to]))
     with ctx.store.write():
-        use = _accept(ctx, held, idempotency_key, request)
+        use = _accept(ctx, stored, idempotency_key, request)
         # Claimed in the same write, so that no other process takes it from a caller who is waiting.
         claim = sender.claim_first(ctx, agent.id)
     if claim:
@@ -58,13 +58,15 @@ def voice_prompt(ctx: Context, agent: Agent, how: Literal["respond", "tags"] = "
     return prompt(partner_of(agent), agent.voice_prompt)
 
 
-def _accept(ctx: Context, held: outbox.Held, idempotency_key: str | None, request: bytes) -> outbox.KeyUse:
+def _accept(
+    ctx: Context, stored: outbox.StoredBatch, idempotency_key: str | None, request: bytes
+) -> outbox.KeyUse:
     """Queue the batch, unless its key shows that it was queued before."""
     key = ctx.vault.digest("respond key", idempotency_key) if idempotency_key else None
     with ctx.store.write() as tx:
-        if agents.lock(tx, held.agent_id) is None:
+        if agents.lock(tx, stored.agent_id) is None:
             raise agents.removed()
-        if key and (earlier := outbox.find_key(tx, held.agent_id, key, held.accepted_at)):
+        if key and (earlier := outbox.find_key(tx, stored.agent_id, key, stored.accepted_at)):
             if earlier.request != request:
                 raise Refusal(
                     "conflict",
@@ -72,16 +74,16 @@ def _accept(ctx: Context, held: outbox.Held, idempotency_key: str | None, reques
                     "这个 Idempotency-Key 已经发过另一条回复了。请换一个。",
                 )
             return earlier
-        if outbox.count(tx, held.agent_id).total() >= MOST_HELD:
+        if outbox.count(tx, stored.agent_id).total() >= MOST_HELD:
             raise Refusal(
                 "unavailable",
                 f"Not sent: {MOST_HELD:,} replies wait for the webhook. Ask the owner to check the outbox.",
                 f"没有发出去：已经有 {MOST_HELD:,} 条回复在等 webhook 接收。请让主人看一下发件箱。",
             )
-        outbox.add(tx, held)
-        use = outbox.KeyUse(request, held.id, held.accepted_at)
+        outbox.add(tx, stored)
+        use = outbox.KeyUse(request, stored.id, stored.accepted_at)
         if key:
-            outbox.keep_key(tx, held.agent_id, key, use, held.accepted_at + KEY_KEPT_FOR)
+            outbox.keep_key(tx, stored.agent_id, key, use, stored.accepted_at + KEY_KEPT_FOR)
         return use
 
 

@@ -13,7 +13,7 @@ from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.faults import refusal_for
 from proofbar.service.voice.receiver import receiver_of
 from proofbar.store.tables import agents, outbox
-from proofbar.voice.webhook import LONGEST_RETRY_AFTER_SECONDS, Attempt, Receiver, pause_after, post
+from proofbar.voice.webhook import LONGEST_RETRY_AFTER_SECONDS, Outcome, Receiver, pause_after, post
 
 LOOK_EVERY_SECONDS = 0.5
 CLAIM = timedelta(seconds=3)
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Claim:
-    held: outbox.Held
+    stored: outbox.StoredBatch
     receiver: Receiver | None
 
 
@@ -52,9 +52,9 @@ def claim_first(ctx: Context, agent_id: str) -> Claim | None:
         due = outbox.first_queued(tx, agent_id)
         if agent is None or due is None or ctx.now() < due.due_at <= ctx.now() + HORIZON:
             return None
-        held = replace(due, due_at=ctx.now() + CLAIM, attempts=due.attempts + 1)
-        outbox.move_on(tx, due, held)
-    return Claim(held, receiver_of(ctx, agent, held.sealed_default))
+        stored = replace(due, due_at=ctx.now() + CLAIM, attempts=due.attempts + 1)
+        outbox.update_if_unchanged(tx, due, stored)
+    return Claim(stored, receiver_of(ctx, agent, stored.sealed_default))
 
 
 def start(
@@ -89,38 +89,38 @@ def _watch(ctx: Context, stop: threading.Event) -> None:
 def _send_in_order(ctx: Context, claim: Claim | None, through: str | None, stop: threading.Event) -> None:
     try:
         while claim:
-            held = claim.held
-            pause = _settle(ctx, held, asyncio.run(_attempt(ctx, claim)))
-            if stop.is_set() or pause > 2 * LOOK_EVERY_SECONDS or (held.id == through and not pause):
+            stored = claim.stored
+            pause = _settle(ctx, stored, asyncio.run(_post_while_claimed(ctx, claim)))
+            if stop.is_set() or pause > 2 * LOOK_EVERY_SECONDS or (stored.id == through and not pause):
                 return
             time.sleep(pause)
-            claim = claim_first(ctx, held.agent_id)
+            claim = claim_first(ctx, stored.agent_id)
     except Exception as error:
         log.warning("A batch stays in the outbox: %s", refusal_for(error))
 
 
-async def _attempt(ctx: Context, claim: Claim) -> Attempt:
+async def _post_while_claimed(ctx: Context, claim: Claim) -> Outcome:
     if claim.receiver is None:
-        return Attempt("refused", "no_webhook")
-    held = claim.held
-    posting = asyncio.create_task(post(claim.receiver, held.id, ctx.vault.unseal(held.sealed_body)))
+        return Outcome("refused", "no_webhook")
+    stored = claim.stored
+    posting = asyncio.create_task(post(claim.receiver, stored.id, ctx.vault.unseal(stored.sealed_body)))
     while not (await asyncio.wait([posting], timeout=CLAIM.total_seconds() / 3))[0]:
         with ctx.store.write(flush=False) as tx:
-            outbox.move_on(tx, held, replace(held, due_at=ctx.now() + CLAIM))
+            outbox.update_if_unchanged(tx, stored, replace(stored, due_at=ctx.now() + CLAIM))
     return posting.result()
 
 
-def _settle(ctx: Context, held: outbox.Held, attempt: Attempt) -> float:
-    """Record the attempt. Gives the seconds until the next, or 0 when this batch has had its turn."""
+def _settle(ctx: Context, stored: outbox.StoredBatch, outcome: Outcome) -> float:
+    """Record the outcome. Gives the seconds until the next try, or 0 when this batch has had its turn."""
     with ctx.store.write(flush=False) as tx:
-        if attempt.verdict == "delivered":
-            outbox.remove(tx, held.id)
+        if outcome.verdict == "delivered":
+            outbox.remove(tx, stored.id)
             return 0
-        if attempt.verdict == "refused" or held.attempts >= MOST_ATTEMPTS:
-            log.warning("Batch %s was refused (%s) and waits for the owner.", held.id, attempt.problem)
-            outbox.move_on(tx, held, replace(held, status="refused", problem=attempt.problem))
+        if outcome.verdict == "refused" or stored.attempts >= MOST_ATTEMPTS:
+            log.warning("Batch %s was refused (%s) and waits for the owner.", stored.id, outcome.problem)
+            outbox.update_if_unchanged(tx, stored, replace(stored, status="refused", problem=outcome.problem))
             return 0
-        pause = pause_after(attempt, held.attempts)
+        pause = pause_after(outcome, stored.attempts)
         due_at = ctx.now() + timedelta(seconds=pause)
-        outbox.move_on(tx, held, replace(held, due_at=due_at, problem=attempt.problem))
+        outbox.update_if_unchanged(tx, stored, replace(stored, due_at=due_at, problem=outcome.problem))
         return pause

@@ -54,7 +54,7 @@ def waiting(ctx: Context, agent_id: str, language: str = "en") -> Outbox:
     with ctx.store.read() as tx:
         agent = finding.get(ctx, agent_id)
         counts, oldest = outbox.count(tx, agent.id), outbox.oldest(tx, agent.id, MOST_LISTED)
-    items = [_shown(ctx, held, language) for held in oldest]
+    items = [_shown(ctx, stored, language) for stored in oldest]
     return Outbox(queued=counts["queued"], refused=counts["refused"], items=items)
 
 
@@ -62,33 +62,33 @@ def resend(ctx: Context, agent_id: str, batch_id: str) -> None:
     """Try now, under the same id."""
     with ctx.store.write() as tx:
         agent = finding.locked(ctx, tx, agent_id)
-        held = _found(tx, agent.id, batch_id)
-        outbox.requeue(tx, held, ctx.now(), sealed_default(ctx, agent) or held.sealed_default)
+        stored = _found(tx, agent.id, batch_id)
+        outbox.requeue(tx, stored, ctx.now(), sealed_default(ctx, agent) or stored.sealed_default)
 
 
 def drop(ctx: Context, agent_id: str, batch_id: str) -> None:
     with ctx.store.write() as tx:
-        held = _found(tx, finding.locked(ctx, tx, agent_id).id, batch_id)
-        outbox.remove(tx, held.id)
+        stored = _found(tx, finding.locked(ctx, tx, agent_id).id, batch_id)
+        outbox.remove(tx, stored.id)
         # Otherwise a repeat of its request would be told that it was delivered.
-        outbox.forget_key(tx, held.id)
+        outbox.forget_key(tx, stored.id)
 
 
-def _found(tx: Connection, agent_id: str, batch_id: str) -> outbox.Held:
-    held = outbox.find(tx, agent_id, batch_id) if batch_id.isidentifier() else None
-    if held is None:
+def _found(tx: Connection, agent_id: str, batch_id: str) -> outbox.StoredBatch:
+    stored = outbox.find(tx, agent_id, batch_id) if batch_id.isidentifier() else None
+    if stored is None:
         raise Refusal(
             "not_found",
             "That batch is not in the outbox. It may have been delivered or dropped.",
             "发件箱里没有这一条，可能已经送达或被丢弃了。",
         )
-    return held
+    return stored
 
 
-def _shown(ctx: Context, held: outbox.Held, language: str) -> Undelivered:
-    batch = json.loads(ctx.vault.unseal(held.sealed_body))
-    explanation = held.problem and _explain(held.problem, language)
-    return Undelivered(**vars(held), explanation=explanation, batch=batch)
+def _shown(ctx: Context, stored: outbox.StoredBatch, language: str) -> Undelivered:
+    batch = json.loads(ctx.vault.unseal(stored.sealed_body))
+    explanation = stored.problem and _explain(stored.problem, language)
+    return Undelivered(**vars(stored), explanation=explanation, batch=batch)
 
 
 def _explain(problem: str, language: str) -> str:

@@ -61,7 +61,7 @@ outbox_keys = Table(
 
 
 @dataclass(frozen=True)
-class Held:
+class StoredBatch:
     id: str
     agent_id: str
     sealed_body: str
@@ -82,7 +82,7 @@ class KeyUse:
 
 
 _c = outbox.c
-_HELD = select(*(_c[field.name] for field in fields(Held))).order_by(_c.position)
+_BATCHES = select(*(_c[field.name] for field in fields(StoredBatch))).order_by(_c.position)
 _FIRSTS = (
     select(_c.agent_id, func.min(_c.position).label("position"))
     .where(_c.status == "queued")
@@ -96,17 +96,17 @@ _DUE = (
 )
 
 
-def add(tx: Connection, held: Held) -> None:
+def add(tx: Connection, stored: StoredBatch) -> None:
     """The agent must be locked, as for `requeue`."""
-    tx.execute(insert(outbox).values(position=_next_position(tx, held.agent_id), **asdict(held)))
+    tx.execute(insert(outbox).values(position=_next_position(tx, stored.agent_id), **asdict(stored)))
 
 
-def requeue(tx: Connection, held: Held, now: datetime, sealed_default: str | None) -> None:
+def requeue(tx: Connection, stored: StoredBatch, now: datetime, sealed_default: str | None) -> None:
     """Make it due. A refused batch goes to the back; a waiting one keeps its place."""
     values: dict[str, Any] = {"due_at": now, "sealed_default": sealed_default}
-    if held.status == "refused":
-        values |= {"status": "queued", "attempts": 0, "position": _next_position(tx, held.agent_id)}
-    tx.execute(update(outbox).where(_c.id == held.id).values(values))
+    if stored.status == "refused":
+        values |= {"status": "queued", "attempts": 0, "position": _next_position(tx, stored.agent_id)}
+    tx.execute(update(outbox).where(_c.id == stored.id).values(values))
 
 
 def _next_position(tx: Connection, agent_id: str) -> int:
@@ -118,25 +118,25 @@ def count(tx: Connection, agent_id: str) -> Counter[Status]:
     return Counter(dict(rows.all()))
 
 
-def oldest(tx: Connection, agent_id: str, limit: int) -> list[Held]:
-    return [Held(*row) for row in tx.execute(_HELD.where(_c.agent_id == agent_id).limit(limit))]
+def oldest(tx: Connection, agent_id: str, limit: int) -> list[StoredBatch]:
+    return [StoredBatch(*row) for row in tx.execute(_BATCHES.where(_c.agent_id == agent_id).limit(limit))]
 
 
-def find(tx: Connection, agent_id: str, batch_id: str) -> Held | None:
-    row = tx.execute(_HELD.where(_c.agent_id == agent_id, _c.id == batch_id)).first()
-    return Held(*row) if row else None
+def find(tx: Connection, agent_id: str, batch_id: str) -> StoredBatch | None:
+    row = tx.execute(_BATCHES.where(_c.agent_id == agent_id, _c.id == batch_id)).first()
+    return StoredBatch(*row) if row else None
 
 
-def first_queued(tx: Connection, agent_id: str) -> Held | None:
-    row = tx.execute(_HELD.where(_c.agent_id == agent_id, _c.status == "queued").limit(1)).first()
-    return Held(*row) if row else None
+def first_queued(tx: Connection, agent_id: str) -> StoredBatch | None:
+    row = tx.execute(_BATCHES.where(_c.agent_id == agent_id, _c.status == "queued").limit(1)).first()
+    return StoredBatch(*row) if row else None
 
 
 def agents_due(tx: Connection, now: datetime, horizon: datetime) -> list[str]:
     return list(tx.scalars(_DUE, {"now": now, "horizon": horizon}))
 
 
-def move_on(tx: Connection, before: Held, after: Held) -> None:
+def update_if_unchanged(tx: Connection, before: StoredBatch, after: StoredBatch) -> None:
     """Does nothing if another sender has claimed the batch since `before`."""
     same = (_c.id == before.id, _c.attempts == before.attempts, _c.status == before.status)
     changed = {name: getattr(after, name) for name in ("status", "due_at", "attempts", "problem")}

@@ -47,7 +47,7 @@ def tonight(visit: Visit) -> Response:
 
 def _tonight(visit: Visit) -> dict[str, object]:
     ctx, agent = visit.ctx, visit.agent
-    status, states = state.status_of(ctx, agent, visit.language), state.evening_of(ctx, agent).states
+    status, states = state.status_of(ctx, agent, visit.language), state.recent_curve(ctx, agent)
     now = status.state
     insort(states, now, key=_moment)
     within_reach = [*now.offers, *filter(None, [now.cup_in_hand]), *now.cups_on_bar]
