@@ -1,7 +1,5 @@
 """The one way to say no to a caller, in both of the product's languages."""
 
-from proofbar.text import Text
-
 _STATUS = {
     "bad_request": 400,
     "unauthorized": 401,
@@ -33,10 +31,11 @@ class Refusal(Exception):
         self.code = code
         self.status = _STATUS[code]
         self.field = field
-        self._text = Text(en, zh or en)
+        self._en = en
+        self._zh = zh or en
 
     def message(self, language: str = "en") -> str:
-        return self._text.said_in(language)
+        return self._zh if language.startswith("zh") else self._en
 
     def problem(self, language: str = "en") -> dict[str, str]:
         """What an answer's `error` holds."""

@@ -102,6 +102,18 @@ def test_times_are_in_the_owners_time_zone(bar):
     assert "drank, was sick" in history
 
 
+def test_a_keys_last_use_is_in_the_owners_time_zone(bar):
+    bar.owner.patch("/api/owner", json={"timeZone": "Asia/Kathmandu"})
+    bar.add_agent().tool("proof_bar")
+    assert f"{bar.clock().astimezone(ZoneInfo('Asia/Kathmandu')):%Y-%m-%d %H:%M}" in run(bar, "agent", "keys")
+
+
+@pytest.mark.parametrize("ending", ["/v1", "/v1beta/", "/mcp"])
+def test_proof_url_may_be_any_address_that_an_app_was_given(bar, ending):
+    bar.add_agent(name="Mira")
+    assert "Mira" in run(bar, "agent", "list", env={"PROOF_URL": bar.url + ending})
+
+
 def test_in_chinese_errors_and_a_new_agent_are_chinese(bar):
     chinese = {"env": {"PROOF_LANGUAGE": "zh"}}
     assert failure(bar, "status", **chinese).startswith("出错了：还没有伙伴")

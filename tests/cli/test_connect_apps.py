@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from proofbar.hosts.connecting.table import HOSTS
+from proofbar.hosts.connecting.plans import HOSTS
 from proofbar.hosts.link import link_in
 from proofbar.service.agents.apps import APPS
 from tests.support.bar import Bar

@@ -64,7 +64,13 @@ def test_a_file_as_windows_and_a_chinese_keyboard_save_it_reads_like_a_clean_one
 
 def test_belief_can_be_tried(simulate):
     assert not simulate("water=45")[0]["stateHints"]
-    for belief in ("name=Whisky", "believe=alcohol", "believe=negroni", "expect=bolder, flirty confidence=1"):
+    for belief in (
+        "name=Whisky",
+        "believe=alcohol",
+        "believe=酒精",
+        "believe=negroni",
+        "expect=bolder, flirty confidence=1",
+    ):
         first = simulate(f"water=45 {belief}")[0]
         assert first["stateHints"]
         assert first["axes"]["precision"] == 0

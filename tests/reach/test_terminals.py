@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from proofbar.cli.root import COMMANDS
-from proofbar.hosts.connecting.table import HOSTS
+from proofbar.hosts.connecting.plans import HOSTS
 from proofbar.service.runtime.program import as_typed
 from tests.support.terminal import AtTerminal
 

@@ -3,14 +3,13 @@
 import json
 import sys
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 import click
 
-from proofbar.cli.client import owner_client
-from proofbar.cli.output import json_option, language, pick, print_json, print_table, say
+from proofbar.cli.client import Client, owner_client
+from proofbar.cli.output import json_option, language, misuse, pick, print_json, print_table, say
 from proofbar.cli.typed import pairs
 
 # Option, its place in the API's JSON, and its help.
@@ -77,8 +76,11 @@ def _json(text: str, option: str) -> Any:
         raise click.BadParameter(f"not JSON: {error}", param_hint=option) from None
 
 
-def _print_key(key: str) -> None:
-    click.echo(key)
+def _print_key(made: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(made)
+        return
+    click.echo(made["key"])
     say(
         "That is the companion's key. It is shown only now. Your app needs it instead of the provider's key.",
         "这是伙伴的密钥，只显示这一次。请把它填到应用的 API Key 一栏。",
@@ -110,7 +112,7 @@ def add(name: str, as_json: bool, **given: Any) -> None:
       proofbar agent add Mira --upstream-url https://api.deepseek.com --upstream-key -
     """
     made = owner_client().call("POST", "/api/agents", {"name": name, "language": language()} | _form(given))
-    print_json(made) if as_json else _print_key(made["key"])
+    _print_key(made, as_json)
 
 
 @command.command("list")
@@ -154,7 +156,7 @@ def set_agent(name: str | None, new_name: str | None, as_json: bool, **given: An
     """
     form = _form(given) | ({} if new_name is None else {"name": new_name})
     if not form:
-        raise click.UsageError(pick("Give at least one setting to change.", "请至少给出一项要修改的设置。"))
+        raise misuse("Give at least one setting to change.", "请至少给出一项要修改的设置。")
     client = owner_client()
     changed = client.call("PATCH", f"/api/agents/{client.agent(name)['id']}", form)
     print_json(changed) if as_json else say(f"Saved {changed['name']}.", f"已保存 {changed['name']}。")
@@ -184,7 +186,7 @@ def key(name: str | None, keep: bool, label: str | None, yes: bool, as_json: boo
         )
         click.confirm(question, abort=True, err=True)
     made = client.call("POST", f"{path}/{'keys' if keep else 'key'}", {"name": label})
-    print_json(made) if as_json else _print_key(made["key"])
+    _print_key(made, as_json)
 
 
 @command.command()
@@ -206,12 +208,13 @@ def keys(name: str | None, revoke: str | None, as_json: bool) -> None:
     if as_json:
         print_json(listed)
         return
-    rows = ([each["id"], each["name"] or "-", _local(each["lastUsedAt"])] for each in listed["items"])
+    rows = (_key_row(client, each) for each in listed["items"])
     print_table(pick("Id,For,Last used", "编号,用途,上次使用").split(","), rows)
 
 
-def _local(moment: str | None) -> str:
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}" if moment else "-"
+def _key_row(client: Client, key: dict[str, Any]) -> list[str]:
+    used = key["lastUsedAt"] and client.local_time(key["lastUsedAt"], "%Y-%m-%d %H:%M")
+    return [key["id"], key["name"] or "-", used or "-"]
 
 
 @command.command()

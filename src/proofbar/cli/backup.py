@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from proofbar.cli.output import pick, say
+from proofbar.cli.output import failure, say
 from proofbar.service.runtime.backup import back_up
 from proofbar.service.runtime.context import open_context
 from proofbar.service.runtime.settings import load_settings
@@ -24,11 +24,9 @@ def command(file: Path) -> None:
     """
     settings = load_settings()
     if not settings.database_url and not settings.database_file.exists():
-        raise click.ClickException(
-            pick(
-                f"There is no store in {settings.home}. Check PROOF_HOME.",
-                f"{settings.home} 里没有数据。请检查 PROOF_HOME。",
-            )
+        raise failure(
+            f"There is no store in {settings.home}. Check PROOF_HOME.",
+            f"{settings.home} 里没有数据。请检查 PROOF_HOME。",
         )
     ctx = open_context(settings)
     with contextlib.closing(ctx.store):

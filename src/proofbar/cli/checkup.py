@@ -137,13 +137,21 @@ def _packs(owner: Client) -> Iterator[Finding]:
 
 def _agent(owner: Client, agent: dict[str, Any]) -> Iterator[Finding]:
     path = f"/api/agents/{agent['id']}"
-    found = [_upstream(owner, path), _mcp(owner, path), _use(owner, path), *_soft_spots(owner, path, agent)]
+    traffic = owner.call("GET", f"{path}/traffic")
+    has_tools = bool(owner.call("GET", f"{path}/state")["toolsUsedAt"])
+    found = [
+        _upstream(owner, path, agent),
+        _mcp(owner, path),
+        _finding("use", *_USE[has_tools, bool(traffic["lastRequestAt"])]),
+        *_traffic(agent, traffic, has_tools),
+        *_webhook(owner, path),
+    ]
     for finding in found:
         yield Finding(finding.check, finding.status, f"{agent['name']}: {finding.message}")
 
 
-def _upstream(owner: Client, path: str) -> Finding:
-    if not any(map(owner.call("GET", path).get, ("upstream", "routes"))):
+def _upstream(owner: Client, path: str, agent: dict[str, Any]) -> Finding:
+    if not (agent["upstream"] or agent["routes"]):
         return _finding(
             "upstream",
             "note",
@@ -171,14 +179,14 @@ def _upstream(owner: Client, path: str) -> Finding:
 def _mcp(owner: Client, path: str) -> Finding:
     guest = Client(owner.url, owner.call("POST", f"{path}/pass")["key"], {"X-Proof-Quiet": "1"})
     try:
-        tools = guest.call("POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"})["result"][
-            "tools"
-        ]
+        answer = guest.call("POST", "/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
     except ServerError as error:
         return Finding("mcp", "fault", f"MCP: {error.message}")
-    return _finding("mcp", "ok", f"MCP offers {len(tools)} tools.", f"MCP 正常，有 {len(tools)} 个工具。")
+    count = len(answer["result"]["tools"])
+    return _finding("mcp", "ok", f"MCP offers {count} tools.", f"MCP 正常，有 {count} 个工具。")
 
 
+# By whether the MCP tools, and the gateway, have been used.
 _USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
     (True, True): ("ok", "Both MCP and the gateway have been used.", "MCP 和网关都已经用上了。"),
     (True, False): (
@@ -192,8 +200,8 @@ _USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
     (False, True): (
         "note",
         "Requests come through the gateway, but MCP has never connected. It can drink a cup that you hand "
-        "it, but cannot order one or drink a link. To add MCP: proofbar connect",
-        "网关已有请求，但 MCP 从未连接。TA 能喝你直接递的酒，但不能自己点单，也喝不了链接。"
+        "it, and order with the open bar on, but cannot drink a link. To add MCP: proofbar connect",
+        "网关已有请求，但 MCP 从未连接。TA 能喝你递的酒，开了“在聊天里倒酒”也能自己点，但喝不了链接。"
         "要添加 MCP：proofbar connect",
     ),
     (False, False): (
@@ -202,12 +210,6 @@ _USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
         "还没有应用连上来。请运行：proofbar connect",
     ),
 }
-
-
-def _use(owner: Client, path: str) -> Finding:
-    tools = owner.call("GET", f"{path}/state")["toolsUsedAt"]
-    gateway = owner.call("GET", f"{path}/traffic")["lastRequestAt"]
-    return _finding("use", *_USE[bool(tools), bool(gateway)])
 
 
 IN_A_ROW = 3
@@ -256,20 +258,22 @@ _NO_NOTES = {
 }
 
 
-def _soft_spots(owner: Client, path: str, agent: dict[str, Any]) -> Iterator[Finding]:
-    traffic = owner.call("GET", f"{path}/traffic")
+def _traffic(agent: dict[str, Any], traffic: dict[str, Any], has_tools: bool) -> Iterator[Finding]:
     latest, health = traffic["latest"], traffic["health"]
     if agent["blackout"] == "hard" and latest and latest["softBecause"] in _SOFT:
         yield _finding("blackout", "note", *_SOFT[latest["softBecause"]])
     if health["systemChanges"] >= IN_A_ROW:
         yield _finding("cache", "note", *_CHANGING_SYSTEM)
     # A host's hook writes notes of its own, and such a host also has the tools.
-    is_hooked = health["noNoteBecause"] == "marker" and owner.call("GET", f"{path}/state")["toolsUsedAt"]
+    is_hooked = health["noNoteBecause"] == "marker" and has_tools
     if health["withoutNotes"] >= IN_A_ROW and not is_hooked:
         en, zh = _NO_NOTES[health["noNoteBecause"]]
         yield _finding(
             "notes", "note", f"Notes are not reaching the model. {en}", f"模型一直收不到纸条。{zh}"
         )
+
+
+def _webhook(owner: Client, path: str) -> Iterator[Finding]:
     if refused := owner.call("GET", f"{path}/outbox")["refused"]:
         yield _finding(
             "webhook",

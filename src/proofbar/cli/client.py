@@ -13,8 +13,8 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from proofbar.cli.output import language, pick
-from proofbar.service.addresses import clean_url, is_exposed, is_private
+from proofbar.cli.output import failure, language, pick
+from proofbar.service.addresses import is_exposed, is_private, server_base
 from proofbar.service.runtime import home
 from proofbar.service.runtime.settings import load_settings
 
@@ -22,8 +22,8 @@ from proofbar.service.runtime.settings import load_settings
 class ServerError(click.ClickException):
     def __init__(self, code: str, message: str, cause: str = "") -> None:
         super().__init__(message)
-        self.cause = cause
         self.code = code
+        self.cause = cause
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -61,7 +61,7 @@ class Client:
         except urllib.error.HTTPError as error:
             raise self._refusal(error) from None
         except ValueError:
-            raise self._stranger("no JSON") from None
+            raise self._not_proofbar("no JSON") from None
         except OSError as error:
             cause = getattr(error, "reason", error)
             message = pick(
@@ -79,19 +79,17 @@ class Client:
             return found[0]
         agents = self.call("GET", "/api/agents?limit=20")["items"]
         if not agents:
-            raise click.ClickException(
-                pick(
-                    "There is no companion yet. Add one: proofbar agent add NAME",
-                    "还没有伙伴。请先添加：proofbar agent add 名字",
-                )
+            raise failure(
+                "There is no companion yet. Add one: proofbar agent add NAME",
+                "还没有伙伴。请先添加：proofbar agent add 名字",
             )
         names = ", ".join(agent["name"] for agent in agents)
         lead = pick(f"No companion is called “{name}”. ", f"没有叫“{name}”的伙伴。") if name else ""
         raise click.ClickException(lead + pick(f"Name one of: {names}", f"请指定其中一位：{names}"))
 
-    def local_time(self, iso: str) -> str:
-        """By the owner's clock, which a rented server's seldom is."""
-        return datetime.fromisoformat(iso).astimezone(self._time_zone).strftime("%m-%d %H:%M")
+    def local_time(self, iso: str, layout: str = "%m-%d %H:%M") -> str:
+        """In the owner's time zone, since a rented server is often set to another."""
+        return datetime.fromisoformat(iso).astimezone(self._time_zone).strftime(layout)
 
     @cached_property
     def _time_zone(self) -> ZoneInfo | None:
@@ -104,30 +102,27 @@ class Client:
             problem = json.loads(error.read())["error"]
             return ServerError(problem["code"], problem["message"])
         except (ValueError, KeyError, TypeError):
-            return self._stranger(f"HTTP {error.code}")
+            return self._not_proofbar(f"HTTP {error.code}")
 
-    def _stranger(self, cause: str) -> ServerError:
+    def _not_proofbar(self, cause: str) -> ServerError:
         message = pick(
             f"What answers at {self.url} is not Proofbar ({cause}). Check PROOF_URL.",
             f"{self.url} 上回应的不是 Proofbar（{cause}）。请检查 PROOF_URL。",
         )
-        return ServerError("unreachable", message, str(cause))
+        return ServerError("unreachable", message, cause)
 
 
 def server_url() -> str:
     if pasted := os.environ.get("PROOF_URL", "").strip():
-        url = clean_url(pasted)._replace(query="").geturl().rstrip("/")
-        url = url.removesuffix("/v1").removesuffix("/mcp")
+        url = server_base(pasted)
     else:
         settings = load_settings()
         url = home.read(settings.home, home.SERVER_URL) or settings.local_url
     if is_exposed(url):
-        raise click.ClickException(
-            pick(
-                f"{url} is plain HTTP on the internet, where anyone could read the key. "
-                "Use its https:// address.",
-                f"{url} 是公网上的明文 HTTP，密钥会被别人看到。请改用 https:// 地址。",
-            )
+        raise failure(
+            f"{url} is plain HTTP on the internet, where anyone could read the key. "
+            "Use its https:// address.",
+            f"{url} 是公网上的明文 HTTP，密钥会被别人看到。请改用 https:// 地址。",
         )
     return url
 
@@ -136,14 +131,12 @@ def owner_client() -> Client:
     settings = load_settings()
     key = settings.owner_key or home.read(settings.home, home.OWNER_KEY)
     if key is None:
-        raise click.ClickException(
-            pick(
-                f"There is no owner's key in {settings.home}. "
-                "Start `proofbar serve` first, or set PROOF_OWNER_KEY. "
-                "If it is lost, run: proofbar owner key",
-                f"{settings.home} 里没有主人密钥。请先运行 `proofbar serve`，或设置 PROOF_OWNER_KEY。"
-                "密钥丢了可以运行：proofbar owner key",
-            )
+        raise failure(
+            f"There is no owner's key in {settings.home}. "
+            "Start `proofbar serve` first, or set PROOF_OWNER_KEY. "
+            "If it is lost, run: proofbar owner key",
+            f"{settings.home} 里没有主人密钥。请先运行 `proofbar serve`，或设置 PROOF_OWNER_KEY。"
+            "密钥丢了可以运行：proofbar owner key",
         )
     return Client(server_url(), key)
 
@@ -151,10 +144,8 @@ def owner_client() -> Client:
 def agent_key() -> str:
     key = os.environ.get("PROOF_KEY", "").strip()
     if not key or not key.isascii():
-        raise click.ClickException(
-            pick(
-                "Set PROOF_KEY to a companion's key. To make one, run: proofbar agent key --keep",
-                "请把 PROOF_KEY 设成伙伴的密钥。要生成密钥，请运行：proofbar agent key --keep",
-            )
+        raise failure(
+            "Set PROOF_KEY to a companion's key. To make one, run: proofbar agent key --keep",
+            "请把 PROOF_KEY 设成伙伴的密钥。要生成密钥，请运行：proofbar agent key --keep",
         )
     return key

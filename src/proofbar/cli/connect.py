@@ -7,9 +7,9 @@ import unicodedata
 import click
 
 from proofbar.cli.connecting import editing, pasting
-from proofbar.cli.connecting.editing import Wishes
-from proofbar.cli.output import json_option, pick, print_json, print_table, say
-from proofbar.hosts.connecting.table import HOSTS
+from proofbar.cli.connecting.editing import Options
+from proofbar.cli.output import json_option, misuse, pick, print_json, print_table, say
+from proofbar.hosts.connecting.plans import HOSTS
 from proofbar.service.agents.apps import APPS, App
 
 _SENDER = re.compile(r"([A-Za-z][\w-]*) ?: ?(\S*)")
@@ -84,19 +84,19 @@ def command(
     if app is None:
         _list(as_json)
         return
-    host, wishes = HOSTS.get(app.id), Wishes(person, senders, gateway, blackout)
-    if wishes and not (host and host.has_hook):
-        raise _misused(
+    host, options = HOSTS.get(app.id), Options(person, senders, gateway, blackout)
+    if options and not (host and host.has_hook):
+        raise misuse(
             f"--person, --sender, --gateway and --blackout are not for {app.name}. See: proofbar agent -h",
             f"{app.name} 用不上 --person、--sender、--gateway 和 --blackout。请看：proofbar agent -h",
         )
     if host is None and undo:
-        raise _misused(
+        raise misuse(
             f"Remove Proofbar in {app.name} itself. To revoke its key: proofbar agent keys -h",
             f"请直接在 {app.name} 里删掉 Proofbar。要作废它的密钥，请看：proofbar agent keys -h",
         )
     if host and as_json:
-        raise _misused(
+        raise misuse(
             f"{app.name} has nothing to paste, so there is no JSON. Try --dry-run.",
             f"{app.name} 不用粘贴任何内容，所以没有 JSON 可以输出。可以试试 --dry-run。",
         )
@@ -105,11 +105,7 @@ def command(
     elif undo:
         editing.disconnect(host, dry_run=dry_run, yes=yes)
     else:
-        editing.connect(host, name, wishes, dry_run=dry_run, yes=yes)
-
-
-def _misused(en: str, zh: str) -> click.UsageError:
-    return click.UsageError(pick(en, zh))
+        editing.connect(host, name, options, dry_run=dry_run, yes=yes)
 
 
 def _list(as_json: bool) -> None:

@@ -51,6 +51,15 @@ def say(en: str, zh: str, *, err: bool = False) -> None:
     click.echo(pick(en, zh), err=err)
 
 
+def failure(en: str, zh: str) -> click.ClickException:
+    return click.ClickException(pick(en, zh))
+
+
+def misuse(en: str, zh: str) -> click.UsageError:
+    """Printed with the command's usage line."""
+    return click.UsageError(pick(en, zh))
+
+
 def print_json(data: Any) -> None:
     # JSON is UTF-8, and its escapes are the same in any code page.
     click.echo(json.dumps(data, ensure_ascii=not sys.stdout.encoding.lower().startswith("utf"), indent=2))

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import click
 
-from proofbar.cli.output import json_option, language, pick, print_json, print_table, say
+from proofbar.cli.output import failure, json_option, language, pick, print_json, print_table, say
 from proofbar.hosts import readers
 from proofbar.hosts.link import Link, folder_of, link_in
 from proofbar.hosts.readers.audit import audit
@@ -239,11 +239,9 @@ def _find(name: str | None) -> tuple["Client", str]:
         return client, people[0]
     if people:
         raise click.ClickException(pick("Name one of: ", "请指定其中一个：") + ", ".join(people))
-    raise click.ClickException(
-        pick(
-            "No companion senses anyone yet. Link one: proofbar agent set --person me",
-            "还没有伙伴在感知任何人。请先关联：proofbar agent set --person me",
-        )
+    raise failure(
+        "No companion senses anyone yet. Link one: proofbar agent set --person me",
+        "还没有伙伴在感知任何人。请先关联：proofbar agent set --person me",
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from proofbar.cli.client import Client, ServerError, owner_client
-from proofbar.cli.output import json_option, pick, print_json, print_qr, print_table, say
+from proofbar.cli.output import json_option, misuse, pick, print_json, print_qr, print_table, say
 from proofbar.cli.typed import pairs
 
 
@@ -35,11 +35,9 @@ def command(
         _print_menu(owner_client(), agent, as_json)
         return
     if agent is not None and minutes:
-        raise click.UsageError(
-            pick(
-                "--minutes is for a link, and --to makes none.",
-                "--minutes 只对链接有用，不能和 --to 一起用。",
-            )
+        raise misuse(
+            "--minutes is for a link, and --to makes none.",
+            "--minutes 只对链接有用，不能和 --to 一起用。",
         )
     pour = {name: value for name, value in given.items() if value is not None}
     if any(sign in part for part in drink for sign in "=＝"):

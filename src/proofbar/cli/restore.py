@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from proofbar.cli.client import Client, ServerError
-from proofbar.cli.output import pick, say
+from proofbar.cli.output import failure, say
 from proofbar.service.runtime import home
 from proofbar.service.runtime.backup import restore
 from proofbar.service.runtime.settings import load_settings
@@ -29,10 +29,8 @@ def command(file: Path, replace: bool) -> None:
     if url := home.read(settings.home, home.SERVER_URL):
         with contextlib.suppress(ServerError):
             Client(url, "").call("GET", "/healthz")
-            raise click.ClickException(
-                pick(
-                    f"Proofbar is running at {url}. Stop it first.", f"Proofbar 正在 {url} 运行，请先停止它。"
-                )
+            raise failure(
+                f"Proofbar is running at {url}. Stop it first.", f"Proofbar 正在 {url} 运行，请先停止它。"
             )
     rows = restore(settings, file, replace=replace)
     say(

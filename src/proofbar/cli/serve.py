@@ -10,7 +10,7 @@ import click
 import uvicorn
 
 from proofbar.app.listening import create_server, listen, listen_for_tunnel
-from proofbar.cli.output import keep_terminal, language, pick
+from proofbar.cli.output import keep_terminal, language, misuse
 from proofbar.cli.serving import greeting, tunnel
 from proofbar.cli.serving.lan import addresses
 from proofbar.service import agents
@@ -52,12 +52,9 @@ def command(
       proofbar serve --share
     """
     if sum(choice is not None for choice in (lan, share, public_url)) > 1 or None not in (lan, host):
-        raise click.UsageError(
-            pick(
-                "--lan, --share and --public-url each set the address, so give only one. "
-                "--lan also sets --host.",
-                "--lan、--share 和 --public-url 都是用来定地址的，只能选一个。用了 --lan 也不能再加 --host。",
-            )
+        raise misuse(
+            "--lan, --share and --public-url each set the address, so give only one. --lan also sets --host.",
+            "--lan、--share 和 --public-url 都是用来定地址的，只能选一个。用了 --lan 也不能再加 --host。",
         )
     faults.log_discreetly()
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as held:

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from proofbar.app.listening import SHUTDOWN_SECONDS
-from proofbar.cli.output import language, pick, say
+from proofbar.cli.output import failure, language, say
 from proofbar.cli.serving.greeting import warn_if_exposed
 from proofbar.service.runtime import home
 from proofbar.service.runtime.settings import Settings, load_settings
@@ -146,12 +146,9 @@ def _outlive_logout() -> None:
 
 def _need_systemd() -> None:
     if not (shutil.which("systemctl") and Path("/run/systemd/system").is_dir()):
-        raise click.ClickException(
-            pick(
-                "This machine does not run systemd. For other ways to keep Proofbar running, "
-                "see docs/setup.md.",
-                "这台机器没有运行 systemd。其他长期运行的办法见 docs/setup.zh.md。",
-            )
+        raise failure(
+            "This machine does not run systemd. For other ways to keep Proofbar running, see docs/setup.md.",
+            "这台机器没有运行 systemd。其他长期运行的办法见 docs/setup.zh.md。",
         )
 
 

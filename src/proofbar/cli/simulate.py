@@ -15,7 +15,7 @@ from proofbar.body.forecast import timeline
 from proofbar.body.model import Body
 from proofbar.body.passing import MINUTE
 from proofbar.cli import output
-from proofbar.cli.output import json_option, pick, print_json, say
+from proofbar.cli.output import json_option, misuse, pick, print_json, say
 from proofbar.cli.simulation.chart import clock_face, draw
 from proofbar.cli.simulation.playing import Moment, play, time_of
 from proofbar.cli.simulation.steps import read_steps
@@ -79,7 +79,7 @@ def command(
       proofbar simulate --file evening.txt --svg evening.svg
     """
     if file and steps:
-        raise click.UsageError(pick("Give steps or --file, not both.", "步骤和 --file 只能选一种。"))
+        raise misuse("Give steps or --file, not both.", "步骤和 --file 只能选一种。")
     pack = open_pack(pack_name, load_settings().home / "packs")
     language = (language or output.language()).strip().lower()
     if not {language, language.partition("-")[0]} & set(pack.words):

@@ -4,9 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import click
-
-from proofbar.cli.output import pick
+from proofbar.cli.output import misuse
 
 # A comma before a digit is part of a number, and is left for the server to refuse.
 _PAIR = re.compile(r"([^=,;、]+)=\s*((?:[^\s=,;、]|,(?=\d))*(?:\s+(?:ml\b|毫升))?)[\s,;、]*", re.IGNORECASE)
@@ -17,9 +15,7 @@ def pairs(arguments: Iterable[str]) -> list[tuple[str, str]]:
     text, found = unicodedata.normalize("NFKC", " ".join(arguments)).strip(), []
     while text:
         if not (pair := _PAIR.match(text)):
-            raise click.UsageError(
-                pick(f"“{text}” should look like name=number.", f"“{text}”应该写成“名称=数字”。")
-            )
+            raise misuse(f"“{text}” should look like name=number.", f"“{text}”应该写成“名称=数字”。")
         found.append((pair[1].strip(), pair[2]))
         text = text[pair.end() :]
     return found

@@ -55,10 +55,10 @@ def link_for(folder: Path) -> Link | None:
     """What `connect` left there, or else PROOF_KEY with PROOF_URL or this machine's server."""
     if (link := link_in(folder)) or not (key := os.environ.get("PROOF_KEY", "").strip()):
         return link
-    from proofbar.service.addresses import clean_url, is_exposed
+    from proofbar.service.addresses import is_exposed, server_base
     from proofbar.service.runtime.home import SERVER_URL, read
 
     pasted, home = (os.environ.get(name, "").strip() for name in ("PROOF_URL", "PROOF_HOME"))
     pasted = pasted or (home and read(Path(home).expanduser(), SERVER_URL)) or "127.0.0.1:8791"
-    url = clean_url(pasted)._replace(query="").geturl().rstrip("/").removesuffix("/v1").removesuffix("/mcp")
+    url = server_base(pasted)
     return None if is_exposed(url) else Link(url, key)

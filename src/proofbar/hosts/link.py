@@ -33,6 +33,10 @@ class Link(NamedTuple):
     made_key: bool = False
     """The key was made for this host alone, and goes when the host is disconnected."""
 
+    @property
+    def uses_gateway(self) -> bool:
+        return not self.notes
+
 
 def folder_of(host: str) -> Path:
     variable, default = _FOLDERS[host]

@@ -8,6 +8,7 @@ from urllib.parse import SplitResult, parse_qs, urlsplit
 from proofbar.refusal import Refusal
 
 _ENDPOINT = re.compile(r"/(?:chat/completions|responses|messages|models(?:/[^:]+:\w+)?)$")
+_OWN_ENDPOINT = re.compile(r"(?<!/)/(?:v1|v1beta|mcp)$")
 _KEY_PARAMETERS = {"key", "apikey", "api_key", "api-key", "token", "access_token"}
 _LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".home.arpa", ".internal", ".ts.net")
 
@@ -91,6 +92,11 @@ def upstream_base(pasted: str, field: str = "upstream.url") -> str:
     elif not path or path.endswith(("/anthropic", "/api")):
         path += "/v1"
     return parts._replace(path=path).geturl()
+
+
+def server_base(pasted: str) -> str:
+    """Proofbar's own address, from one that may be its gateway's or its MCP server's."""
+    return _OWN_ENDPOINT.sub("", clean_url(pasted)._replace(query="").geturl().rstrip("/"))
 
 
 def endpoint_url(base: str, path: str, query: str = "") -> str:

@@ -11,15 +11,15 @@ import click
 
 from proofbar.cli.connecting.agent import Agent, find, with_person, withdraw_key
 from proofbar.cli.connecting.pasting import MASK
-from proofbar.cli.output import language, pick, say
+from proofbar.cli.output import failure, language, pick, say
 from proofbar.hosts.connecting import changes
 from proofbar.hosts.connecting.changes import Changes, Plan, replaced_in
-from proofbar.hosts.connecting.table import Host
+from proofbar.hosts.connecting.plans import Host
 from proofbar.hosts.link import OWN_FOLDER, Link, link_in
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Options:
     """What is not given stays as an earlier run left it."""
 
     person: str | None
@@ -31,77 +31,49 @@ class Wishes:
         return bool(self.person or self.senders or self.blackout or self.gateway is not None)
 
 
-def connect(host: Host, name: str | None, wishes: Wishes, *, dry_run: bool, yes: bool) -> None:
-    with _file_errors():
-        earlier = link_in(host.folder())
-        agent = find(name, earlier)
-        gateway = bool(earlier and not earlier.notes) if wishes.gateway is None else wishes.gateway
-        _check(agent, gateway, bool(wishes.person or wishes.blackout not in (None, "keep")))
-        link = Link(
-            agent.url,
-            agent.key or MASK,
-            senders=wishes.senders or list(earlier.senders if earlier else ()),
-            notes=not gateway,
-            made_key=earlier.made_key if earlier and earlier.key == agent.key else not agent.key,
-        )
-        blackout = wishes.blackout or (_proposed_blackout(agent, earlier) if host.has_hook else None)
-        _connect(host, agent, link, {"person": wishes.person, "blackout": blackout}, dry_run, yes)
+@contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise failure(
+            f"Cannot use {error.filename} ({error.strerror}). Mend that and run this again.",
+            f"无法使用 {error.filename}（{error.strerror}）。处理好之后请再运行一次。",
+        ) from None
 
 
-def disconnect(host: Host, *, dry_run: bool, yes: bool) -> None:
-    with _file_errors():
-        _disconnect(host, host.folder(), dry_run, yes)
-
-
-def _connect(
-    host: Host, agent: Agent, link: Link, wanted: dict[str, str | None], dry_run: bool, yes: bool
-) -> None:
-    folder = host.folder()
-    settings = {name: value for name, value in wanted.items() if value not in (None, vars(agent)[name])}
-    if settings.get("blackout") == "keep":
-        del settings["blackout"]
-    plan = host.plan(folder, link, not link.notes)
-    foreseen = changes.to_connect(folder, with_person(link) if agent.key else link, plan)
-    if not foreseen and not settings:
-        say(f"{host.name} is already connected to {agent.name}.", f"{host.name} 已经连着“{agent.name}”了。")
-        return
-    say(
-        f"Connecting {host.name} to {agent.name} changes:", f"把 {host.name} 连到“{agent.name}”会有这些改动："
+@_file_errors()
+def connect(host: Host, name: str | None, options: Options, *, dry_run: bool, yes: bool) -> None:
+    earlier = link_in(host.folder())
+    agent = find(name, earlier)
+    gateway = bool(earlier and earlier.uses_gateway) if options.gateway is None else options.gateway
+    _check(agent, gateway, bool(options.person or options.blackout not in (None, "keep")))
+    link = Link(
+        agent.url,
+        agent.key or MASK,
+        senders=options.senders or list(earlier.senders if earlier else ()),
+        notes=not gateway,
+        made_key=earlier.made_key if earlier and earlier.key == agent.key else not agent.key,
     )
-    for line in _described(folder, plan, foreseen):
-        click.echo(line.replace(link.key, MASK))
-    for setting, value in settings.items():
-        say(
-            f"{agent.name}, in every app: {setting} = {value}",
-            f"“{agent.name}”（所有应用）：{setting} = {value}",
-        )
-    if not _agreed(dry_run, yes):
-        return
-    if agent.owner and settings:
-        agent.owner.call("PATCH", f"/api/agents/{agent.id}", settings)
-    if agent.owner and not agent.key:
-        made = agent.owner.call("POST", f"/api/agents/{agent.id}/keys", {"name": host.name})
-        link = link._replace(key=made["key"])
-    link, earlier = with_person(link), link_in(folder)
-    # Worked out again, since a running host may have saved its settings while we asked.
-    changes.make(folder, changes.to_connect(folder, link, host.plan(folder, link, not link.notes)))
-    if earlier and earlier.key != link.key:
-        withdraw_key(earlier)
-    click.echo(pick("Connected. ", "已连接。") + host.next_step.said_in(language()))
-    if host.has_hook and not link.person:
-        say(
-            "It does not sense how you are. For that, add: --person me",
-            "它不会感知你的状态。需要的话请加上：--person me",
-        )
+    blackout = options.blackout or (_proposed_blackout(agent, earlier) if host.has_hook else None)
+    settings = {}
+    if options.person is not None and options.person != agent.person:
+        settings["person"] = options.person
+    if blackout and blackout not in ("keep", agent.blackout):
+        settings["blackout"] = blackout
+    if _announce(host, agent, link, settings) and _agreed(dry_run, yes):
+        _apply(host, agent, link, settings)
 
 
-def _disconnect(host: Host, folder: Path, dry_run: bool, yes: bool) -> None:
-    if not (foreseen := changes.to_disconnect(folder)):
+@_file_errors()
+def disconnect(host: Host, *, dry_run: bool, yes: bool) -> None:
+    folder = host.folder()
+    if not (pending := changes.to_disconnect(folder)):
         say(f"{host.name} is not connected.", f"{host.name} 没有连接过。")
         return
-    for file in foreseen.files:
+    for file in pending.files:
         say(f"{file}: take Proofbar's settings out", f"{file}：去掉 Proofbar 的设置")
-    for dropped in foreseen.dropped_folders:
+    for dropped in pending.dropped_folders:
         say(f"{dropped}: delete", f"{dropped}：删除")
     if (link := link_in(folder)) and link.made_key:
         say(
@@ -117,20 +89,57 @@ def _disconnect(host: Host, folder: Path, dry_run: bool, yes: bool) -> None:
         )
 
 
+def _announce(host: Host, agent: Agent, link: Link, settings: dict[str, str]) -> bool:
+    """Prints what connecting would change, and says whether that is anything."""
+    folder = host.folder()
+    plan = host.plan(folder, link)
+    pending = changes.to_connect(folder, with_person(link) if agent.key else link, plan)
+    if not pending and not settings:
+        say(f"{host.name} is already connected to {agent.name}.", f"{host.name} 已经连着“{agent.name}”了。")
+        return False
+    say(
+        f"Connecting {host.name} to {agent.name} changes:", f"把 {host.name} 连到“{agent.name}”会有这些改动："
+    )
+    for line in _described(folder, plan, pending):
+        click.echo(line.replace(link.key, MASK))
+    for setting, value in settings.items():
+        say(
+            f"{agent.name}, in every app: {setting} = {value}",
+            f"“{agent.name}”（所有应用）：{setting} = {value}",
+        )
+    return True
+
+
+def _apply(host: Host, agent: Agent, link: Link, settings: dict[str, str]) -> None:
+    folder = host.folder()
+    if agent.owner and settings:
+        agent.owner.call("PATCH", f"/api/agents/{agent.id}", settings)
+    if agent.owner and not agent.key:
+        made = agent.owner.call("POST", f"/api/agents/{agent.id}/keys", {"name": host.name})
+        link = link._replace(key=made["key"])
+    link, earlier = with_person(link), link_in(folder)
+    # Worked out again, since a running host may have saved its settings while we asked.
+    changes.make(folder, changes.to_connect(folder, link, host.plan(folder, link)))
+    if earlier and earlier.key != link.key:
+        withdraw_key(earlier)
+    click.echo(pick("Connected. ", "已连接。") + host.next_step.said_in(language()))
+    if host.has_hook and not link.person:
+        say(
+            "It does not sense how you are. For that, add: --person me",
+            "它不会感知你的状态。需要的话请加上：--person me",
+        )
+
+
 def _check(agent: Agent, gateway: bool, changes_agent: bool) -> None:
     if gateway and not agent.has_upstream:
-        raise click.ClickException(
-            pick(
-                f"{agent.name} has no model provider for the gateway. See: proofbar agent set --help",
-                f"“{agent.name}”还没有设置模型服务商，网关没有地方可发。请看：proofbar agent set --help",
-            )
+        raise failure(
+            f"{agent.name} has no model provider for the gateway. See: proofbar agent set --help",
+            f"“{agent.name}”还没有设置模型服务商，网关没有地方可发。请看：proofbar agent set --help",
         )
     if changes_agent and not agent.owner:
-        raise click.ClickException(
-            pick(
-                "A companion's key cannot change settings. Set its person and blackout in the web app.",
-                "伙伴的密钥不能修改设置。请去掉 --person 和 --blackout，到网页里设置。",
-            )
+        raise failure(
+            "A companion's key cannot change settings. Set its person and blackout in the web app.",
+            "伙伴的密钥不能修改设置。请去掉 --person 和 --blackout，到网页里设置。",
         )
 
 
@@ -149,11 +158,11 @@ def _proposed_blackout(agent: Agent, earlier: Link | None) -> str | None:
     return None
 
 
-def _described(folder: Path, plan: Plan, foreseen: Changes) -> Iterator[str]:
+def _described(folder: Path, plan: Plan, pending: Changes) -> Iterator[str]:
     """Only Proofbar's own values are shown, so none of the user's keys can appear."""
     own = {folder / OWN_FOLDER: pick("its key, and how to undo this", "密钥，以及撤销用的记录")}
     own |= dict.fromkeys(plan.folders, pick("the plugin", "插件"))
-    for file in foreseen.files:
+    for file in pending.files:
         if file in plan.settings:
             yield str(file)
             replaced = replaced_in(file, plan.settings[file])
@@ -163,22 +172,9 @@ def _described(folder: Path, plan: Plan, foreseen: Changes) -> Iterator[str]:
                 if setting in replaced:
                     yield pick("    (replaces the present value)", "    （会替换现在的值）")
     for root, holds in own.items():
-        if any(file.is_relative_to(root) for file in foreseen.files):
+        if any(file.is_relative_to(root) for file in pending.files):
             yield f"{root}{os.sep}\n  {holds}"
 
 
 def _agreed(dry_run: bool, yes: bool) -> bool:
     return not dry_run and (yes or click.confirm(pick("Go ahead?", "继续吗？"), default=True, abort=True))
-
-
-@contextmanager
-def _file_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise click.ClickException(
-            pick(
-                f"Cannot use {error.filename} ({error.strerror}). Mend that and run this again.",
-                f"无法使用 {error.filename}（{error.strerror}）。处理好之后请再运行一次。",
-            )
-        ) from None

@@ -75,7 +75,7 @@ def _print(steps: Sequence[Step]) -> None:
     for step in steps:
         number += not step.instead
         lead = "  " if step.instead else f"{number}."
-        optional = pick("(Optional) ", "（可选）") * step.optional
+        optional = pick("(Optional) ", "（可选）") if step.optional else ""
         click.echo(f"\n{lead} {optional}{step.says.said_in(language())}")
         for paste in step.pastes:
             # On lines of its own and not indented, so that it can be copied as it stands.

@@ -38,8 +38,8 @@ _PLUGIN_SOURCES = (
 class Host:
     name: str
     folder: Callable[[], Path]
-    plan: Callable[[Path, Link, bool], Plan]
-    """From the host's folder, the link, and whether its chats are to go through the gateway."""
+    plan: Callable[[Path, Link], Plan]
+    """What to write, given the host's folder."""
     next_step: Text
     has_hook: bool = True
     """Without one it gets the MCP tools alone."""
@@ -61,36 +61,33 @@ def _hooks(host: str) -> list[Setting]:
     ]
 
 
-def _claude_code(folder: Path, link: Link, gateway: bool) -> Plan:
+def _claude_code(folder: Path, link: Link) -> Plan:
     beside = folder if os.environ.get("CLAUDE_CONFIG_DIR", "").strip() else folder.parent
     server = {"type": "http", "url": f"{link.url}/mcp", "headers": _bearer(link)}
-    routing = [
-        Setting(("env", "ANTHROPIC_BASE_URL"), link.url),
-        Setting(("env", "ANTHROPIC_AUTH_TOKEN"), link.key),
-    ]
-    return Plan(
-        {
-            folder / "settings.json": _hooks("claude-code") + routing * gateway,
-            beside / ".claude.json": [Setting(("mcpServers", "proofbar"), server)],
-        }
-    )
+    settings = _hooks("claude-code")
+    if link.uses_gateway:
+        settings.append(Setting(("env", "ANTHROPIC_BASE_URL"), link.url))
+        settings.append(Setting(("env", "ANTHROPIC_AUTH_TOKEN"), link.key))
+    servers = [Setting(("mcpServers", "proofbar"), server)]
+    return Plan({folder / "settings.json": settings, beside / ".claude.json": servers})
 
 
-def _codex(folder: Path, link: Link, gateway: bool) -> Plan:
-    server = Setting(("mcp_servers", "proofbar"), {"url": f"{link.url}/mcp", "http_headers": _bearer(link)})
-    provider = {"name": "Proofbar", "base_url": f"{link.url}/v1", "experimental_bearer_token": link.key}
-    routing = [Setting(("model_provider",), "proofbar"), Setting(("model_providers", "proofbar"), provider)]
-    return Plan(
-        {folder / "hooks.json": _hooks("codex"), folder / "config.toml": [server, *routing * gateway]}
-    )
+def _codex(folder: Path, link: Link) -> Plan:
+    server = {"url": f"{link.url}/mcp", "http_headers": _bearer(link)}
+    settings = [Setting(("mcp_servers", "proofbar"), server)]
+    if link.uses_gateway:
+        provider = {"name": "Proofbar", "base_url": f"{link.url}/v1", "experimental_bearer_token": link.key}
+        settings.append(Setting(("model_provider",), "proofbar"))
+        settings.append(Setting(("model_providers", "proofbar"), provider))
+    return Plan({folder / "hooks.json": _hooks("codex"), folder / "config.toml": settings})
 
 
-def _hermes(folder: Path, link: Link, gateway: bool) -> Plan:
+def _hermes(folder: Path, link: Link) -> Plan:
     model = {"provider": "custom", "base_url": f"{link.url}/v1", "api_key": link.key}
     settings = [
         Setting(("plugins", "enabled"), "proofbar", listed=True),
         Setting(("mcp_servers", "proofbar"), {"url": f"{link.url}/mcp", "headers": _bearer(link)}),
-        *(Setting(("model", name), value) for name, value in model.items() if gateway),
+        *(Setting(("model", name), value) for name, value in model.items() if link.uses_gateway),
     ]
     return Plan({folder / "config.yaml": settings}, {folder / "plugins" / "proofbar": _plugin()})
 
@@ -104,7 +101,7 @@ def _desktop_folder() -> Path:
     return Path(os.path.expandvars(_DESKTOP_FOLDERS.get(sys.platform, "~/.config/Claude"))).expanduser()
 
 
-def _claude_desktop(folder: Path, link: Link, _gateway: bool) -> Plan:
+def _claude_desktop(folder: Path, link: Link) -> Plan:
     if not folder.is_dir():
         raise Refusal(
             "not_found",
