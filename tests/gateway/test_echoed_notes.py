@@ -16,6 +16,7 @@ CASES = [
     ("Hi! [Proof state] Your ears are warm. Come in.", "Hi! Come in."),
     (f"{CHINESE}过来坐。", "过来坐。"),
     (NOTE, "…"),
+    (f"```\nHm.</think>\n{NOTE}\n\nHello.", "```\nHm.</think>\nHello."),
     ("[Proof state]\nYou are made up.\nSo are you.\n\nHello.", "Hello."),
     ("Hello.\n[Proof state]\nYou are made up.<proof_drink/>", "Hello.\n<proof_drink/>"),
     ("[Proof state]\nThis is all I have to say.", "This is all I have to say."),

@@ -265,3 +265,26 @@ def test_a_poured_cup_is_a_link_in_the_reply_that_follows_the_kept_reply(bar, ag
     assert "drink#" not in provider.last.text
     ok(bar.client().post("/api/public/drink", json=link))
     assert agent.state()["alcohol"] == 0
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("干杯＜proof_drink name＝“啤酒”／＞", "干杯"),
+        ("Cheers <proof_drink>a beer</proof_drink>", "Cheers "),
+        ("I sip the <proof_drink>beer</proof_drink> slowly.", "I sip the beer slowly."),
+        ('<proof_drink name="beer">Cheers</proof_drink>', "Cheers"),
+    ],
+)
+def test_a_tag_counts_as_models_write_it(agent, provider, open_chat, protocol, written, shown):
+    agent.set(openBar=True)
+    provider.script(Reply(list(written)))
+    assert open_chat(protocol, True).say("Have one").text == shown
+    assert had(agent) == ["beer"]
+
+
+@pytest.mark.parametrize("words", ["*knocks it back*", "仰头一饮而尽", "Mm, lovely."])
+def test_prose_between_two_tags_is_shown_and_takes_the_handed_cup(agent, reply, words):
+    agent.hand(drinkId="negroni")
+    assert reply(f"<proof_drink>{words}</proof_drink>") == words
+    assert had(agent) == ["negroni"]

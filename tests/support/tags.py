@@ -22,6 +22,7 @@ PIECES = (
         "[/THINK]",
     ),
     *('<proof_eat name="cake"/>', "<proof_drink name='a>b' kind=tea>", '<proof_drink name="tea'),
+    *("＜proof_drink name＝“茶”／＞", "【proof_eat】", "[/proof_eat]", "<proof_eat>tea</proof_eat>", "&lt;"),
     *("`", "``", "```", "~~~", "\n", "\n", "\n\n", "\r\n", " ", " ", "    ", "\t", "\u2028"),
     *("Hello.", "过来，", "🍷", "a < b", "*sighs*", "&amp;", "\\", "</details>", "(´・ω・`)", "x" * 90),
 )

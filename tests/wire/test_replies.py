@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -164,7 +165,8 @@ def test_the_stream_closes_with_its_last_event_and_not_before(protocol, showing)
     stream, closed = ReplyStream(PROTOCOLS[protocol].reply, showing), []
     for event in framed(*EVENTS[protocol](["Hi"])):
         stream.feed(event)
-        closed.append(stream.closed)
+        # Gemini has no closing event, and a relay may go on after a finish reason.
+        closed.append(stream.seems_whole if protocol == "gemini" else stream.closed)
     assert closed == [False] * (len(closed) - 1) + [True]
 
 
@@ -211,7 +213,7 @@ def test_several_choices_are_filtered_apart():
         ("A", "drink"),
         ("(declines)", "decline"),
     ]
-    assert payloads(passed)[4] == chunk({"content": "(declines)"}, "stop", 1)
+    assert payloads(passed)[-1] == chunk({"content": "(declines)"}, "stop", 1)
 
 
 @pytest.mark.parametrize("ending", [[DONE], [], [{"choices": [], "usage": {"prompt_tokens": 1}}, DONE]])
@@ -222,6 +224,35 @@ def test_a_finish_reason_on_every_chunk_changes_nothing(text, ending):
     choices = [choice for event in payloads(passed) for choice in event["choices"]]
     assert "".join(choice["delta"]["content"] for choice in choices) == reply.text == ordinary.text
     assert (reply.choices, choices[-1]["finish_reason"]) == ((Choice("drink"),), "stop")
+
+
+@pytest.mark.parametrize("protocol", ["chat", "gemini"])
+def test_a_finish_reason_on_any_of_the_chunks_changes_nothing(protocol):
+    def event(text, finishes):
+        if protocol == "chat":
+            return chunk({"content": text}, "stop" if finishes else None)
+        candidate = {"content": {"parts": [{"text": text}]}} | ({"finishReason": "STOP"} if finishes else {})
+        return {"candidates": [candidate]}
+
+    dice, text = random.Random(7), "<inner_voice>Oh.</inner_voice>Yes.<proof_drink/> <"
+    for _ in range(20):
+        events = [event(each, dice.random() < 0.5) for each in text]
+        passed, reply = run(protocol, framed(*events, event("", True)))
+        assert (reply.outcome, reply.text, reply.choices) == (
+            "complete",
+            "> *Oh.*\n\nYes. <",
+            (Choice("drink"),),
+        )
+        assert run(protocol, [passed], None)[1].text == reply.text
+        assert "stop" in json.dumps(payloads(passed)[-1]).lower()
+
+
+def test_gemini_is_read_in_snake_case_too():
+    events = framed(*gemini_events(["Yes.<proof_", "drink/>"]))
+    snake = [re.sub(rb"(?<=[a-z])[A-Z]", lambda found: b"_" + found[0].lower(), event) for event in events]
+    assert b"finish_reason" in snake[-1]
+    assert run("gemini", snake)[1] == run("gemini", events)[1]
+    assert run("gemini", framed({"prompt_feedback": {"block_reason": "SAFETY"}}))[1].outcome == "errored"
 
 
 @each_protocol
@@ -238,7 +269,7 @@ def test_events_with_no_blank_line_between_them_are_still_read(protocol):
 def test_chat_providers_end_in_different_ways(ending, outcome):
     passed, reply = run("chat", framed(chunk({"content": "a <"}), *ending))
     assert reply.outcome == outcome
-    assert "".join(event["choices"][0]["delta"]["content"] for event in payloads(passed)) == "a <"
+    assert "".join(event["choices"][0]["delta"].get("content", "") for event in payloads(passed)) == "a <"
 
 
 def test_chat_calls_without_an_index_stay_apart():

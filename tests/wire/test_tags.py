@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from proofbar.wire.tags import Attributes, Choice, Marks, TagFilter, restore_tags
-from proofbar.wire.tags.attributes import LONGEST_TAG
+from proofbar.wire.tags.choices import LONGEST_TAG
 from proofbar.wire.tags.filter import SPAN_LOOKAHEAD
 from tests.support.tags import DETAILS, PIECES, QUOTE, random_reply, show
 
@@ -100,6 +100,9 @@ def test_tags_are_hidden_and_only_a_clear_choice_counts(tags, choice):
         "I nearly wrote <proof_drink",
         "The <proof_drink tag is short, and 2 > 1.",
         "1 < 2 <3 <b>bold</b>",
+        "【思考】《proof》＜３，“好”＆ [proof_drink, proof_eat] [Inner voice] R&lt;",
+        '```\ntext.split("</think>")\n<proof_drink/>\n```',
+        "```\n<think>a</think>\n<proof_drink/>\n```",
         "Write `<proof_drink/>` or `` a`<inner_voice> ``.",
         "```xml\n<proof_drink/>\n<inner_voice>x</inner_voice>\n```",
         "````\n```\n<proof_drink/>\n```\n````",
@@ -201,7 +204,7 @@ def test_no_word_is_lost_and_no_tag_shows_outside_code(showing):
     prose = [piece for piece in PIECES if not re.search(r"`|~|think|THINK|\t|    |^[<>/]+$|^<[^>]+$", piece)]
     dice = random.Random(4)
     for _ in range(500):
-        reply = "".join(f"w{number}{piece}" for number, piece in enumerate(dice.choices(prose, k=10)))
+        reply = "".join(f"w{number}!{piece}" for number, piece in enumerate(dice.choices(prose, k=10)))
         shown = show(reply, showing)[0]
         assert re.findall(r"w\d", shown) == re.findall(r"w\d", reply)
         assert not re.search("inner.?_voice|proof.?_d", shown), reply
@@ -304,6 +307,23 @@ def test_reasoning_that_was_opened_in_the_prompt_chooses_nothing_and_folds_no_re
 
 
 @pytest.mark.parametrize(
+    "left_open", ["Plan:\n```\na", "~~~\n", "So:\n\n    a", "<inner_voice>\n```\n", '{"a\n']
+)
+def test_nothing_that_reasoning_leaves_open_outlasts_it(left_open):
+    reply = f"{left_open}</think><inner_voice>Oh.</inner_voice>Yes.<proof_drink/>"
+    for shown, marks in (show(list(reply), QUOTE), whole(reply)):
+        assert shown.endswith("</think>\n\n> *Oh.*\n\nYes.")
+        assert marks.choice == Choice("drink")
+
+
+@pytest.mark.parametrize(
+    "name", ["＜{}inner_voice＞", "<{}Inner Voice>", r"<{}inner\_voice>", "<{}innerVoice>"]
+)
+def test_an_aside_is_known_however_its_tag_is_spelt(name):
+    assert show(list(f"{name.format('')}“嗯”！{name.format('/')}好。"), QUOTE)[0] == "> *“嗯”！*\n\n好。"
+
+
+@pytest.mark.parametrize(
     "reply",
     [
         "<proof_drink/>Cheers. <thought>Not <proof_decline/> today.</thought>",
@@ -376,6 +396,29 @@ def test_any_json_that_was_asked_for_stays_valid():
         ('<proof_drink item="tea"/>', Attributes("tea")),
         ('<proof_drink name="tea" mouths="a sip"/>', Attributes("tea", mouths=0)),
         ('<proof_drink name="tea"', Attributes("tea")),
+        ("＜proof_drink　name＝＂茶＂　mouths＝２／＞", Attributes("茶", mouths=2)),
+        ("＜ｐｒｏｏｆ＿ｄｒｉｎｋ name=‘茶’/>", Attributes("茶")),
+        ("〈proof_drink name=「茶」，kind=『tea』/〉", Attributes("茶", "tea")),
+        ('【proof_drink name="茶"】', Attributes("茶")),
+        ("《proof_drink：茶》", Attributes("茶")),
+        ('[proof_drink name="tea" /]', Attributes("tea")),
+        ("&lt;proof_drink name=&quot;tea&quot;/&gt;", Attributes("tea")),
+        (r'<proof\_drink name="tea"/>', Attributes("tea")),
+        ('< proofDrink\n        name="tea" / >', Attributes("tea")),
+        ('<proof-drink(name="tea")/>', Attributes("tea")),
+        ("<proof_drink 红酒>", Attributes("红酒")),
+        ('<proof_drink name="tea">Tea</proof_drink>', Attributes("Tea")),
+        ('<proof_drink name="tea">2</proof_drink>', Attributes("tea", mouths=2)),
+        ('<proof_drink name="tea"></proof_drink>', Attributes("tea")),
+        ("<proof_drink>a beer</proof_drink>", Attributes("a beer", may_be_prose=True)),
+        ("＜proof_drink＞啤酒＜／proof_drink＞", Attributes("啤酒", may_be_prose=True)),
+        ("[proof_drink]Dr. Pepper[/proof_drink]", Attributes("Dr. Pepper", may_be_prose=True)),
+        (
+            '<proof_drink kind="wine">\n桂花酒\n</proof_drink>',
+            Attributes("桂花酒", "wine", may_be_prose=True),
+        ),
+        ("<proof_drink>\n<name>tea</name>\n<kind>soft</kind>\n</proof_drink>", Attributes("tea", "soft")),
+        ('<proof_drink>{"name": "tea", "mouths": 2}</proof_drink>', Attributes("tea", mouths=2)),
     ],
 )
 def test_attributes_are_read_however_they_are_spelt_and_no_prose_goes_with_them(tag, read):

@@ -121,9 +121,8 @@ class Answer:
             return b""
         stream, _ = self._unrecorded
         rest = stream.end()
-        await self._record(
-            dataclasses.replace(stream.reply(), outcome="stopped" if self._caller.left else "cut")
-        )
+        broken = dataclasses.replace(stream.reply(), outcome="stopped" if self._caller.left else "cut")
+        await self._record(stream.reply() if stream.seems_whole else broken)
         return rest
 
     async def _pass_stream(self, stream: ReplyStream, record: Record, chunk: bytes) -> None:
@@ -135,8 +134,7 @@ class Answer:
                 await self._record(stream.reply())
             if passed:
                 await self._caller.write(passed)
-            # After the closing event the reply is whole, however the connection ends.
-            chunk = await self._read(may_break=stream.closed)
+            chunk = await self._read(may_break=stream.seems_whole)
         rest, reply = stream.end(), stream.reply()
         rest = self._without_key(rest, failed=stream.errored)
         await self._record(reply)

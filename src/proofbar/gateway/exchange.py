@@ -37,7 +37,7 @@ from proofbar.service.upstream import calls, failures, models, routing
 from proofbar.store.tables.agents import Agent
 from proofbar.store.tables.keys import Holder
 from proofbar.wire.errors import Error
-from proofbar.wire.registry import DEFAULT, protocol_at, protocol_of_client
+from proofbar.wire.registry import protocol_at, protocol_of_client
 from proofbar.wire.replies import Reply
 from proofbar.wire.replies.shapes import encode
 from proofbar.wire.requests.envelopes import model_in, within
@@ -177,8 +177,8 @@ class Exchange:
         provider = routing.speaking(chosen, protocol, target.version)
         stored = calls.stored_key(self._ctx, provider)
         # Apart from chats, a provider that has one protocol of its own wants that one's key headers.
-        native = protocol_at(provider.url)
-        key = headers.credentials(given, stored, provider, protocol if chat or native is DEFAULT else native)
+        keyed_as = protocol if chat else protocol_at(provider.url, otherwise=protocol)
+        key = headers.credentials(given, stored, provider, keyed_as)
         url, sent = calls.url_of(provider, target.path, self._query), headers.passed_upstream(given) | key
         outgoing = _Outgoing(url, chosen.url, sent, body, None, stored)
 

@@ -73,7 +73,7 @@ class Protocol:
     native_base: str = ""
     """A pattern for the addresses at which providers speak this protocol first of all."""
     source_name: str = ""
-    """What SillyTavern calls it, where that is neither the `alias` nor the `label`."""
+    """The source to pick in SillyTavern. With none, it is the custom one."""
     import_loses_address: bool = False
     """Kelivo ignores the address in an import code of this type, and uses the provider's own host."""
 

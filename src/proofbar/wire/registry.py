@@ -24,10 +24,10 @@ def protocol_of_client(headers: Mapping[str, str], version: str = "") -> Protoco
     return next(chain(by_header, by_version), DEFAULT)
 
 
-def protocol_at(url: str) -> Protocol:
+def protocol_at(url: str, otherwise: Protocol = DEFAULT) -> Protocol:
     """The one to use with a provider's address, since the gateway translates nothing."""
     native = (each for each in PROTOCOLS.values() if each.native_base and re.search(each.native_base, url))
-    return next(native, DEFAULT)
+    return next(native, otherwise)
 
 
 def relay_base(url: str, protocol: Protocol, asked: str) -> str:

@@ -34,7 +34,7 @@ class Target:
 
     @property
     def type_name(self) -> str:
-        """As the phone apps and SillyTavern call it."""
+        """As the phone apps call it."""
         return self.protocol.alias or self.protocol.label
 
     @property
@@ -183,7 +183,7 @@ def _sillytavern(target: Target) -> tuple[Step, ...]:
         "打开“API 连接”，选“聊天补全”，来源选“自定义（兼容 OpenAI）”，"
         "把这两项填进“自定义端点”和“自定义 API 密钥”。",
     )
-    source = target.protocol.source_name or target.type_name
+    source = target.protocol.source_name
     by_proxy = Text(
         f"In API Connections, choose Chat Completion and the source {source}. "
         "Under Reverse Proxy, paste these as Proxy Server URL and Proxy Password. "
@@ -194,7 +194,7 @@ def _sillytavern(target: Target) -> tuple[Step, ...]:
     connect = Text(
         "Press Connect, pick a model and send a message.", "点“连接”，选一个模型，发一条消息试试。"
     )
-    return Step(custom if target.protocol is DEFAULT else by_proxy, _address_and_key(target)), Step(connect)
+    return Step(by_proxy if source else custom, _address_and_key(target)), Step(connect)
 
 
 def _open_webui(target: Target) -> tuple[Step, ...]:

@@ -62,6 +62,8 @@ class Menu:
         choice = Choice(action, mouths, sort=kind.item.id if kind else "")
         if action != "pour" and (held := cup_meant(self.pack, self.cups, given.name, found)):
             return replace(choice, cup=held.offer_id, name=inert(held.cup.name))
+        if given.may_be_prose and self.cups and action != "pour" and not found:
+            return choice
         if action == "decline" or not self.agent.open_bar:
             return None
         if found is None:

@@ -37,6 +37,7 @@ ANTHROPIC = Protocol(
     label="Anthropic",
     type_name="Anthropic (Claude)",
     alias="Claude",
+    source_name="Claude",
     routes=(Route("/messages"), Route("/messages/count_tokens", records=False)),
     key_headers=_key_headers,
     request=MessagesFormat(),

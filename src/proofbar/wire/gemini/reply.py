@@ -1,14 +1,22 @@
 """Answers in Gemini's protocol. Each event of a stream is a whole answer that holds the new parts."""
 
+import re
+from functools import cache
+
 from proofbar.wire.gemini.calls import call_id
 from proofbar.wire.replies.candidates import CandidatesReader
 from proofbar.wire.replies.reader import Call, Draft
 from proofbar.wire.replies.reply import Usage
 from proofbar.wire.replies.shapes import Json, count_at, encode, object_at, objects_at, text_at
+from proofbar.wire.tags import Showing
+
+_HEADING = ("usageMetadata", "modelVersion", "responseId")
 
 
 class GeminiReader(CandidatesReader):
-    finish_field = "finishReason"
+    def __init__(self, showing: Showing | None) -> None:
+        super().__init__(showing)
+        self._heading: Json = {}
 
     def read_whole(self, body: Json) -> None:
         for place, candidate in enumerate(objects_at(body, "candidates")):
@@ -19,43 +27,49 @@ class GeminiReader(CandidatesReader):
     def read_event(self, event: Json) -> None:
         for candidate in objects_at(event, "candidates"):
             index = count_at(candidate, "index")
-            has_text = any(part["text"] for part in _spoken(candidate))
-            self._read_parts(self.drafts[index], candidate, last=self.is_last(index, candidate, has_text))
-            self.note_finish(index, candidate)
+            self._read_parts(self.drafts[index], candidate, last=False)
+            self.note_finish(index, candidate, _spelt(candidate, "finishReason"))
         self._read_heading(event)
-        if self.has_surely_finished:
-            self.close("complete")
 
     def closing_event(self, index: int, text: str, finish: object) -> Json:
         candidate = {"content": {"role": "model", "parts": [{"text": text}]}, "index": index}
-        return {"candidates": [candidate | ({"finishReason": finish} if finish else {})]}
+        return {"candidates": [candidate | ({"finishReason": finish} if finish else {})]} | self._heading
 
     def _read_heading(self, body: Json) -> None:
-        self.id = self.id or text_at(body, "responseId")
-        if usage := object_at(body, "usageMetadata"):
-            output = count_at(usage, "candidatesTokenCount") + count_at(usage, "thoughtsTokenCount")
-            cached = count_at(usage, "cachedContentTokenCount")
-            self.usage = Usage(count_at(usage, "promptTokenCount"), output, cached)
+        self._heading |= {key: body[key] for key in _HEADING if key in body}
+        self.id = self.id or text_at(body, _spelt(body, "responseId"))
+        if usage := object_at(body, _spelt(body, "usageMetadata")):
+            prompt, spoken, thought, cached = (
+                count_at(usage, _spelt(usage, f"{part}TokenCount"))
+                for part in ("prompt", "candidates", "thoughts", "cachedContent")
+            )
+            self.usage = Usage(prompt, spoken + thought, cached)
         # A blocked prompt comes as a success with no candidates.
-        if body.get("error") or object_at(body, "promptFeedback").get("blockReason"):
+        feedback = object_at(body, _spelt(body, "promptFeedback"))
+        if body.get("error") or feedback.get(_spelt(feedback, "blockReason")):
             self.close("errored")
 
     def _read_parts(self, draft: Draft, candidate: Json, *, last: bool) -> None:
-        passage, spoken = draft.passages[0], _spoken(candidate)
+        passage, parts = draft.passages[0], objects_at(object_at(candidate, "content"), "parts")
+        spoken = [part for part in parts if isinstance(part.get("text"), str) and not part.get("thought")]
+        calls = [call for part in parts if (call := object_at(part, _spelt(part, "functionCall")))]
+        # A reply that ends in a call has no more text to come, and its text must stand ahead of the call.
+        last = last or bool(calls and candidate.get(_spelt(candidate, "finishReason")))
         for part in spoken:
             self.show(passage, part, "text", last=last and part is spoken[-1])
-        content = object_at(candidate, "content")
         if last and not spoken and (rest := passage.end()):
-            parts = [{"text": rest}, *objects_at(content, "parts")]
-            candidate["content"], self.edited = content | {"role": "model", "parts": parts}, True
-        for part in objects_at(content, "parts"):
-            if call := object_at(part, "functionCall"):
-                name, arguments = text_at(call, "name"), encode(object_at(call, "args"))
-                draft.calls[len(draft.calls)] = Call(
-                    call_id(name, arguments), name, [self.counted(arguments.decode())]
-                )
+            candidate["content"], self.edited = {"role": "model", "parts": [{"text": rest}, *parts]}, True
+        for call in calls:
+            name, arguments = text_at(call, "name"), encode(object_at(call, "args"))
+            made = Call(call_id(name, arguments), name, [self.counted(arguments.decode())])
+            draft.calls[len(draft.calls)] = made
 
 
-def _spoken(candidate: Json) -> list[Json]:
-    parts = objects_at(object_at(candidate, "content"), "parts")
-    return [part for part in parts if isinstance(part.get("text"), str) and not part.get("thought")]
+def _spelt(holder: Json, field: str) -> str:
+    """Relays built on Google's Python library answer in snake_case."""
+    return field if field in holder else _in_snake_case(field)
+
+
+@cache
+def _in_snake_case(field: str) -> str:
+    return re.sub("(?=[A-Z])", "_", field).lower()

@@ -10,8 +10,6 @@ _CHUNK_HEADING = ("id", "object", "created", "model")
 
 
 class ChatReader(CandidatesReader):
-    finish_field = "finish_reason"
-
     def __init__(self, showing: Showing | None) -> None:
         super().__init__(showing)
         self._last_chunk: Json = {}
@@ -30,11 +28,10 @@ class ChatReader(CandidatesReader):
             has_begun = index in self.drafts and any(self.drafts[index].passages[0].shown)
             field = "delta" if "delta" in choice or has_begun else "message"
             delta = object_at(choice, field)
-            last = self.is_last(index, choice, has_text=bool(delta.get("content")))
-            self._read_message(self.drafts[index], delta, last=last or choice.get("finish_reason") == "error")
+            self._read_message(self.drafts[index], delta, last=choice.get("finish_reason") == "error")
             if delta:
                 choice[field] = delta
-            self.note_finish(index, choice)
+            self.note_finish(index, choice, "finish_reason")
         self._read_heading(event)
         if self.withheld and event.get("usage") and not event.get("choices"):
             self.release()

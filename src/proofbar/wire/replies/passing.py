@@ -42,6 +42,10 @@ class ReplyStream:
         return self._reader.outcome != "cut"
 
     @property
+    def seems_whole(self) -> bool:
+        return self._reader.seems_whole
+
+    @property
     def errored(self) -> bool:
         return self._reader.outcome == "errored"
 

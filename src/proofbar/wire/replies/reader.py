@@ -100,6 +100,11 @@ class ReplyReader(ABC):
     @abstractmethod
     def reply(self) -> Reply: ...
 
+    @property
+    def seems_whole(self) -> bool:
+        """Whether nothing is lost if the connection breaks now."""
+        return self.outcome != "cut"
+
     def read_done(self) -> None:
         """`data: [DONE]` closes only the protocols with no closing event of their own."""
         return

@@ -1,6 +1,6 @@
 """Reply tags: how a model writes an aside or takes a drink in its ordinary reply."""
 
-from proofbar.wire.tags.attributes import Attributes
+from proofbar.wire.tags.choices import Attributes
 from proofbar.wire.tags.echoes import EchoFilter
 from proofbar.wire.tags.filter import Showing, TagFilter
 from proofbar.wire.tags.folds import FOLD_SIGN

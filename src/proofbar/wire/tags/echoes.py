@@ -11,9 +11,11 @@ from functools import cached_property
 
 from proofbar.marker import MARKERS
 from proofbar.wire.tags.code import CodeTracker
+from proofbar.wire.tags.grammar import IN_REASONING
 
 _LONGEST_MADE_UP = 600
 _LONGEST_HELD = 20_000
+_LONGEST_END = 40
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 _MAY_START = re.compile(r"\[|^[^\s`~]", re.MULTILINE)
 _OPENING = re.compile(r"[*_>(（\[ ]{0,4}")
@@ -27,7 +29,7 @@ class EchoFilter:
     """Filters one block of text, ahead of the tags: a tag in an echoed note is no choice of the model's."""
 
     def __init__(self, notes: Sequence[str], silent: str, bodies: Sequence[str] = ()) -> None:
-        self._held = ""
+        self._held = self._last_shown = ""
         self._notes, self._bodies = notes, bodies
         self._code = CodeTracker()
         self._line_blank = self._line_empty = True
@@ -117,8 +119,14 @@ class EchoFilter:
         return _sentences_of(self._bodies)
 
     def _pass(self, text: str) -> str:
-        self._code.read(text)
-        _, newline, line = text.rpartition("\n")
+        # The reply starts afresh where its reasoning ends, even if that left a code fence open.
+        recent, known = self._last_shown + text, len(self._last_shown)
+        self._last_shown = recent[-_LONGEST_END:]
+        reply = text
+        if (end := IN_REASONING.last_end_in(recent)) > known:
+            self._code, self._line_blank, reply = CodeTracker(), True, recent[end:]
+        self._code.read(reply)
+        _, newline, line = reply.rpartition("\n")
         self._line_blank = (self._line_blank or bool(newline)) and not line.strip(" \t*_>#")
         self._line_empty = text.endswith("\n") if text else self._line_empty
         self._spoke |= bool(text.strip())

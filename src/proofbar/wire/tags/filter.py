@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from typing import Protocol, get_args
+from typing import Protocol
 
 from proofbar.wire.tags import grammar
-from proofbar.wire.tags.attributes import LONGEST_TAG, Attributes, attributes_of, length_of_tag
+from proofbar.wire.tags.choices import LONGEST_TAG, Attributes, Written, read_choice
 from proofbar.wire.tags.code import CodeTracker
 from proofbar.wire.tags.folds import FOLDS, Style
-from proofbar.wire.tags.grammar import Grammar, Tag
+from proofbar.wire.tags.grammar import Grammar, Kind, Tag
 from proofbar.wire.tags.marks import Action, Choice, Marks, counted, marks_of
 
 SPAN_LOOKAHEAD = 200
@@ -19,7 +19,6 @@ _BACKTICKS = re.compile(r"`+")
 _JSON_START = re.compile(r'\[*\{"|\[+(?:"|-?[0-9.]+,)')
 _LEAD_LENGTH = 16
 _BESIDE_THE_NAME = re.compile(r"[\W_\d]|start|begin|end")
-_CLOSES_ITSELF = re.compile(r"/\s*>$")
 _MOST_READ = 16
 
 
@@ -103,7 +102,7 @@ class TagFilter:
 
     def whole(self, text: str) -> str:
         """For a text that is not streamed. Its asides stand first, wherever the model wrote them."""
-        if grammar.IN_REASONING.is_in(text):
+        if grammar.IN_REASONING.last_end_in(text):
             trial = TagFilter(self._showing)
             trial.feed(text)
             if trial._unopened:
@@ -131,46 +130,48 @@ class TagFilter:
         return self._drain()
 
     def _scan(self, text: str, *, final: bool) -> None:
-        at = 0
-        while found := grammar.FIRST_CHARACTER.search(text, at):
+        at, plain = 0, grammar.plain(text)
+        while found := grammar.FIRST_CHARACTER.search(plain, at):
             bracket = found.start()
             self._pass(text[at:bracket])
-            tag, undecided = self._tag_at(text, bracket, final=final)
-            if undecided:
+            tag = self._tag_at(text, plain, bracket, final=final)
+            if tag is True:
                 self._held = text[bracket:]
                 return
-            if tag:
-                self._obey(tag)
+            at = bracket + (tag.length if tag else 1)
+            if not tag:
+                self._pass(text[bracket])
+            elif isinstance(tag, Written):
+                self._read_choice(tag)
+            elif tag.kind in ("reasoning", "reasoning_end"):
+                self._follow_reasoning(tag.kind, text[bracket:at])
             else:
-                self._pass(found[0])
-            at = bracket + (len(tag.text) if tag else 1)
+                self._follow_aside(tag.kind)
         self._pass(text[at:])
         self._held = ""
 
-    def _tag_at(self, text: str, at: int, *, final: bool) -> tuple[Tag | None, bool]:
-        """The tag that starts here, and whether more text is needed to tell."""
-        expected = self._grammar()
-        if expected is None:
-            return None, False
-        tag = expected.tag_at(text, at)
-        if tag is None:
-            return None, not final and expected.may_become_tag(text, at)
-        if tag.kind == "attributes":
-            in_json = expected in (grammar.IN_JSON, grammar.INSTEAD_OF_JSON)
-            length = length_of_tag(text[at : at + LONGEST_TAG], final=final, in_json=in_json)
-            if not length:
-                return None, length is None
-            tag = Tag(tag.kind, text[at : at + length])
-        if not self._code.span or (self._in_aside and tag.kind == "aside_end"):
-            return tag, False
+    def _tag_at(self, text: str, plain: str, at: int, *, final: bool) -> Tag | Written | bool:
+        """The tag that starts here. Otherwise, whether more text is needed to tell."""
+        if (expected := self._grammar()) is None:
+            return False
+        tag: Tag | Written | bool | None = expected.tag_at(plain, at)
+        if not isinstance(tag, Tag):
+            return not final and expected.may_become_tag(plain, at)
+        if tag.kind == "choice":
+            after_word = self._last_shown.rstrip(" ")[-1:].isalnum()
+            ahead = text[at : at + LONGEST_TAG]
+            tag = read_choice(ahead, final=final, in_json=self._is_json, after_word=after_word)
+        elif (self._in_aside and tag.kind == "aside_end") or expected is grammar.IN_CODE:
+            return tag
+        if isinstance(tag, bool) or not self._code.span:
+            return tag
         # After a backtick, this is code only if another follows: (´・ω・`) opens nothing.
-        ahead = text[at : at + len(tag.text) + SPAN_LOOKAHEAD]
-        line, newline, _ = ahead[len(tag.text) :].partition("\n")
+        line, newline, _ = text[at + tag.length : at + tag.length + SPAN_LOOKAHEAD].partition("\n")
         seen_all = final or bool(newline) or len(line) == SPAN_LOOKAHEAD
         runs = _BACKTICKS.findall(line if seen_all else line.rstrip("`"))
         if self._code.span in map(len, runs):
-            return None, False
-        return (tag, False) if seen_all else (None, True)
+            return False
+        return tag if seen_all else True
 
     def _grammar(self) -> Grammar | None:
         if self._in_reasoning:
@@ -179,48 +180,42 @@ class TagFilter:
             # Some models reason aloud even ahead of JSON.
             if not self._spoke:
                 return grammar.BEFORE_JSON
-            return grammar.IN_JSON if self._lead.startswith(("{", "[", '"', "`")) else grammar.INSTEAD_OF_JSON
-        if self._code.in_block():
-            return grammar.IN_ASIDE_CODE if self._in_aside else None
+            # No JSON string holds a line break.
+            may_be_in_string = self._lead.startswith(("{", "[", '"', "`")) and self._last_shown[-1] != "\n"
+            return grammar.IN_JSON if may_be_in_string else grammar.BESIDE_JSON
+        if not self._code.in_block():
+            return grammar.IN_ASIDE if self._in_aside else grammar.IN_REPLY
         if self._in_aside:
-            return grammar.IN_ASIDE
-        return grammar.IN_REPLY
+            return grammar.IN_ASIDE_CODE
+        # A tag in quotes is the code's own, as in split("</think>").
+        return None if self._last_shown[-1] in "\"'`" else grammar.IN_CODE
 
-    def _obey(self, tag: Tag) -> None:
-        if tag.kind in ("reasoning", "reasoning_end"):
-            self._follow_reasoning(tag)
-            return
-        self._saw_tag = True
-        self._code.span = 0
-        match tag.kind:
-            case "aside":
-                # Models also repeat the opening tag where they mean to close it.
-                closes = self._fold_open
-                self._end_aside()
-                self._in_aside = not closes
-            case "aside_end":
-                self._end_aside()
-            case "choice" | "choice_start" | "choice_end" | "attributes":
-                self._read_choice(tag)
+    def _follow_aside(self, kind: Kind) -> None:
+        self._saw_tag, self._code.span = True, 0
+        # Models also repeat the opening tag where they mean to close it.
+        opens = kind == "aside" and not self._fold_open
+        if kind != "empty":
+            self._end_aside()
+            self._in_aside = opens
 
-    def _follow_reasoning(self, tag: Tag) -> None:
+    def _follow_reasoning(self, kind: Kind, tag: str) -> None:
         """Reasoning that opens the reply passes as written. Other reasoning is known only by its end.
 
         Its opening tag was in the prefill or the model's template, or might have been a mere mention.
         """
-        name = _BESIDE_THE_NAME.sub("", tag.text.lower())
-        if tag.kind == "reasoning":
+        name = _BESIDE_THE_NAME.sub("", tag.lower())
+        if kind == "reasoning":
             self._in_reasoning = not (self._spoke or self._saw_tag)
             self._openings[name] = None if self._in_reasoning else len(self.choices)
-            self._show(tag.text)
+            self._show(tag)
             return
         was_opened, choices_before = name in self._openings, self._openings.pop(name, None)
         if choices_before is None and self._reasoning_is_over and not self._in_reasoning:
-            self._pass(tag.text)
+            self._pass(tag)
             return
         del self.choices[choices_before or 0 :]
         self._end_aside()
-        self._show(tag.text)
+        self._show(tag)
         self._after_fold, self._unclosed = False, None
         if choices_before is None:
             if not (was_opened or self._in_reasoning):
@@ -230,25 +225,23 @@ class TagFilter:
             self._in_reasoning = self._saw_tag = self._spoke = False
             self._code, self._lead, self._reply_start = CodeTracker(), "", len(self._out)
 
-    def _read_choice(self, tag: Tag) -> None:
-        action = next(
-            each for each in get_args(Action) if tag.text.lstrip("</").lower().startswith(f"proof_{each}")
-        )
-        given = attributes_of(tag.text) if tag.kind == "attributes" else Attributes()
-        menu = self._showing.menu
+    def _read_choice(self, tag: Written) -> None:
+        self._saw_tag, self._code.span = True, 0
+        given, menu, choice = tag.given, self._showing.menu, None
         if given.name or given.kind:
-            self._choose(menu.look_up(action, given) if menu else None)
-        elif tag.kind == "choice_end":
-            self._choose(self._unclosed if self._unclosed and self._unclosed.kind == action else None)
-        elif given.mouths != 0 and action != "pour":
+            choice = menu.look_up(tag.action, given) if menu else None
+        elif tag.form == "closing":
+            choice = self._unclosed if self._unclosed and self._unclosed.kind == tag.action else None
+        elif given.mouths != 0 and tag.action != "pour":
             # With nothing named, a tag that is never closed may be a mere mention.
-            self._unclosed = Choice(action, given.mouths)
-            self._choose(self._unclosed if _CLOSES_ITSELF.search(tag.text) else None)
-
-    def _choose(self, choice: Choice | None) -> None:
+            self._unclosed = Choice(tag.action, given.mouths)
+            choice = self._unclosed if tag.form == "whole" else None
         is_new = choice and len(self.choices) < _MOST_READ and not any(map(choice.repeats, self.choices))
         if choice and is_new and self._showing.obeyed:
             self.choices.append(choice)
+        were_prose = choice and choice.answers_a_cup and not choice.cup
+        if tag.is_in_sentence or were_prose:
+            self._pass(tag.words)
 
     def _stand_in(self) -> str:
         lines = {"drink": self._showing.drank, "eat": self._showing.ate, "decline": self._showing.declined}

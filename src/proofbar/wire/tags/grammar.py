@@ -6,27 +6,34 @@ from typing import Literal, get_args
 
 from proofbar.wire.tags.marks import Action
 
-Kind = Literal[
-    "aside", "aside_end", "empty", "choice", "choice_start", "choice_end", "attributes",
-    "reasoning", "reasoning_end",
-]  # fmt: skip
+Kind = Literal["aside", "aside_end", "empty", "choice", "reasoning", "reasoning_end"]
 
 # A spelling is a row of atoms, each one character class with a bounded count. That bounds
 # the length of a tag, and lets every beginning of it be matched as well as the whole.
 _Spelling = tuple[str, ...]
 _SPACE = r"\s{0,4}"
-_END = (_SPACE, ">")
-# Inside a JSON string, a slash may follow a backslash.
-_SELF_END = (_SPACE, r"\\?", "/", _SPACE, ">")
+_JOINT = (r"\\?", "[_ -]?")
+"""Between the words of a tag's name. Some models escape an underscore, as for Markdown."""
 
-FIRST_CHARACTER = re.compile(r"[<\[◁]")
+_LOOKALIKES = {"<": "〈〈‹⟨﹤", ">": "〉〉›⟩﹥", '"': "“”„«»「」『』〝〞", "'": "‘’", " ": "\u00a0\u3000"}
+_TO_ASCII = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)} | {
+    ord(each): sign for sign, lookalikes in _LOOKALIKES.items() for each in lookalikes
+}
+BRACKETS = {"<": ">", "[": "]", "【": "】", "《": "》"}
+"""Those that a choice may stand in. Around other words, all but the first are ordinary punctuation."""
+FIRST_CHARACTER = re.compile(f"[{re.escape(''.join(BRACKETS))}◁&]")
 """Where any tag may start."""
+
+
+def plain(text: str) -> str:
+    """Tags are matched in this: full-width and typographic signs as ASCII, one character for one."""
+    return text if text.isascii() else text.translate(_TO_ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Tag:
     kind: Kind
-    text: str
+    length: int
 
 
 class Grammar:
@@ -38,11 +45,12 @@ class Grammar:
     def tag_at(self, text: str, at: int) -> Tag | None:
         for kind, whole in self._wholes if self._any.match(text, at) else ():
             if found := whole.match(text, at):
-                return Tag(kind, found[0])
+                return Tag(kind, len(found[0]))
         return None
 
-    def is_in(self, text: str) -> bool:
-        return self._any.search(text) is not None
+    def last_end_in(self, text: str) -> int:
+        """Where the last of these tags ends, or 0 with none."""
+        return max((found.end() for found in self._any.finditer(plain(text))), default=0)
 
     def may_become_tag(self, text: str, at: int) -> bool:
         return self._beginnings.fullmatch(text, at) is not None
@@ -56,21 +64,18 @@ def _beginnings(atoms: _Spelling) -> str:
     return "".join(f"(?:{atom}" for atom in atoms) + ")?" * len(atoms)
 
 
-def _spellings_of(name: str) -> list[tuple[Kind, _Spelling]]:
-    return [
-        ("choice", (*f"<{name}", *_SELF_END)),
-        ("choice_start", (*f"<{name}", *_END)),
-        ("choice_end", (*f"</{name}", *_END)),
-        # Only the beginning: `attributes.py` finds where such a tag ends.
-        ("attributes", (*f"<{name}", r"\s{1,4}", r"[^\s/\\<>]")),
-    ]
-
-
+# Only the beginning: `choices.py` reads the rest. Inside a JSON string, a slash may follow a backslash.
+_CHOICES: list[tuple[Kind, _Spelling]] = [
+    ("choice", (*start, " ?", r"\\?", "/?", *"proof", *_JOINT, *action, r"\b", r"\s{0,16}", r"\S"))
+    for start in ([f"[{re.escape(''.join(BRACKETS))}]"], "&lt;")
+    for action in get_args(Action)
+]
+_ASIDE = (*"inner", *_JOINT, *"voice", _SPACE)
 _TAGS: tuple[tuple[Kind, _Spelling], ...] = (
-    ("aside", (*"<inner_voice", *_END)),
-    ("aside_end", (*"</inner_voice", *_END)),
-    ("empty", (*"<inner_voice", *_SELF_END)),
-    *(spelling for action in get_args(Action) for spelling in _spellings_of(f"proof_{action}")),
+    ("aside", ("<", " ?", *_ASIDE, ">")),
+    ("aside_end", ("<", " ?", "/", *_ASIDE, ">")),
+    ("empty", ("<", *_ASIDE, "/", _SPACE, ">")),
+    *_CHOICES,
 )
 # A misspelt end would fold the whole reply away, so inside an aside a near miss is enough.
 _LOOSE_ASIDE_END: tuple[Kind, _Spelling] = ("aside_end", (*"</inner", "[a-z_ -]{0,8}", ">"))
@@ -110,10 +115,10 @@ _REASONING_ENDS: list[tuple[Kind, _Spelling]] = [
 IN_REPLY = Grammar(*_TAGS, *_REASONING, *_REASONING_ENDS)
 IN_REASONING = Grammar(*_REASONING_ENDS)
 IN_ASIDE = Grammar(*_TAGS, _LOOSE_ASIDE_END, *_REASONING_ENDS)
-IN_ASIDE_CODE = Grammar(_LOOSE_ASIDE_END)
+# Whatever the reply seems to be in, it may all be reasoning that the model's template opened.
+IN_CODE = Grammar(*_REASONING, *_REASONING_ENDS)
+IN_ASIDE_CODE = Grammar(_LOOSE_ASIDE_END, *_REASONING_ENDS)
 # A fold's line breaks would spoil a JSON string, so there an aside stays as it was written.
-_CHOICES = [tag for tag in _TAGS if tag[0] not in ("aside", "aside_end", "empty")]
 IN_JSON = Grammar(*_CHOICES)
-# Prose where JSON was asked for may be reasoning that the model's template opened.
-INSTEAD_OF_JSON = Grammar(*_CHOICES, *_REASONING_ENDS)
+BESIDE_JSON = Grammar(*_CHOICES, *_REASONING_ENDS)
 BEFORE_JSON = Grammar(*_REASONING)
