@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.history.evenings import assistant, user
+from tests.support.bar import ok
 from tests.support.provider import Call, Reply
 from tests.support.provider.chat import SDK_ERRORS
 
@@ -211,3 +212,13 @@ def test_a_prefill_identifies_nothing(provider, open_chat, black_out, lines):
         say(lines.drunk)
     say([lines.sober[1], (lines.question, "No idea.")])
     assert (lines.leaked(provider.last.text), lines.missing(provider.last.text)) == ([], [])
+
+
+def test_a_reply_that_is_resent_in_the_user_role_is_not_the_persons(bar, open_chat, play, person):
+    chat = play(open_chat(), [("Tell me about your day", "I'm so tired. The cellar flooded again, and")])
+    chat.turns[-1][1] = user(chat.turns[-1][1]["content"])
+    chat.send()
+    assert ok(bar.owner.get(f"{person}/state"))["energy"] is None
+    chat.turns[-1][1] = user("I'm so tired. My own day was no better")
+    chat.send()
+    assert ok(bar.owner.get(f"{person}/state"))["energy"] is not None

@@ -9,6 +9,7 @@ from proofbar.history.attempt import Attempt, Gap
 from proofbar.history.match.ending import Ending, ending_of, is_answered
 from proofbar.history.match.injected import Injected, find_injected
 from proofbar.history.match.matcher import Match, Matcher
+from proofbar.history.match.merged import with_resent_reply
 from proofbar.history.match.signals import shared_spans
 from proofbar.history.match.transcripts import Transcript, quoted_attempts, transcript_in
 from proofbar.history.parse import sides
@@ -93,7 +94,9 @@ def recognise(request: Request, records: Records, setting: Setting) -> Chat:
     conversation = sides.conversation_of(setting.headers)
     chat_id = setting.fingerprinter.exact(conversation) if conversation else 0
     side_prompt = sides.side_prompt_of(request, setting.headers, setting.apps)
-    matcher = Matcher(request.items, reader, records, setting.gaps, chat_id)
+    matcher = Matcher(
+        with_resent_reply(request.items, reader, records), reader, records, setting.gaps, chat_id
+    )
     chat = _chat(request, setting, matcher, side_prompt or (sides.UNNAMED if setting.quiet else None))
     has_history = any(match.attempt and match.exchange.answer for match in chat.matches)
     if has_history or request.held or not chat.matches or (side_prompt and side_prompt.translates):

@@ -31,10 +31,6 @@ def news(seen, earlier):
     return seen.text.count(NOTE) - earlier.text.count(NOTE)
 
 
-def known_to_fail(request, reason):
-    request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
-
-
 class Always:
     """A subclass names its `scene` and `setups`. The test module says how `stage` plays them."""
 
@@ -87,9 +83,7 @@ class Drinking(Always):
         assert stage["continue"].drinks == stage["continued"].drinks == stage["edit"].drinks
         assert "Bitter as February, that one.\n\n<proof_drink/>" in stage["continued"].text
 
-    def test_continuing_a_reply_opens_no_turn(self, stage, setup, request):
-        if setup == "prefill_as_user":
-            known_to_fail(request, "a reply that is resent in the user role is taken for the human's")
+    def test_continuing_a_reply_opens_no_turn(self, stage):
         assert news(stage["continue"], stage["edit"]) == 0
 
     def test_the_apps_own_text_always_reaches_the_model(self, stage):

@@ -5,7 +5,7 @@ Continue, and when the message between them was deleted.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from proofbar.history.attempt import Attempt
 from proofbar.history.match.signals import message_keys, shared_spans
 from proofbar.history.parse.exchanges import PERSONS_KINDS, Exchange, Span, spans_of, text_of
-from proofbar.history.parse.letters import clauses_in, letters_of, unstyled
-from proofbar.history.parse.texts import Reader
+from proofbar.history.parse.letters import LONG, clauses_in, letters_of, unstyled
+from proofbar.history.parse.texts import Reader, as_one_text
 from proofbar.history.records import Records
 from proofbar.wire.requests import Item
 
@@ -27,6 +27,18 @@ class Share(Struct, frozen=True, gc=False):
     attempt: Attempt
     item: int
     span: Span | None = None
+
+
+def with_resent_reply(items: Sequence[Item], reader: Reader, records: Records) -> Sequence[Item]:
+    """To a model that takes no prefill, an app may send the reply to be continued in the user role."""
+    run = list(takewhile(lambda at: items[at].role == "user", reversed(range(len(items)))))
+    if len(run) < 2 or not (lines := reader.reply(as_one_text(items[-1].texts)).lines):
+        return items
+    givers = records.under(records.by_reply, [lines[-1].fingerprint])
+    asked = [span for at in run[1:] for span in spans_of(items, reader, at)]
+    if lines[-1].size >= LONG and any(shared_spans(asked, each, records) for each in givers):
+        return [*items[:-1], replace(items[-1], role="assistant")]
+    return items
 
 
 def separate_messages(
