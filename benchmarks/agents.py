@@ -20,6 +20,7 @@ from sqlalchemy import select
 
 from proofbar.service import agents, housekeeping
 from proofbar.service.access import owner
+from proofbar.service.agents.keys import issue_key
 from proofbar.service.runtime.context import open_context
 from proofbar.service.runtime.settings import Settings
 from proofbar.service.runtime.vault import new_id
@@ -81,7 +82,7 @@ class Town:
         for number in range(count):
             agent = replace(model, id=new_id(), name=f"Agent {number}", person=f"person {number}")
             agent_rows.add(tx, agent)
-            self.keys[agent.id] = agents.issue_key(self.ctx, agent.id)
+            self.keys[agent.id] = issue_key(self.ctx, agent.id)
 
     def _copy(self, tx, *names):
         each = agent_rows.agents

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from proofbar.hosts.link import LINK_FILE
+from proofbar.hosts.connection import CONNECTION_FILE
 from tests.support.bar import free_port
 from tests.support.people import connect, homes, stored
 from tests.support.process import Served
@@ -52,7 +52,7 @@ def main():
         measure("a report and a note", HOOK, "今天好累，陪我聊会儿吧", env, noted=True)
         assert len(stored(bar)) == RUNS
         measure("a 5 MB message", HOOK, "so tired. " * 500_000, env, runs=10, noted=True)
-        link = Path(folders["CLAUDE_CONFIG_DIR"], LINK_FILE)
+        link = Path(folders["CLAUDE_CONFIG_DIR"], CONNECTION_FILE)
         with socket.create_server(("127.0.0.1", 0)) as silent:
             for label, port in (("server stopped", free_port()), ("server hanging", silent.getsockname()[1])):
                 link.write_text(json.dumps({"url": f"http://127.0.0.1:{port}", "key": agent.key}), "utf-8")

@@ -8,7 +8,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from proofbar.hosts.connecting.plans import HOSTS
-from proofbar.hosts.link import link_in
+from proofbar.hosts.connection import connection_in
 from proofbar.service.agents.apps import APPS
 from tests.support.bar import Bar
 from tests.support.people import connect
@@ -133,7 +133,7 @@ def test_what_claude_desktop_is_told_to_run_serves_mcp_with_no_path(bar, agent, 
 def test_a_key_goes_when_another_agent_takes_its_place_unless_the_user_brought_it(bar, agent, desktop):
     desktop.parent.mkdir(parents=True)
     connect(bar, agent, "claude-desktop")
-    made, other = link_in(desktop.parent).key, bar.add_agent()
+    made, other = connection_in(desktop.parent).key, bar.add_agent()
     assert bar.cli("connect", "claude-desktop", "--yes", env={"PROOF_KEY": other.key}).exit_code == 0
     connect(bar, other, "claude-desktop", "--undo")
     assert (works(bar, made), works(bar, other.key)) == (False, True)

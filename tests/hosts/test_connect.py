@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from ruamel.yaml import YAML
 
-from proofbar.hosts.link import link_in
+from proofbar.hosts.connection import connection_in
 from tests.support.bar import ok
 from tests.support.people import connect
 
@@ -55,7 +55,7 @@ def test_connecting_keeps_a_windows_file_runs_twice_and_is_undone_to_the_byte(ba
     preview = connect(bar, agent, host, "--gateway", "--dry-run")
     assert snapshot(root) == before
     shown = connect(bar, agent, host, "--gateway")
-    key, connected = link_in(root / host).key, snapshot(root)
+    key, connected = connection_in(root / host).key, snapshot(root)
     assert shown.startswith(preview)
     assert f"{bar.url}/mcp" in preview
     assert preview.count("replaces the present value") == 1
@@ -151,9 +151,9 @@ def test_soft_blackout_is_proposed_once_and_may_be_declined(bar, agent, root):
 def test_the_gateway_can_be_left_again(bar, agent, root):
     write_users_files(root / "codex")
     connect(bar, agent, "codex", "--gateway")
-    assert not link_in(root / "codex").notes
+    assert not connection_in(root / "codex").notes
     connect(bar, agent, "codex", "--no-gateway")
-    assert link_in(root / "codex").notes
+    assert connection_in(root / "codex").notes
     assert loaded(root / "codex" / "config.toml")["model_provider"] == "mine"
     refused = bar.cli("connect", "codex", "--agent", bar.add_agent().id, "--gateway")
     assert "no model provider" in refused.output
@@ -167,4 +167,4 @@ def test_another_computer_needs_only_the_agents_key(bar, agent, root):
         "PROOF_HOME": str(root),
     }
     assert bar.cli("connect", "Claude-Code", "--yes", env=env).exit_code == 0
-    assert link_in(root / "claude-code")[:3] == (bar.url, agent.key, "me")
+    assert connection_in(root / "claude-code")[:3] == (bar.url, agent.key, "me")

@@ -7,7 +7,7 @@ import uuid
 import pytest
 
 from proofbar.hosts import hook, turn
-from proofbar.hosts.link import LINK_FILE
+from proofbar.hosts.connection import CONNECTION_FILE
 from tests.support.people import connect, labels, state, stored
 
 
@@ -21,7 +21,7 @@ def run(sent, *options, env=None):
 
 
 def relink(folder, **fields):
-    link = folder / LINK_FILE
+    link = folder / CONNECTION_FILE
     link.write_text(json.dumps(json.loads(link.read_bytes()) | fields))
 
 
@@ -110,7 +110,7 @@ def test_a_huge_message_a_wrong_key_or_a_dead_server_adds_nothing(bar, agent, ro
     assert prompt("I'm so tired") == ""
     relink(root / "claude-code", key=agent.key, url=provider.origin)
     assert prompt("I'm so tired") == ""
-    monkeypatch.setattr(turn, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(turn, "TIMEOUT_SECONDS", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         relink(root / "claude-code", url=f"http://127.0.0.1:{silent.getsockname()[1]}")
         assert prompt("I'm so tired") == ""

@@ -7,7 +7,7 @@ from proofbar.service.agents.forms import AgentForm
 def test_a_read_sees_one_moment(ctx):
     agent, _ = agents.add(ctx, AgentForm(name="Mira"))
     with ctx.store.read(), ThreadPoolExecutor() as other:
-        before = agents.every(ctx)
+        before = agents.oldest(ctx, 10)
         other.submit(agents.remove, ctx, agent.id).result()
-        assert agents.every(ctx) == before == [agent]
-    assert agents.every(ctx) == []
+        assert agents.oldest(ctx, 10) == before == [agent]
+    assert agents.oldest(ctx, 10) == []

@@ -48,7 +48,7 @@ def test_set_up_names_the_first_agent_and_later_adds_another(bar):
     )
     bar.clock.advance(minutes=1)
     ok(client.post("/setup", json={"name": "Wren", "language": "en"}))
-    assert [(each.id == first.id, each.name) for each in agents.every(bar.ctx)] == [
+    assert [(each.id == first.id, each.name) for each in agents.oldest(bar.ctx, 10)] == [
         (True, "小满"),
         (False, "Wren"),
     ]

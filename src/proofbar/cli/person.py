@@ -12,7 +12,7 @@ import click
 
 from proofbar.cli.output import failure, json_option, language, pick, print_json, print_table, say
 from proofbar.hosts import readers
-from proofbar.hosts.link import Link, folder_of, link_in
+from proofbar.hosts.connection import Connection, connection_in, folder_of
 from proofbar.hosts.readers.audit import audit
 from proofbar.hosts.readers.lines import lines_of, object_in
 from proofbar.person.parser import parse
@@ -150,11 +150,12 @@ def read(host: str, path: Path | None, follow: bool, as_json: bool) -> None:
       proofbar person read hermes --follow
     """
     folder = folder_of(host)
-    log, link = (path or folder / readers.READERS[host].log).absolute(), link_in(folder) or _own_link()
+    log = (path or folder / readers.READERS[host].log).absolute()
+    connection = connection_in(folder) or _own_connection()
     trouble = ""
     while True:
         try:
-            tally, trouble = _read(host, folder, log, link), ""
+            tally, trouble = _read(host, folder, log, connection), ""
             if tally.reported or not follow:
                 counted = pick(
                     f"New messages: {tally.messages}. With evidence: {tally.reported}.",
@@ -184,9 +185,9 @@ def audit_log(log: str, as_json: bool) -> None:
       proofbar person audit codex
     """
     path = folder_of(log) / readers.READERS[log].log if log in readers.READERS else Path(log)
-    link = link_in(folder_of("hermes"))
+    connection = connection_in(folder_of("hermes"))
     try:
-        counts = audit(path, link.senders if link else ())
+        counts = audit(path, connection.senders if connection else ())
     except OSError as error:
         raise _unusable(error) from None
     totals = {
@@ -211,9 +212,9 @@ def audit_log(log: str, as_json: bool) -> None:
     )
 
 
-def _read(host: str, folder: Path, log: Path, link: Link) -> readers.Tally:
+def _read(host: str, folder: Path, log: Path, connection: Connection) -> readers.Tally:
     try:
-        return readers.read(host, folder, log, link)
+        return readers.read(host, folder, log, connection)
     except OSError as error:
         raise _unusable(error) from None
 
@@ -223,10 +224,10 @@ def _unusable(error: OSError) -> Refusal:
     return Refusal("invalid", f"Cannot use {cause}. Check the path.", f"无法使用 {cause}，请检查路径。")
 
 
-def _own_link() -> Link:
+def _own_connection() -> Connection:
     from proofbar.cli.client import agent_key, server_url
 
-    return Link(server_url(), agent_key())
+    return Connection(server_url(), agent_key())
 
 
 def _find(name: str | None) -> tuple["Client", str]:

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from ..person.parser import PARSER_VERSION, Finding, finding_in
 from ..person.reference import event_id, source_ref, speaker_ref
+from .connection import Connection
 from .exchange import exchange
-from .link import Link
 
 
 class Message(NamedTuple):
@@ -32,8 +32,8 @@ class Refused(Exception):
 
 
 class Courier:
-    def __init__(self, link: Link, patience: float) -> None:
-        self._link, self._patience = link, patience
+    def __init__(self, connection: Connection, timeout: float) -> None:
+        self._connection, self._timeout = connection, timeout
         self.assumed: list[dict[str, str]] = []
         """The messages reported under a name that spoke alone, and so may be a stranger's."""
 
@@ -41,7 +41,7 @@ class Courier:
         """Whether the message held a report or a transition, and Proofbar took it."""
         if not (finding := finding_in(message.text, earlier=message.earlier)):
             return False
-        if self._link.person:
+        if self._connection.person:
             try:
                 return self._send(source, message, finding)
             except Refused as refused:
@@ -49,8 +49,8 @@ class Courier:
                     raise
         # The owner may have linked another person, or none, since this host was connected.
         known = self._call("GET", "/api/person/source")
-        self._link = self._link._replace(person=known["person"], source_key=known["sourceKey"])
-        return bool(self._link.person) and self._send(source, message, finding)
+        self._connection = self._connection._replace(person=known["person"], source_key=known["sourceKey"])
+        return bool(self._connection.person) and self._send(source, message, finding)
 
     def withdraw(self, assumed: list[dict[str, str]]) -> None:
         self._call("POST", "/api/person/withdrawal", {"messages": assumed})
@@ -60,7 +60,7 @@ class Courier:
         return answer["text"], answer["told"]
 
     def _send(self, source: str, message: Message, finding: Finding) -> bool:
-        key = self._link.source_key or ""
+        key = self._connection.source_key or ""
         origin = {
             "observed_at": message.at.astimezone(UTC).isoformat(),
             "source_ref": source_ref(key, finding.words),
@@ -75,7 +75,7 @@ class Courier:
         )
         evidence: dict[str, Any] = {
             "schema_version": "humon-inline-evidence-v2",
-            "user": self._link.person,
+            "user": self._connection.person,
             "event_ref": f"{source}:{event_id(key, message.identity, finding.words)}",
             "reports": reports,
             "transitions": transitions,
@@ -93,10 +93,10 @@ class Courier:
         return finding.reading.says_how
 
     def _call(self, method: str, path: str, body: Any = None) -> Any:
-        headers = {"Authorization": f"Bearer {self._link.key}", "Content-Type": "application/json"}
+        headers = {"Authorization": f"Bearer {self._connection.key}", "Content-Type": "application/json"}
         content = b"" if body is None else json.dumps(body).encode()
         try:
-            status, answered = exchange(method, self._link.url + path, headers, content, self._patience)
+            status, answered = exchange(method, self._connection.url + path, headers, content, self._timeout)
             answer = json.loads(answered)
             if status != 200:
                 raise Refused(status, answer["error"]["message"])

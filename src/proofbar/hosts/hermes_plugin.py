@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..marker import MARKERS
+from .connection import connection_in, is_person
 from .courier import Message
-from .link import is_person, link_in
 from .turn import Chat, fingerprint, take_turn
 
 # Hermes reviews a chat in the background, under the chat's own session and sender.
@@ -26,19 +26,21 @@ def register(ctx: Any) -> None:
 def pre_llm_call(folder: Path, **turn: Any) -> dict[str, str] | None:
     # Hermes would log an exception, and its message might hold chat text.
     with suppress(Exception):
-        link = link_in(folder)
-        if link is None or not is_person(link.senders, turn["platform"], str(turn.get("sender_id") or "")):
+        connection = connection_in(folder)
+        if connection is None or not is_person(
+            connection.senders, turn["platform"], str(turn.get("sender_id") or "")
+        ):
             return None
         text, session = text_of(turn["user_message"]), str(turn.get("session_id", ""))
         if text.startswith(_REVIEW):
             return None
         # Hermes drops a plugin's text from a message with pictures, so the note waits for the next turn.
-        link = link._replace(notes=link.notes and isinstance(turn["user_message"], str))
+        connection = connection._replace(notes=connection.notes and isinstance(turn["user_message"], str))
         earlier = turn.get("conversation_history", [])[:-1]
         asked = sum(each.get("role") == "user" for each in earlier)
         identity = place_in_chat(session, asked, earlier[-1].get("content") if earlier else "")
         message, chat = Message(text, datetime.now(UTC), identity), Chat(folder, session)
-        if note := take_turn(link, "hermes-inline", message, chat, partial(_shows, _notes_in(earlier))):
+        if note := take_turn(connection, "hermes-inline", message, chat, partial(_shows, _notes_in(earlier))):
             return {"context": note}
     return None
 

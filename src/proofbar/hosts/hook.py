@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from proofbar.hosts.connection import Connection, connection_in, folder_of
 from proofbar.hosts.courier import Message
-from proofbar.hosts.link import Link, folder_of, link_in
 from proofbar.hosts.turn import Chat, take_turn
 
 HOSTS = ("claude-code", "codex")
@@ -31,7 +31,7 @@ def main(argv: Sequence[str]) -> int:
         if note := answer(argv[0], json.loads(sent)):
             output = {"hookEventName": "UserPromptSubmit", "additionalContext": note}
             print(json.dumps({"hookSpecificOutput": output}))
-    # Spares the host the wait for a last collection.
+    # Skips the garbage collection at exit, which the host would wait for.
     gc.freeze()
     return 0
 
@@ -44,21 +44,23 @@ def answer(host: str, event: dict[str, Any]) -> str:
     chat = Chat(folder, event.get("session_id", ""))
     if event.get("source") == "compact":
         chat.lose_notes()
-    if "prompt" not in event or not (link := link_for(folder)):
+    if "prompt" not in event or not (connection := connection_for(folder)):
         return ""
     now = datetime.now(UTC)
     identity = event.get("prompt_id") or event.get("turn_id") or now.isoformat()
-    return take_turn(link, host, Message(event["prompt"], now, f"{event.get('session_id')} {identity}"), chat)
+    return take_turn(
+        connection, host, Message(event["prompt"], now, f"{event.get('session_id')} {identity}"), chat
+    )
 
 
-def link_for(folder: Path) -> Link | None:
+def connection_for(folder: Path) -> Connection | None:
     """What `connect` left there, or else PROOF_KEY with PROOF_URL or this machine's server."""
-    if (link := link_in(folder)) or not (key := os.environ.get("PROOF_KEY", "").strip()):
-        return link
+    if (connection := connection_in(folder)) or not (key := os.environ.get("PROOF_KEY", "").strip()):
+        return connection
     from proofbar.service.addresses import is_exposed, server_base
     from proofbar.service.runtime.home import SERVER_URL, read
 
     pasted, home = (os.environ.get(name, "").strip() for name in ("PROOF_URL", "PROOF_HOME"))
     pasted = pasted or (home and read(Path(home).expanduser(), SERVER_URL)) or "127.0.0.1:8791"
     url = server_base(pasted)
-    return None if is_exposed(url) else Link(url, key)
+    return None if is_exposed(url) else Connection(url, key)

@@ -1,4 +1,4 @@
-"""One turn in a host: report what the person said, and fetch the note if this chat has news coming.
+"""One turn in a host: report what the person said, and fetch the note if there is a new one.
 
 Standard library and relative imports only: this file is copied into the Hermes plugin.
 """
@@ -12,10 +12,10 @@ from pathlib import Path
 
 from ..person.parser import speaker_of, voices_in
 from ..person.parser.speakers import RECENT_VOICES
+from .connection import OWN_FOLDER, Connection, load_record, save_record
 from .courier import Courier, Message, Refused
-from .link import OWN_FOLDER, Link, keep, recall
 
-PATIENCE_SECONDS = 0.7
+TIMEOUT_SECONDS = 0.7
 _CHATS_KEPT_SECONDS = 30 * 24 * 3600
 _NOTES_WATCHED = 50
 _VOICES_KEPT = 9
@@ -31,7 +31,7 @@ class Chat:
     def __init__(self, folder: Path, chat_id: str) -> None:
         name = chat_id.encode(errors="replace")[-100:].hex()
         self._file = folder / OWN_FOLDER / "chats" / f"chat-{name}.json"
-        record = recall(self._file)
+        record = load_record(self._file)
         self.told: str = record.get("told", "")
         self._notes: list[str] = record.get("notes", [])
         self.voices: list[str] = record.get("voices", [])
@@ -59,7 +59,7 @@ class Chat:
 
     def _save(self) -> None:
         is_new = not self._file.exists()
-        keep(
+        save_record(
             self._file,
             {"told": self.told, "notes": self._notes, "voices": self.voices, "assumed": self.assumed},
         )
@@ -75,14 +75,18 @@ def fingerprint(note: str) -> str:
 
 
 def take_turn(
-    link: Link, source: str, message: Message, chat: Chat, shows: Callable[[str], bool] = lambda _: True
+    connection: Connection,
+    source: str,
+    message: Message,
+    chat: Chat,
+    shows: Callable[[str], bool] = lambda _: True,
 ) -> str:
-    """The note to add, or nothing. It never takes much longer than PATIENCE_SECONDS."""
+    """The note to add, or nothing. It never takes much longer than TIMEOUT_SECONDS."""
     lost, message = chat.has_lost_notes(shows), message._replace(earlier=chat.voices)
     answers: list[tuple[str, str]] = []
-    courier, assumed = Courier(link, PATIENCE_SECONDS), list(chat.assumed)
+    courier, assumed = Courier(connection, TIMEOUT_SECONDS), list(chat.assumed)
 
-    def errand() -> None:
+    def call_server() -> None:
         # Nothing that goes wrong here may reach the host's chat or its logs.
         with suppress(Exception):
             with suppress(Refused):
@@ -90,13 +94,13 @@ def take_turn(
                     courier.withdraw(assumed)
                     assumed.clear()
                 courier.report(source, message)
-            if link.notes:
+            if connection.notes:
                 answers.append(courier.note(chat.told, lost))
 
     # A socket's time-out covers neither a slow name lookup nor a trickling answer.
-    runner = threading.Thread(target=errand, daemon=True)
+    runner = threading.Thread(target=call_server, daemon=True)
     runner.start()
-    runner.join(PATIENCE_SECONDS)
+    runner.join(TIMEOUT_SECONDS)
     note, told = answers[0] if answers else ("", "")
     with suppress(OSError):
         chat.hear(message.text, assumed + courier.assumed)

@@ -30,7 +30,7 @@ class UtcTime(TypeDecorator[datetime]):
         return None if value is None else _EPOCH + value * _MICROSECOND
 
 
-def agent_column(*, primary_key: bool = False, index: bool = False, nullable: bool = False) -> Column[str]:
+def agent_column(*, primary_key: bool = False, index: bool = False) -> Column[str]:
     """The agent that a row belongs to. The row goes when the agent does."""
     owner = ForeignKey("agents.id", ondelete="CASCADE")
-    return Column("agent_id", String, owner, primary_key=primary_key, index=index, nullable=nullable)
+    return Column("agent_id", String, owner, primary_key=primary_key, index=index, nullable=False)

@@ -7,7 +7,7 @@ from typing import Any
 
 from proofbar.cli.client import Client, ServerError, agent_key, owner_client, server_url
 from proofbar.cli.output import say
-from proofbar.hosts.link import Link
+from proofbar.hosts.connection import Connection
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Agent:
     """None on another computer, where only the agent's key is at hand."""
 
 
-def find(name: str | None, earlier: Link | None) -> Agent:
+def find(name: str | None, earlier: Connection | None) -> Agent:
     url = server_url()
     if os.environ.get("PROOF_KEY", "").strip() and not name:
         known = _source(url, key := agent_key())
@@ -60,22 +60,23 @@ def _source(url: str, key: str) -> Any:
     return Client(url, key).call("GET", "/api/person/source")
 
 
-def with_person(link: Link) -> Link:
-    known = _source(link.url, link.key)
-    return link._replace(person=known["person"], source_key=known["sourceKey"])
+def with_person(connection: Connection) -> Connection:
+    known = _source(connection.url, connection.key)
+    return connection._replace(person=known["person"], source_key=known["sourceKey"])
 
 
-def withdraw_key(link: Link) -> None:
+def withdraw_key(connection: Connection) -> None:
     """A key that the user brought may be in use elsewhere, so it stays."""
-    if not link.made_key:
+    if not connection.made_key:
         return
     try:
-        Client(link.url, link.key).call("DELETE", "/api/key")
+        Client(connection.url, connection.key).call("DELETE", "/api/key")
     except ServerError as error:
         if error.code != "unauthorized":
             say(
-                f"The old key still works: {link.url} did not withdraw it. "
+                f"The old key still works: {connection.url} did not withdraw it. "
                 "`proofbar agent keys` lists the keys, and revokes one.",
-                f"旧密钥仍然有效：没能让 {link.url} 作废它。`proofbar agent keys` 可以列出密钥，并单独作废。",
+                f"旧密钥仍然有效：没能让 {connection.url} 作废它。"
+                "`proofbar agent keys` 可以列出密钥，并单独作废。",
                 err=True,
             )

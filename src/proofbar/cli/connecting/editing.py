@@ -15,7 +15,7 @@ from proofbar.cli.output import failure, language, pick, say
 from proofbar.hosts.connecting import changes
 from proofbar.hosts.connecting.changes import Changes, Plan, replaced_in
 from proofbar.hosts.connecting.plans import Host
-from proofbar.hosts.link import OWN_FOLDER, Link, link_in
+from proofbar.hosts.connection import OWN_FOLDER, Connection, connection_in
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ def _file_errors() -> Iterator[None]:
 
 @_file_errors()
 def connect(host: Host, name: str | None, options: Options, *, dry_run: bool, yes: bool) -> None:
-    earlier = link_in(host.folder())
+    earlier = connection_in(host.folder())
     agent = find(name, earlier)
     gateway = bool(earlier and earlier.uses_gateway) if options.gateway is None else options.gateway
     _check(agent, gateway, bool(options.person or options.blackout not in (None, "keep")))
-    link = Link(
+    connection = Connection(
         agent.url,
         agent.key or MASK,
         senders=options.senders or list(earlier.senders if earlier else ()),
@@ -61,8 +61,8 @@ def connect(host: Host, name: str | None, options: Options, *, dry_run: bool, ye
         settings["person"] = options.person
     if blackout and blackout not in ("keep", agent.blackout):
         settings["blackout"] = blackout
-    if _announce(host, agent, link, settings) and _agreed(dry_run, yes):
-        _apply(host, agent, link, settings)
+    if _announce(host, agent, connection, settings) and _agreed(dry_run, yes):
+        _apply(host, agent, connection, settings)
 
 
 @_file_errors()
@@ -75,25 +75,26 @@ def disconnect(host: Host, *, dry_run: bool, yes: bool) -> None:
         say(f"{file}: take Proofbar's settings out", f"{file}：去掉 Proofbar 的设置")
     for dropped in pending.dropped_folders:
         say(f"{dropped}: delete", f"{dropped}：删除")
-    if (link := link_in(folder)) and link.made_key:
+    if (connection := connection_in(folder)) and connection.made_key:
         say(
-            f"{link.url}: withdraw the key made for {host.name}", f"{link.url}：作废当初给 {host.name} 的密钥"
+            f"{connection.url}: withdraw the key made for {host.name}",
+            f"{connection.url}：作废当初给 {host.name} 的密钥",
         )
     if _agreed(dry_run, yes):
         changes.make(folder, changes.to_disconnect(folder))
-        if link:
-            withdraw_key(link)
+        if connection:
+            withdraw_key(connection)
         say(
             f"Disconnected. Restart {host.name}. The companion's own settings stay as they are.",
             f"已断开，请重启 {host.name}。伙伴自己的设置没有变，可以用 `proofbar agent set` 修改。",
         )
 
 
-def _announce(host: Host, agent: Agent, link: Link, settings: dict[str, str]) -> bool:
+def _announce(host: Host, agent: Agent, connection: Connection, settings: dict[str, str]) -> bool:
     """Prints what connecting would change, and says whether that is anything."""
     folder = host.folder()
-    plan = host.plan(folder, link)
-    pending = changes.to_connect(folder, with_person(link) if agent.key else link, plan)
+    plan = host.plan(folder, connection)
+    pending = changes.to_connect(folder, with_person(connection) if agent.key else connection, plan)
     if not pending and not settings:
         say(f"{host.name} is already connected to {agent.name}.", f"{host.name} 已经连着“{agent.name}”了。")
         return False
@@ -101,7 +102,7 @@ def _announce(host: Host, agent: Agent, link: Link, settings: dict[str, str]) ->
         f"Connecting {host.name} to {agent.name} changes:", f"把 {host.name} 连到“{agent.name}”会有这些改动："
     )
     for line in _described(folder, plan, pending):
-        click.echo(line.replace(link.key, MASK))
+        click.echo(line.replace(connection.key, MASK))
     for setting, value in settings.items():
         say(
             f"{agent.name}, in every app: {setting} = {value}",
@@ -110,20 +111,20 @@ def _announce(host: Host, agent: Agent, link: Link, settings: dict[str, str]) ->
     return True
 
 
-def _apply(host: Host, agent: Agent, link: Link, settings: dict[str, str]) -> None:
+def _apply(host: Host, agent: Agent, connection: Connection, settings: dict[str, str]) -> None:
     folder = host.folder()
     if agent.owner and settings:
         agent.owner.call("PATCH", f"/api/agents/{agent.id}", settings)
     if agent.owner and not agent.key:
         made = agent.owner.call("POST", f"/api/agents/{agent.id}/keys", {"name": host.name})
-        link = link._replace(key=made["key"])
-    link, earlier = with_person(link), link_in(folder)
+        connection = connection._replace(key=made["key"])
+    connection, earlier = with_person(connection), connection_in(folder)
     # Worked out again, since a running host may have saved its settings while we asked.
-    changes.make(folder, changes.to_connect(folder, link, host.plan(folder, link)))
-    if earlier and earlier.key != link.key:
+    changes.make(folder, changes.to_connect(folder, connection, host.plan(folder, connection)))
+    if earlier and earlier.key != connection.key:
         withdraw_key(earlier)
     click.echo(pick("Connected. ", "已连接。") + host.next_step.said_in(language()))
-    if host.has_hook and not link.person:
+    if host.has_hook and not connection.person:
         say(
             "It does not sense how you are. For that, add: --person me",
             "它不会感知你的状态。需要的话请加上：--person me",
@@ -143,7 +144,7 @@ def _check(agent: Agent, gateway: bool, changes_agent: bool) -> None:
         )
 
 
-def _proposed_blackout(agent: Agent, earlier: Link | None) -> str | None:
+def _proposed_blackout(agent: Agent, earlier: Connection | None) -> str | None:
     """Proposed once, so that running this again never overturns the owner's choice."""
     if agent.blackout != "hard" or (earlier and earlier.key == agent.key):
         return None

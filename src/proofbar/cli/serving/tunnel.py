@@ -27,7 +27,7 @@ CHECK_SECONDS = 45.0
 _LINES_KEPT = 5
 _MOST_LINE_BYTES = 4096
 _CONSENT_PAGE = re.compile(r"https://login\.tailscale\.com/\S+")
-# Proofbar's keys are none of a tunnel's business. The others would turn a quick tunnel into the user's own.
+# A tunnel must not see Proofbar's keys. The TUNNEL_ settings would turn a quick tunnel into the user's own.
 _WITHHELD = ("PROOF_", "INNER_VOICE_", "TUNNEL_NAME", "TUNNEL_HOSTNAME", "TUNNEL_TOKEN")
 
 

@@ -42,8 +42,8 @@ def draw(states: Sequence[State], drinks: Sequence[tuple[datetime, str]], labels
 
     moments, nth = {at for at, _ in drinks}, ceil(len(states) / _MOST_POINTS)
     shown = [state for number, state in enumerate(states) if number % nth == 0 or state.at in moments]
-    rung = max(1, ceil(max(state.alcohol for state in states) / 4))
-    alcohol = _scale(4 * rung, 0, *_ALCOHOL_PANEL)
+    grid_step = max(1, ceil(max(state.alcohol for state in states) / 4))
+    alcohol = _scale(4 * grid_step, 0, *_ALCOHOL_PANEL)
     pushes = _scale(AXIS_LIMIT, -AXIS_LIMIT, *_AXES_PANEL)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img">',
@@ -52,8 +52,8 @@ def draw(states: Sequence[State], drinks: Sequence[tuple[datetime, str]], labels
         _text(_LEFT, 24, labels["title"], 'font-size="16" font-weight="600"'),
         _text(_LEFT, _ALCOHOL_PANEL[0] - 14, labels["alcohol"]),
         *_blackouts(states, x, labels["blackout"]),
-        *_rules(alcohol, range(0, 4 * rung + 1, rung)),
-        *_rules(pushes, (-5, -3, 0, 3, 5)),
+        *_grid(alcohol, range(0, 4 * grid_step + 1, grid_step)),
+        *_grid(pushes, (-5, -3, 0, 3, 5)),
         *_hours(start, span, across),
         *_legend(labels),
         curve("#b5651d", alcohol, lambda state: state.alcohol),
@@ -77,7 +77,7 @@ def _text(x: float, y: float, text: str, attributes: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{escape(text)}</text>'
 
 
-def _rules(up: Scale, values: Sequence[int]) -> Iterator[str]:
+def _grid(up: Scale, values: Sequence[int]) -> Iterator[str]:
     for value in values:
         yield f'<line x1="{_LEFT}" x2="{_RIGHT}" y1="{up(value):.1f}" y2="{up(value):.1f}"/>'
         yield _text(_LEFT - 10, up(value) + 4, str(value), 'text-anchor="end"')

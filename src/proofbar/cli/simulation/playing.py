@@ -49,7 +49,7 @@ def time_of(minute: int) -> datetime:
 
 
 def play(
-    steps: Sequence[Step], body: Body, pack: Pack, words: Words, dice: Random, until: int | None, today: int
+    steps: Sequence[Step], body: Body, pack: Pack, words: Words, random: Random, until: int | None, today: int
 ) -> Iterator[Moment]:
     """Goes on until all has worn off, or to the minute `until`, as if the agent were asked every minute.
 
@@ -65,7 +65,7 @@ def play(
             if isinstance(step.what, Poured):
                 begun[offer_id] = step.what, minute
             with on_line(step.line):
-                outcome = _attempt(step, body, offer_id, words, dice)
+                outcome = _attempt(step, body, offer_id, words, random)
             taste = _taste(outcome, begun, body, pack, words, today) if isinstance(outcome, Drank) else ""
             body = body if isinstance(outcome, Refusal) else apply(body, outcome)
             state = state_at(body, time_of(minute))
@@ -85,7 +85,7 @@ def _note(state: State, told: Told, words: Words) -> tuple[tuple[str, ...], Told
     return (tuple(note.body.splitlines()), fold((told, note.told))) if note else ((), told)
 
 
-def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) -> Event | Refusal:
+def _attempt(step: Step, body: Body, offer_id: str, words: Words, random: Random) -> Event | Refusal:
     """A body that will not drink is part of the evening. A mistake in the step ends it."""
     now = time_of(step.minute)
     try:
@@ -97,10 +97,10 @@ def _attempt(step: Step, body: Body, offer_id: str, words: Words, dice: Random) 
                 step.what.cup,
                 mouths=step.mouths,
                 beliefs=step.beliefs,
-                chance=dice.random(),
+                chance=random.random(),
             )
         if step.what == "sip":
-            return actions.sip(body, now, mouths=step.mouths, chance=dice.random())
+            return actions.sip(body, now, mouths=step.mouths, chance=random.random())
     except actions.Refused as refused:
         worded = refusal(refused, words.body)
         if worded.code == "invalid":

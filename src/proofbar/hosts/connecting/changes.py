@@ -10,7 +10,7 @@ import msgspec
 
 from proofbar.hosts.connecting.documents import open_document, unusable
 from proofbar.hosts.connecting.settings import Setting, value_at, with_settings, without_settings
-from proofbar.hosts.link import LINK_FILE, OWN_FOLDER, Link
+from proofbar.hosts.connection import CONNECTION_FILE, OWN_FOLDER, Connection
 from proofbar.service.runtime.home import make_private, write_bytes
 
 _RECORD_FILE = f"{OWN_FOLDER}/undo.json"
@@ -45,7 +45,7 @@ class Changes:
         return bool(self.files or self.dropped_folders)
 
 
-def to_connect(folder: Path, link: Link, plan: Plan) -> Changes:
+def to_connect(folder: Path, connection: Connection, plan: Plan) -> Changes:
     """Starts from the files as they would be without Proofbar, so a second run replaces the first."""
     record = _record(folder)
     bare = {Path(name): _undone(Path(name), edited) for name, edited in record.files.items()}
@@ -55,7 +55,7 @@ def to_connect(folder: Path, link: Link, plan: Plan) -> Changes:
         edited[str(file)] = _Edited(original, list(settings))
         edits[file] = with_settings(file, original or b"", settings)
     own = {root / name: content for root, files in plan.folders.items() for name, content in files.items()}
-    own[folder / LINK_FILE] = json.dumps(link._asdict(), indent=2).encode()
+    own[folder / CONNECTION_FILE] = json.dumps(connection._asdict(), indent=2).encode()
     files: dict[Path, bytes | None] = {file: new for file, new in own.items() if new != _content(file)}
     files |= {file: content for file, content in edits.items() if not _says_the_same(file, content)}
     # The record is written first, so that even an interrupted run can be undone.
@@ -79,7 +79,7 @@ def make(folder: Path, changes: Changes) -> None:
         if content is None:
             file.unlink(missing_ok=True)
         else:
-            # Through a link, for those who keep their settings in a repository.
+            # Through a symbolic link, for those who keep their settings in a repository.
             write_bytes(file.resolve(), content)
     for dropped in changes.dropped_folders:
         shutil.rmtree(dropped)

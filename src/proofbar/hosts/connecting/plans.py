@@ -13,7 +13,7 @@ from pathlib import Path
 import proofbar
 from proofbar.hosts.connecting.changes import Plan
 from proofbar.hosts.connecting.settings import Setting
-from proofbar.hosts.link import Link, folder_of
+from proofbar.hosts.connection import Connection, folder_of
 from proofbar.refusal import Refusal
 from proofbar.text import Text
 
@@ -26,7 +26,7 @@ _PLUGIN_SOURCES = (
     "hosts/courier.py",
     "hosts/exchange.py",
     "hosts/hermes_plugin.py",
-    "hosts/link.py",
+    "hosts/connection.py",
     "hosts/turn.py",
     "person/__init__.py",
     "person/reference.py",
@@ -38,15 +38,15 @@ _PLUGIN_SOURCES = (
 class Host:
     name: str
     folder: Callable[[], Path]
-    plan: Callable[[Path, Link], Plan]
+    plan: Callable[[Path, Connection], Plan]
     """What to write, given the host's folder."""
     next_step: Text
     has_hook: bool = True
     """Without one it gets the MCP tools alone."""
 
 
-def _bearer(link: Link) -> dict[str, str]:
-    return {"Authorization": f"Bearer {link.key}"}
+def _bearer(connection: Connection) -> dict[str, str]:
+    return {"Authorization": f"Bearer {connection.key}"}
 
 
 def _hooks(host: str) -> list[Setting]:
@@ -61,33 +61,38 @@ def _hooks(host: str) -> list[Setting]:
     ]
 
 
-def _claude_code(folder: Path, link: Link) -> Plan:
+def _claude_code(folder: Path, connection: Connection) -> Plan:
     beside = folder if os.environ.get("CLAUDE_CONFIG_DIR", "").strip() else folder.parent
-    server = {"type": "http", "url": f"{link.url}/mcp", "headers": _bearer(link)}
+    server = {"type": "http", "url": f"{connection.url}/mcp", "headers": _bearer(connection)}
     settings = _hooks("claude-code")
-    if link.uses_gateway:
-        settings.append(Setting(("env", "ANTHROPIC_BASE_URL"), link.url))
-        settings.append(Setting(("env", "ANTHROPIC_AUTH_TOKEN"), link.key))
+    if connection.uses_gateway:
+        settings.append(Setting(("env", "ANTHROPIC_BASE_URL"), connection.url))
+        settings.append(Setting(("env", "ANTHROPIC_AUTH_TOKEN"), connection.key))
     servers = [Setting(("mcpServers", "proofbar"), server)]
     return Plan({folder / "settings.json": settings, beside / ".claude.json": servers})
 
 
-def _codex(folder: Path, link: Link) -> Plan:
-    server = {"url": f"{link.url}/mcp", "http_headers": _bearer(link)}
+def _codex(folder: Path, connection: Connection) -> Plan:
+    server = {"url": f"{connection.url}/mcp", "http_headers": _bearer(connection)}
     settings = [Setting(("mcp_servers", "proofbar"), server)]
-    if link.uses_gateway:
-        provider = {"name": "Proofbar", "base_url": f"{link.url}/v1", "experimental_bearer_token": link.key}
+    if connection.uses_gateway:
+        provider = {
+            "name": "Proofbar",
+            "base_url": f"{connection.url}/v1",
+            "experimental_bearer_token": connection.key,
+        }
         settings.append(Setting(("model_provider",), "proofbar"))
         settings.append(Setting(("model_providers", "proofbar"), provider))
     return Plan({folder / "hooks.json": _hooks("codex"), folder / "config.toml": settings})
 
 
-def _hermes(folder: Path, link: Link) -> Plan:
-    model = {"provider": "custom", "base_url": f"{link.url}/v1", "api_key": link.key}
+def _hermes(folder: Path, connection: Connection) -> Plan:
+    server = {"url": f"{connection.url}/mcp", "headers": _bearer(connection)}
+    model = {"provider": "custom", "base_url": f"{connection.url}/v1", "api_key": connection.key}
     settings = [
         Setting(("plugins", "enabled"), "proofbar", listed=True),
-        Setting(("mcp_servers", "proofbar"), {"url": f"{link.url}/mcp", "headers": _bearer(link)}),
-        *(Setting(("model", name), value) for name, value in model.items() if link.uses_gateway),
+        Setting(("mcp_servers", "proofbar"), server),
+        *(Setting(("model", name), value) for name, value in model.items() if connection.uses_gateway),
     ]
     return Plan({folder / "config.yaml": settings}, {folder / "plugins" / "proofbar": _plugin()})
 
@@ -101,7 +106,7 @@ def _desktop_folder() -> Path:
     return Path(os.path.expandvars(_DESKTOP_FOLDERS.get(sys.platform, "~/.config/Claude"))).expanduser()
 
 
-def _claude_desktop(folder: Path, link: Link) -> Plan:
+def _claude_desktop(folder: Path, connection: Connection) -> Plan:
     if not folder.is_dir():
         raise Refusal(
             "not_found",
@@ -111,7 +116,7 @@ def _claude_desktop(folder: Path, link: Link) -> Plan:
             "请在那边装好 Proofbar，设好 PROOF_URL 和 PROOF_KEY 再运行。",
         )
     command, *arguments = _PROGRAM
-    env = {"PROOF_URL": link.url, "PROOF_KEY": link.key}
+    env = {"PROOF_URL": connection.url, "PROOF_KEY": connection.key}
     server = {"command": command, "args": [*arguments, "mcp"], "env": env}
     return Plan({folder / "claude_desktop_config.json": [Setting(("mcpServers", "proofbar"), server)]})
 

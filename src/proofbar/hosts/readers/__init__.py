@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from proofbar.hosts.connection import OWN_FOLDER, Connection, load_record, save_record
 from proofbar.hosts.courier import Courier, Message, Refused
-from proofbar.hosts.link import OWN_FOLDER, Link, keep, recall
 from proofbar.hosts.readers import codex, hermes
 from proofbar.person.evidence import LIFETIMES
 from proofbar.refusal import Refusal
 
-_PATIENCE_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -31,21 +31,21 @@ class Tally:
     reported: int
 
 
-def read(host: str, folder: Path, log: Path, link: Link) -> Tally:
-    """Report what is new. The cursor never passes a message that Proofbar did not answer for."""
+def read(host: str, folder: Path, log: Path, connection: Connection) -> Tally:
+    """Report what is new. The cursor is saved only once Proofbar has answered for every message."""
     cursor_file = folder / OWN_FOLDER / "cursor.json"
-    saved = recall(cursor_file)
+    saved = load_record(cursor_file)
     cursor = {name: place for name, place in saved.items() if isinstance(place, int) and 0 <= place < 1 << 63}
     since = datetime.now(UTC) - max(LIFETIMES.values())
-    messages = READERS[host].messages(log, cursor, link.senders, since)
-    courier = Courier(link, _PATIENCE_SECONDS)
-    taken = [_report(courier, link, f"{host}-log", message) for message in messages]
+    messages = READERS[host].messages(log, cursor, connection.senders, since)
+    courier = Courier(connection, _TIMEOUT_SECONDS)
+    taken = [_report(courier, connection, f"{host}-log", message) for message in messages]
     if cursor != saved:
-        keep(cursor_file, cursor)
+        save_record(cursor_file, cursor)
     return Tally(len(taken), sum(taken))
 
 
-def _report(courier: Courier, link: Link, source: str, message: Message) -> bool:
+def _report(courier: Courier, connection: Connection, source: str, message: Message) -> bool:
     try:
         return courier.report(source, message)
     except Refused as refused:
@@ -56,6 +56,6 @@ def _report(courier: Courier, link: Link, source: str, message: Message) -> bool
     except OSError as error:
         raise Refusal(
             "unavailable",
-            f"No Proofbar answers at {link.url} ({error}). Run `proofbar serve`. Nothing was skipped.",
-            f"连不上 {link.url} 上的 Proofbar（{error}）。请先运行 `proofbar serve`，消息不会漏读。",
+            f"No Proofbar answers at {connection.url} ({error}). Run `proofbar serve`. Nothing was skipped.",
+            f"连不上 {connection.url} 上的 Proofbar（{error}）。请先运行 `proofbar serve`，消息不会漏读。",
         ) from None

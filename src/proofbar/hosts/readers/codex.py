@@ -58,7 +58,7 @@ def _is_persons_thread(first: dict[str, Any]) -> bool:
 
 
 def _message(record: dict[str, Any]) -> Message | None:
-    """Only the event counts. The model's copy of a message comes back with every compaction."""
+    """Only the event is read, since the model's copy of a message is written again at every compaction."""
     with suppress(ValueError, OverflowError, OSError):
         match record:
             case {

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from proofbar.hosts.connection import is_person
 from proofbar.hosts.courier import Message
 from proofbar.hosts.hermes_plugin import place_in_chat, text_of
-from proofbar.hosts.link import is_person
 from proofbar.person.parser import read
 from proofbar.refusal import Refusal
 

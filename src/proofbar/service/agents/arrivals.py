@@ -41,7 +41,7 @@ def is_news(holder: Holder, failure: Refusal | None) -> bool:
 
 
 def note_unknown_key(ctx: Context, key: str | None) -> None:
-    """It names no agent, so it is shown for them all. A pass that has run out is no app's mistake."""
+    """Shown for every agent, since the key belongs to none. An expired pass is not counted."""
     now, last = ctx.now(), _unknown_key_at(ctx)
     if not (key or "").startswith(PASS_PREFIX) and (last is None or abs(now - last) > NOTED_EVERY):
         with suppress(Refusal), ctx.store.write(flush=False) as tx:

@@ -15,11 +15,6 @@ def get(ctx: Context, agent_id: str) -> Agent:
         return _found(agents.by_id(tx, agent_id) if agent_id.isalnum() else None)
 
 
-def every(ctx: Context) -> list[Agent]:
-    with ctx.store.read() as tx:
-        return agents.every(tx)
-
-
 def oldest(ctx: Context, limit: int, after: str | None = None) -> list[Agent]:
     """`after` is the id of the last agent on the page before."""
     with ctx.store.read() as tx:

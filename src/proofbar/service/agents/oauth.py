@@ -25,7 +25,7 @@ LIFE: dict[Kind, timedelta] = {
     "refresh": timedelta(days=180),
     "spent": timedelta(days=7),
 }
-# An app that refreshes twice at once, or retries, is no thief.
+# Within this time, a used refresh token that comes back is taken for a retry and not for a theft.
 RETRY_GRACE = timedelta(minutes=1)
 CONSENT_LIFE = timedelta(minutes=30)
 UNAPPROVED_LIFE = timedelta(days=1)

@@ -21,7 +21,7 @@ def add(ctx: Context, form: AgentForm, agent_id: str | None = None) -> tuple[Age
     agent = changed(ctx, Agent(agent_id or new_id(), form.name, ctx.now()), form)
     with ctx.store.write() as tx:
         _check_name_is_free(tx, agent)
-        _meet_person(tx, agent)
+        _add_person(tx, agent)
         agents.add(tx, agent)
         return agent, issue_key(ctx, agent.id)
 
@@ -45,7 +45,7 @@ def change(ctx: Context, agent_id: str, form: AgentForm) -> Agent:
             _check_name_is_free(tx, agent)
         if before.person and before.person != agent.person:
             agents.add_former_person(tx, agent.id, before.person, ctx.now() + attempts.KEPT_FOR)
-        _meet_person(tx, agent)
+        _add_person(tx, agent)
         agents.save(tx, agent)
         ledger.retune(ctx, agent)
         return agent
@@ -56,8 +56,8 @@ def remove(ctx: Context, agent_id: str) -> None:
         agents.remove(tx, locked(ctx, tx, agent_id).id)
 
 
-def _meet_person(tx: Connection, agent: Agent) -> None:
-    """Switching sensing on includes health and drink. Someone who did so before they existed is asked."""
+def _add_person(tx: Connection, agent: Agent) -> None:
+    """A new person is sensed for health and drink too. One who was already sensed is asked first."""
     if agent.person and not agents.ever_linked_to(tx, agent.person):
         people.add(tx, agent.person, people.Person(health_and_drink=True))
 

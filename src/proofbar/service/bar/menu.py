@@ -28,7 +28,7 @@ def pack_named(ctx: Context, name: str) -> Pack:
 
 
 def todays(ctx: Context, agent: Agent) -> Pack:
-    """What the agent can order. A keyed hash is its draw, so it holds all day and in every process."""
+    """What the agent can order today. Hidden drinks are drawn by a hash, so every process agrees all day."""
     pack, day = pack_of(ctx, agent), time_zone.today(ctx)
 
     def shows(drink_id: str) -> bool:

@@ -1,4 +1,4 @@
-"""The owner's own ingredients. Each starts as a copy of one that it is like, and is told as it tastes."""
+"""The owner's own ingredients. Each starts as a copy of a similar one."""
 
 from dataclasses import replace
 from typing import Annotated, Any

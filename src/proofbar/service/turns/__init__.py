@@ -2,19 +2,6 @@
 
 from proofbar.service.turns.finishing import Ticket, fail, finish
 from proofbar.service.turns.preparing import Prepared, prepare, unseen
-from proofbar.service.turns.reports import SentNote, notes_sent, traffic
-from proofbar.store.tables.traffic import RequestShape, Traffic
+from proofbar.service.turns.reports import notes_sent, traffic
 
-__all__ = [
-    "Prepared",
-    "RequestShape",
-    "SentNote",
-    "Ticket",
-    "Traffic",
-    "fail",
-    "finish",
-    "notes_sent",
-    "prepare",
-    "traffic",
-    "unseen",
-]
+__all__ = ["Prepared", "Ticket", "fail", "finish", "notes_sent", "prepare", "traffic", "unseen"]

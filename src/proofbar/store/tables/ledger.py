@@ -72,7 +72,7 @@ class Label(msgspec.Struct):
 
 
 class Sip(msgspec.Struct):
-    """The little of a `Drank` that memory needs, which is quick to decode."""
+    """Only the fields of a `Drank` that memory needs, so that it is quick to decode."""
 
     at: datetime
     offer_id: str

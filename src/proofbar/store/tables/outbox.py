@@ -1,7 +1,7 @@
 """`respond` batches on their way to a webhook. They hold chat text, so they are sealed.
 
 Only an agent's first waiting batch is ever sent, and it stays first until it is settled. That
-alone keeps the order. A claim just moves `due_at` ahead, to spare the receiver repeats.
+alone keeps the order. A claim only moves `due_at` ahead, so that others do not send it too.
 """
 
 from collections import Counter

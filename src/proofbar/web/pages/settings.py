@@ -41,7 +41,7 @@ def _of_the_bar(visit: Visit) -> dict[str, object]:
 
 
 def rotate_key(visit: Visit) -> Response:
-    return visit.render("parts/secret.html", kind="key", secret=agents.rotate_key(visit.ctx, visit.agent.id))
+    return visit.render("parts/secret.html", kind="key", secret=keys.rotate_key(visit.ctx, visit.agent.id))
 
 
 def signing_secret(visit: Visit) -> Response:

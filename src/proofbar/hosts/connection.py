@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 OWN_FOLDER = "proofbar"
-LINK_FILE = f"{OWN_FOLDER}/link.json"
+CONNECTION_FILE = f"{OWN_FOLDER}/link.json"
 
 _FOLDERS = {
     "claude-code": ("CLAUDE_CONFIG_DIR", "~/.claude"),
@@ -21,7 +21,7 @@ _FOLDERS = {
 _KEYBOARDS = ("cli", "tui", "desktop", "acp")
 
 
-class Link(NamedTuple):
+class Connection(NamedTuple):
     url: str
     key: str
     person: str | None = None
@@ -43,9 +43,9 @@ def folder_of(host: str) -> Path:
     return Path(os.environ.get(variable, "").strip() or os.path.expandvars(default)).expanduser().absolute()
 
 
-def link_in(folder: Path) -> Link | None:
+def connection_in(folder: Path) -> Connection | None:
     try:
-        return Link(**json.loads((folder / LINK_FILE).read_bytes()))
+        return Connection(**json.loads((folder / CONNECTION_FILE).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
 
@@ -55,7 +55,7 @@ def is_person(senders: Sequence[str], platform: str, sender: str) -> bool:
     return (platform in _KEYBOARDS and not sender) or f"{platform}:{sender}" in senders
 
 
-def recall(path: Path) -> dict[str, Any]:
+def load_record(path: Path) -> dict[str, Any]:
     """A small record such as a cursor. Losing one only repeats work, so a damaged one counts as empty."""
     try:
         return dict(json.loads(path.read_bytes()))
@@ -63,7 +63,7 @@ def recall(path: Path) -> dict[str, Any]:
         return {}
 
 
-def keep(path: Path, record: dict[str, Any]) -> None:
+def save_record(path: Path, record: dict[str, Any]) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_suffix(f".{os.urandom(4).hex()}")
     draft.write_text(json.dumps(record), "utf-8")
