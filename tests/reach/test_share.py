@@ -93,12 +93,13 @@ def test_the_tunnel_ends_however_the_server_does(installed, home, how):
         assert "Traceback" not in server.screen and "no longer works" not in server.screen
 
 
-def test_the_tunnel_ends_when_its_keeper_is_stopped_along_with_the_server(installed):
-    tunnels = installed("tailscale")
+@pytest.mark.parametrize("how", ["terminate", "kill"])
+def test_the_tunnel_ends_when_its_keeper_is_stopped_along_with_the_server(installed, how):
+    tunnels = installed("tailscale", stubborn=how == "kill")
     command = [sys.executable, "-I", keeper.__file__, "tailscale", "funnel", "--https=443", "nowhere"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as kept:
         next(line for line in kept.stdout if b"proxy" in line)
-        kept.terminate()
+        getattr(kept, how)()
         kept.wait()
         eventually(lambda: not tunnels.is_running())
 

@@ -29,10 +29,14 @@ print("INF |  https://plain-words.trycloudflare.com  |", file=sys.stderr, flush=
 time.sleep(600)
 """
 SHARING = """
-import os, sys, time
+import os, subprocess, sys
 from proofbar.cli.serving import tunnel
+started, start = [], subprocess.Popen
+subprocess.Popen = lambda *given, **options: started.append(start(*given, **options)) or started[-1]
 with tunnel.opened("cloudflared", "http://127.0.0.1:1") as opened:
     print(opened.url, opened.ended.is_set())
+    if sys.argv[2] == "keeper killed":
+        started[-1].kill()
 print(opened.ended.wait(60))
 os.remove(sys.argv[1])
 """
@@ -110,12 +114,13 @@ def test_a_first_drink_reaches_the_model_and_the_commands_work(windows, provider
     assert "已恢复" in windows.run("-m", "proofbar", "restore", tmp_path / "backup", "--replace")
 
 
-def test_a_tunnel_behind_a_wrapper_is_started_and_ended(windows, tmp_path):
+@pytest.mark.parametrize("how", ["closed", "keeper killed"])
+def test_a_tunnel_behind_a_wrapper_is_started_and_ended(windows, tmp_path, how):
     (tmp_path / "tunnel.py").write_text(CLOUDFLARED)
     words = (
         f"Z:{path}".replace("/", "\\")
         for path in (windows.python[1], tmp_path / "tunnel.py", tmp_path / "held")
     )
     (tmp_path / "cloudflared.cmd").write_text("@" + " ".join(words))
-    printed = windows.run("-c", SHARING, tmp_path / "held", WINEPATH=f"Z:{tmp_path}")
+    printed = windows.run("-c", SHARING, tmp_path / "held", how, WINEPATH=f"Z:{tmp_path}")
     assert printed.split()[-3:] == ["https://plain-words.trycloudflare.com", "False", "True"]
