@@ -9,18 +9,17 @@ function write(texts) {
 
 function show({ structuredContent: result, _meta: meta }) {
   const card = meta?.["proofbar/card"] ?? {};
-  // With a webhook the reply is shown where it was delivered.
+  // With a webhook the aside is shown where it was delivered. Without one the companion is asked to say its
+  // reply in the chat, since the host may show no card. So the reply follows the card, and is not in it.
   const messages = result?.status === "dry_run" ? result.batch.messages : [];
-  const said = (kind) => messages.find((message) => message.kind === kind)?.text;
+  const aside = messages.find(({ kind }) => kind === "inner_voice")?.text;
   const taste = result?.projection?.flavorDescription;
 
   document.documentElement.lang = card.language ?? "";
-  write({ name: card.name, note: card.note, taste });
-  write({ label: card.label ?? "…", aside: said("inner_voice"), reply: said("reply") });
+  write({ name: card.name, note: card.note, taste, label: card.label ?? "…", aside });
   if (card.picture) part("picture").src = `data:image/svg+xml,${encodeURIComponent(card.picture)}`;
   part("drink").hidden = !taste;
-  part("fold").hidden = !said("inner_voice");
-  part("answer").hidden = !said("reply");
+  part("fold").hidden = !aside;
 }
 
 function reportHeight() {
