@@ -1,6 +1,8 @@
-# Zeabur's template. It names a GitHub repository by number, so put your copy's number after `repo:`.
-#   gh api repos/OWNER/NAME --jq .id
-#   npx zeabur template deploy -f deploy/zeabur.yaml
+# Zeabur's template, for those who prefer a command to the dashboard's steps in docs/setup.md.
+# Zeabur names a GitHub repository by its number, and each fork has its own. With GitHub's `gh` signed in and
+# your fork in place of YOUR_NAME/proofbar, these commands fill the number in and deploy:
+#   sed "/^ *repo:/s/YOUR_FORKS_NUMBER/$(gh api repos/YOUR_NAME/proofbar --jq .id)/" deploy/zeabur.yaml > my-zeabur.yaml
+#   npx zeabur template deploy -f my-zeabur.yaml
 apiVersion: zeabur.com/v1
 kind: Template
 metadata:
@@ -19,7 +21,7 @@ spec:
       spec:
         source:
           source: GITHUB
-          repo:
+          repo: YOUR_FORKS_NUMBER
           branch: main
         ports:
           - id: web

@@ -1,6 +1,7 @@
 """Zeabur, Render and Railway, as their variables and proxies make them look."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -180,6 +181,15 @@ def test_postgres_survives_a_deploy_only_with_its_secret(mount, monkeypatch, hom
     postgres = {"home": home, "database_url": "postgresql://db/bar"}
     assert load_settings(**postgres).loses_data
     assert not load_settings(**postgres, secret="sixteen-characters").loses_data
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the command is for a POSIX shell")
+def test_the_command_in_zeaburs_template_fills_in_the_forks_number(tmp_path):
+    template = shutil.copytree(ROOT / "deploy", tmp_path / "deploy") / "zeabur.yaml"
+    fill, deploy = (line[4:] for line in template.read_text("utf-8").splitlines() if line.startswith("#   "))
+    subprocess.run(["sh", "-ec", f"gh() {{ echo 1234; }}; {fill}"], cwd=tmp_path, check=True)
+    (service,) = YAML().load(tmp_path / deploy.split()[-1])["spec"]["services"]
+    assert service["spec"]["source"] == {"source": "GITHUB", "repo": 1234, "branch": "main"}
 
 
 def test_the_templates_make_a_key_and_keep_the_images_data_folder():
