@@ -1,10 +1,12 @@
 """Adding to the catalogue, and giving a companion tastes, from the pages."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from proofbar.service.access import owner
-from tests.support.bar import ok
+from tests.support.bar import ok, recipe
 from tests.support.browser import Patron
 from tests.support.tasting import PACK
 
@@ -13,6 +15,19 @@ def test_every_dish_has_a_place_on_the_menu_and_a_page(host):
     menu = host.get("/").text
     assert [id_ for id_ in PACK.foods if f'/drinks/{id_}"' not in menu] == []
     assert "Takes 50% off a hangover" in host.get("/drinks/hangover_soup").text
+
+
+def test_the_menu_follows_a_change_to_a_drink_or_to_its_ingredient(bar, host):
+    def strength():
+        return re.search(r'Mine</h3>\s*<p class="hint">(\d+)%', host.get("/").text)[1]
+
+    brew = ok(bar.owner.post("/api/ingredients", json={"name": "Home brew", "abv": 12}))["id"]
+    drink = ok(bar.owner.post("/api/drinks", json={"name": "Mine", "recipe": recipe(**{brew: 50})}))["id"]
+    assert strength() == "12"
+    ok(bar.owner.patch(f"/api/ingredients/{brew}", json={"abv": 30}))
+    assert strength() == "30"
+    ok(bar.owner.patch(f"/api/drinks/{drink}", json={"recipe": recipe(**{brew: 50}, water=50)}))
+    assert strength() == "15"
 
 
 def test_the_sample_evening_follows_settings_that_are_not_saved(bar, host):

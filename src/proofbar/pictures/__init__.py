@@ -9,9 +9,16 @@ from proofbar.pictures.glass import Drawing
 TEMPLATES = PackageLoader(__name__)
 STYLE = (files(__name__) / "glass.css").read_text(encoding="utf-8")
 
-_ALONE = Environment(loader=TEMPLATES, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+_ENVIRONMENT = Environment(
+    loader=TEMPLATES, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+
+
+def inline(drawing: Drawing, key: str) -> str:
+    """For a page that has `STYLE`. `key` keeps the ids of the page's pictures apart."""
+    return str(vars(_ENVIRONMENT.get_template("parts/glass.html").module)["glass"](drawing, key))
 
 
 def alone(drawing: Drawing) -> str:
     """An SVG file that needs no page around it."""
-    return _ALONE.get_template("alone.svg").render(drawing=drawing, style=STYLE)
+    return _ENVIRONMENT.get_template("alone.svg").render(drawing=drawing, style=STYLE)

@@ -1,7 +1,7 @@
 """The menu, the mixing counter, and serving what was poured."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Literal
 from urllib.parse import urlencode
@@ -9,9 +9,8 @@ from urllib.parse import urlencode
 from pydantic import Field
 from starlette.responses import Response
 
-from proofbar.body.cup import standard_drinks
 from proofbar.packs import pouring
-from proofbar.packs.model import Drink, Food, Item, in_language
+from proofbar.packs.model import Drink, Food, Item
 from proofbar.packs.pouring import Order
 from proofbar.service import agents
 from proofbar.service.bar import links, menu, offers, tasting
@@ -20,7 +19,7 @@ from proofbar.service.bar.tasting import Preview
 from proofbar.service.forms import fill
 from proofbar.service.kitchen import drinks, own
 from proofbar.service.kitchen.drinks import DrinkForm
-from proofbar.taste.look import Look
+from proofbar.web.listing import Listed, listed
 from proofbar.web.visit import Visit, route
 
 _FIRST_MIX = ("whisky:45", "tonic:120", "ice:100")
@@ -33,24 +32,6 @@ class Serving(PourForm):
     minutes: Annotated[float, Field(ge=1, le=links.MOST_MINUTES)] = links.DEFAULT_MINUTES
 
 
-@dataclass(frozen=True)
-class Listed:
-    """A drink on a shelf. Tasting them all would take most of the menu's time."""
-
-    name: str
-    look: Look
-    ml: float
-    abv: float
-
-
-def listed(visit: Visit, drink_id: str) -> Listed:
-    poured = pouring.pour(visit.pack, Order(drink_id))
-    look, cup = tasting.look_at(poured, visit.pack, visit.language), poured.cup
-    return Listed(
-        in_language(poured.names, visit.language), look, cup.ml, cup.alcohol / standard_drinks(cup.ml, 1)
-    )
-
-
 def menu_page(visit: Visit) -> Response:
     shelves: dict[str, dict[str, Listed]] = defaultdict(dict)
     wanted = visit.request.query_params.get("q", "").strip()[:80]
@@ -58,7 +39,7 @@ def menu_page(visit: Visit) -> Response:
     for drink_id, drink in visit.pack.menu.items():
         if drink_id not in found:
             continue
-        cup = listed(visit, drink_id)
+        cup = listed(visit.pack, drink_id, visit.language)
         shelves[_shelf_for(visit, drink_id, drink, cup)][drink_id] = cup
     return visit.render(
         "menu.html",

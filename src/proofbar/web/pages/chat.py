@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, Response
 
 from proofbar.service.bar import state
 from proofbar.service.upstream import routing
-from proofbar.web.pages.bar import listed
+from proofbar.web.listing import listed
 from proofbar.web.visit import Visit, route
 from proofbar.wire.registry import protocol_at
 
@@ -20,7 +20,11 @@ def chat_page(visit: Visit) -> Response:
         agent=agent,
         status=state.status_of(visit.ctx, agent, visit.language),
         aside_label=agent.voice_label or visit.words.voice.label,
-        tray={drink_id: listed(visit, drink_id) for drink_id in _TRAY if drink_id in visit.pack.drinks},
+        tray={
+            drink_id: listed(visit.pack, drink_id, visit.language)
+            for drink_id in _TRAY
+            if drink_id in visit.pack.drinks
+        },
     )
 
 
