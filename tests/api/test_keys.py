@@ -1,12 +1,12 @@
 """Keys, signed-in devices, and guessing at the owner's key."""
 
+from asyncio import Lock
 from datetime import datetime
 
 import pytest
 
-from proofbar.refusal import Refusal
-from proofbar.service.access import owner
-from tests.support.bar import Bar, ok, refusal
+from proofbar.service.access import owner, wrong_guesses
+from tests.support.bar import ok, refusal
 from tests.support.filling import signed_in
 
 IPHONE = (
@@ -83,30 +83,30 @@ def test_wrong_owner_keys_are_limited_and_the_owner_still_gets_in(bar):
     assert guesses() == [401, 401]
 
 
-@pytest.mark.parametrize(("key", "is_guessable"), [("sixteen-letters!", True), ("pbo_" + "5f" * 24, False)])
-def test_a_public_address_that_guessed_cannot_go_on_to_find_a_short_key(tmp_path, key, is_guessable):
-    with Bar(tmp_path, owner_key=key) as bar:
-        for number in range(10):
-            with pytest.raises(Refusal, match="wrong"):
-                owner.sign_in(bar.ctx, f"guess {number}", PUBLIC_ADDRESS)
-        assert owner.sign_in(bar.ctx, key, "93.184.216.35")
-        assert owner.sign_in(bar.ctx, owner.make_sign_in_link(bar.ctx).url, PUBLIC_ADDRESS)
-        if is_guessable:
-            with pytest.raises(Refusal, match=r"Too many.* owner link"):
-                owner.sign_in(bar.ctx, key, PUBLIC_ADDRESS)
-        else:
-            assert owner.sign_in(bar.ctx, key, PUBLIC_ADDRESS)
+@pytest.mark.parametrize("address", [PUBLIC_ADDRESS, "192.168.1.9"])
+def test_guesses_from_the_owners_own_address_take_turns_and_never_shut_out_a_short_key(
+    bar, address, monkeypatch
+):
+    there, link = {"X-Forwarded-For": address, "X-Forwarded-Proto": "https"}, owner.make_sign_in_link(bar.ctx)
 
+    def on_api(key):
+        return bar.client(key).patch("/api/owner", json={"timeZone": "UTC"}, headers=there).status_code
 
-def test_an_old_key_sent_over_and_over_never_locks_the_owner_out(tmp_path):
-    with Bar(tmp_path, owner_key="sixteen-letters!") as bar:
-        codes = []
-        for wrong in ["the-key-of-last-year"] * 12 + [f"pbo_{number:048}" for number in range(12)]:
-            with pytest.raises(Refusal) as refused:
-                owner.sign_in(bar.ctx, wrong, PUBLIC_ADDRESS)
-            codes.append(refused.value.code)
-        assert codes == ["unauthorized"] * 10 + ["rate_limited"] * 14
-        assert owner.sign_in(bar.ctx, "sixteen-letters!", PUBLIC_ADDRESS)
+    def at_sign_in(key):
+        return bar.client().post("/signin", json={"key": key}, headers=there).status_code
+
+    assert len(bar.owner_key) < 32
+    assert [on_api(f"guess {number}") for number in range(11)] == [401] * 10 + [429]
+    turns = []
+    monkeypatch.setattr(wrong_guesses, "TURN_SECONDS", 0)
+    monkeypatch.setattr(
+        bar.ctx.guess_queue, "release", lambda: turns.append(Lock.release(bar.ctx.guess_queue))
+    )
+    assert [door(key) for door in (on_api, at_sign_in) for key in ("guess", bar.owner_key)] == [429, 200] * 2
+    assert len(turns) == 4
+    assert [at_sign_in(link.url), on_api("pbo_" + "5f" * 24)] == [200, 429]
+    ok(bar.owner.get("/api/owner"))
+    assert len(turns) == 4
 
 
 def test_a_sign_in_link_survives_a_lost_answer_and_still_works_for_nobody_else(bar):

@@ -116,8 +116,9 @@ def test_guessing_links_is_limited(bar):
     visitor, link = bar.client(), bar.link(drinkId="whisky", minutes=60)
     guesses = [visitor.post("/api/public/look", json={"link": f"#{n:032x}"}).status_code for n in range(31)]
     assert guesses == [404] * 30 + [429]
-    bar.clock.advance(minutes=10)
     assert visitor.post("/api/public/look", json={"link": link}).status_code == 200
+    bar.clock.advance(minutes=10)
+    assert visitor.post("/api/public/look", json={"link": f"#{0:032x}"}).status_code == 404
 
 
 def test_a_visitor_is_not_told_the_strength_or_contents_of_a_cup(bar):

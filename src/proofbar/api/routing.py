@@ -13,7 +13,7 @@ from fastapi.security import HTTPBearer
 
 from proofbar.refusal import Refusal
 from proofbar.service import agents
-from proofbar.service.access import owner, sessions
+from proofbar.service.access import owner, sessions, wrong_guesses
 from proofbar.service.forms import Shape
 from proofbar.service.runtime import idempotency
 from proofbar.service.runtime.context import Context
@@ -60,9 +60,13 @@ def language_of(request: Request) -> str:
     return getattr(request.state, "language", asked)
 
 
+async def _wait_turn(request: Request, ctx: Ctx) -> None:
+    await wrong_guesses.wait_turn(ctx, request, agents.key_in(request.headers) or "")
+
+
 def _owner(request: Request, ctx: Ctx) -> None:
     key, session = agents.key_in(request.headers), request.cookies.get(sessions.COOKIE)
-    if key and owner.accepts_key(ctx, key, address_of(request)):
+    if key and owner.is_key(ctx, key):
         return
     if not key and session and sessions.is_live(ctx, session):
         if request.method not in _SAFE_METHODS:
@@ -75,7 +79,7 @@ def _owner(request: Request, ctx: Ctx) -> None:
             "这是伙伴的密钥，而这个接口只对主人开放。",
         )
     if key:
-        owner.count_wrong_key(ctx, key, address_of(request))
+        wrong_guesses.count(ctx, "owner", address_of(request))
     raise Refusal(
         "unauthorized",
         "Sign in, or send the owner's key as a bearer token. To replace a lost key, run: "
@@ -157,4 +161,4 @@ def open_router(tag: str, *dependencies: Any) -> APIRouter:
 
 
 def owner_router(tag: str) -> APIRouter:
-    return open_router(tag, bearer_scheme, Depends(_owner))
+    return open_router(tag, bearer_scheme, Depends(_wait_turn), Depends(_owner))

@@ -39,7 +39,7 @@ def link(as_json: bool) -> None:
 @command.command()
 @json_option
 def key(as_json: bool) -> None:
-    """Replace the owner's key, and sign every browser out.
+    """Replace the owner's key, and sign every browser out, which erases its Try it chats.
 
     It needs no old key: run it on the server's machine.
 
@@ -59,7 +59,7 @@ def key(as_json: bool) -> None:
         return
     click.echo(new_key)
     say(
-        "The old key no longer works, and every browser is signed out.",
-        "旧密钥已作废，所有浏览器都已退出登录。",
+        "The old key no longer works, and every browser is signed out and erases its Try it chats.",
+        "旧密钥已作废，所有浏览器都已退出登录，里面的试聊记录也会清空。",
         err=True,
     )

@@ -1,7 +1,7 @@
 """One request to a page: who asks, in which language, and how to answer."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
@@ -47,6 +47,11 @@ class Visit:
     def session(self) -> str | None:
         cookie = self.request.cookies.get(sessions.COOKIE)
         return cookie if cookie and sessions.is_live(self.ctx, cookie) else None
+
+    @property
+    def was_revoked(self) -> bool:
+        cookie = self.request.cookies.get(sessions.COOKIE)
+        return cookie is not None and sessions.was_revoked(self.ctx, cookie)
 
     @cached_property
     def csrf_token(self) -> str:
@@ -174,18 +179,31 @@ class Visit:
 Page = Callable[[Visit], Response]
 
 
-def route(method: str, path: str, page: Page, who: Who = "adult", *, once: bool = True) -> Route:
+def route(
+    method: str,
+    path: str,
+    page: Page,
+    who: Who = "adult",
+    *,
+    once: bool = True,
+    first: Callable[[Visit], Awaitable[None]] | None = None,
+) -> Route:
     """A form's page runs in one transaction, and once however often its request is repeated.
 
     Pass `once=False` for one that changes nothing or waits on the network, which a transaction must not.
+    `first` is for waiting without holding a thread.
     """
     if once and method != "GET":
         page = partial(answer_once, page=page)
 
     async def endpoint(request: Request) -> Response:
-        return await run_in_threadpool(
-            _answer, Visit(request.app.state.ctx, request, await request.body()), page, who
-        )
+        visit = Visit(request.app.state.ctx, request, await request.body())
+        try:
+            if first:
+                await first(visit)
+        except Refusal as refusal:
+            return visit.refuse(refusal)
+        return await run_in_threadpool(_answer, visit, page, who)
 
     return Route(path, endpoint, methods=[method])
 

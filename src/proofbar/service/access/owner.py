@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from proofbar.refusal import Refusal
 from proofbar.service.access import sessions, wrong_guesses
-from proofbar.service.addresses import ip_of
 from proofbar.service.runtime import home, idempotency
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.program import program
@@ -15,7 +14,6 @@ from proofbar.store.database import lock_name
 from proofbar.store.tables import access, preferences
 
 SIGN_IN_LIFE = timedelta(minutes=30)
-_TOO_LONG_TO_GUESS = 32
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,8 @@ def replace_key(ctx: Context) -> str:
 def _set_key(ctx: Context, key: str) -> None:
     with ctx.store.write() as tx:
         preferences.put(tx, "owner_key", ctx.vault.digest("owner key", key).hex())
-        access.drop_tokens(tx)
+        access.drop_sign_in_links(tx)
+        sessions.revoke_all(ctx)
 
 
 def is_key(ctx: Context, key: str) -> bool:
@@ -77,33 +76,10 @@ def is_key(ctx: Context, key: str) -> bool:
     return hmac.compare_digest(known, ctx.vault.digest("owner key", key.strip()).hex())
 
 
-def accepts_key(ctx: Context, key: str, address: str) -> bool:
-    """Whether this caller gets in with `key`. The caller counts a wrong one with `count_wrong_key`.
-
-    Behind a tunnel or a proxy, strangers and the owner share one private address, and nobody can guess a
-    long key. So the limit shuts out the right key only if it is short, and only at a public address that
-    has tried many different short ones. The owner's own script, repeating an old key, never does.
-    """
-    if _could_be_guessed(key, address):
-        wrong_guesses.check(ctx, "short key", address)
-    return is_key(ctx, key)
-
-
-def count_wrong_key(ctx: Context, key: str, address: str) -> None:
-    if _could_be_guessed(key, address):
-        wrong_guesses.count_once(ctx, "short key", address, key.strip())
-    wrong_guesses.count(ctx, "owner", address)
-
-
-def _could_be_guessed(key: str, address: str) -> bool:
-    peer = ip_of(address)
-    return len(key.strip()) < _TOO_LONG_TO_GUESS and peer is not None and peer.is_global
-
-
 def make_sign_in_link(ctx: Context) -> SignInLink:
     token, expires_at = new_token(), ctx.now() + SIGN_IN_LIFE
     with ctx.store.write() as tx:
-        access.add_sign_in_link(tx, sessions.digest_of(ctx, token), expires_at)
+        access.add_token(tx, sessions.digest_of(ctx, token), "sign_in", expires_at)
     return SignInLink(f"{ctx.settings.url}/signin#{token}", expires_at)
 
 
@@ -117,7 +93,7 @@ def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_i
 
     def trade() -> str:
         with ctx.store.write() as tx:
-            if access.take_token(tx, link, "sign_in", ctx.now()) or accepts_key(ctx, pasted, address):
+            if access.take_token(tx, link, "sign_in", ctx.now()) or is_key(ctx, pasted):
                 return sessions.begin(ctx, user_agent)
         if ctx.settings.platform:
             raise Refusal(
@@ -138,7 +114,7 @@ def sign_in(ctx: Context, pasted: str, address: str, user_agent: str = "", try_i
         return str(idempotency.once(ctx, f"sign-in\n{try_id}", link, trade)) if try_id else trade()
     except Refusal as refusal:
         if refusal.code == "unauthorized":
-            count_wrong_key(ctx, pasted, address)
+            wrong_guesses.count(ctx, "owner", address)
         raise
 
 

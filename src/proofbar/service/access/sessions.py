@@ -12,6 +12,9 @@ from proofbar.store.tables import access
 
 COOKIE = "proofbar_session"
 LIFE = timedelta(days=30)
+# The most that browsers allow. The cookie outlasts its session, so that a browser which comes back late
+# still learns that it was revoked.
+COOKIE_LIFE = timedelta(days=400)
 _USE_NOTED_EVERY = timedelta(minutes=1)
 
 # The first sign that a User-Agent holds gives the name. Most browsers also claim to be those after them.
@@ -99,9 +102,26 @@ def revoke(ctx: Context, device_id: str) -> None:
     with ctx.store.write() as tx:
         for each in access.sessions(tx, ctx.now()):
             if short_id(each.digest) == device_id:
-                access.take_token(tx, each.digest, "session", ctx.now())
-                return
+                return _revoke(ctx, each.digest)
     raise Refusal("not_found", "That device is not signed in.", "这台设备没有登录。")
+
+
+def revoke_all(ctx: Context) -> None:
+    with ctx.store.write() as tx:
+        for each in access.sessions(tx, ctx.now()):
+            _revoke(ctx, each.digest)
+
+
+def _revoke(ctx: Context, digest: bytes) -> None:
+    with ctx.store.write() as tx:
+        if access.take_token(tx, digest, "session", ctx.now()):
+            access.add_token(tx, digest, "revoked", ctx.now() + COOKIE_LIFE)
+
+
+def was_revoked(ctx: Context, session: str) -> bool:
+    """Signed out from elsewhere. That browser erases its chats. One whose session ran out keeps them."""
+    with ctx.store.read() as tx:
+        return access.has_token(tx, digest_of(ctx, session), "revoked")
 
 
 def csrf_token(ctx: Context, session: str) -> str:

@@ -1,51 +1,67 @@
-"""A limit on wrong guesses, counted per address and shared by every process."""
+"""A limit on wrong guesses, counted per address and shared by every process.
 
+The owner may share an address with strangers: a carrier's, a tunnel's or a platform's. So the limit never
+refuses what is right. Past it, what is wrong gets 429, and a key short enough to guess waits its turn.
+"""
+
+import asyncio
 from datetime import timedelta
 from typing import Literal
 
+from starlette.requests import Request
+
 from proofbar.refusal import Refusal
 from proofbar.service.runtime.context import Context
-from proofbar.service.runtime.program import program
 from proofbar.store.tables import access
 
-Guess = Literal["owner", "short key", "link"]
+Guess = Literal["owner", "link"]
 
 WINDOW = timedelta(minutes=10)
-MOST_MISSES: dict[Guess, int] = {"owner": 10, "short key": 10, "link": 30}
+MOST_MISSES: dict[Guess, int] = {"owner": 10, "link": 30}
+TURN_SECONDS = 0.2
+_TOO_LONG_TO_GUESS = 32
 
 
-def check(ctx: Context, guess: Guess, address: str) -> None:
-    """Refuses an address that is over the limit, before its guess is looked at."""
-    # A platform's last hop may be one of its own proxies, which the owner shares with every stranger.
-    if ctx.settings.platform is None:
-        _check_limit(ctx, guess, address)
-
-
-def _check_limit(ctx: Context, guess: Guess, address: str) -> None:
+def _is_over_limit(ctx: Context, guess: Guess, address: str) -> bool:
     with ctx.store.read() as tx:
-        misses = access.count_misses(tx, ctx.vault.digest(guess, address), ctx.now())
-    if misses < MOST_MISSES[guess]:
-        return
-    english = "Too many wrong tries from this address. Wait ten minutes and try again."
-    chinese = "这个地址试错的次数太多了。请过十分钟再试。"
-    if guess != "link" and ctx.settings.platform is None:
-        english += f" A new sign-in link works at once. For one, run: {program('unsaid')} owner link"
-        chinese += f"新的登录链接马上就能用。要拿新链接，请运行：{program('unsaid')} owner link"
-    raise Refusal("rate_limited", english, chinese)
+        return access.count_misses(tx, ctx.vault.digest(guess, address), ctx.now()) >= MOST_MISSES[guess]
 
 
 def count(ctx: Context, guess: Guess, address: str) -> None:
     """Counts a wrong guess, or refuses it if the address is already over the limit."""
-    _check_limit(ctx, guess, address)
+    if _is_over_limit(ctx, guess, address):
+        raise _too_many(guess)
     now = ctx.now()
     with ctx.store.write(flush=False) as tx:
         access.add_miss(tx, ctx.vault.digest(guess, address), now, now + WINDOW)
 
 
-def count_once(ctx: Context, guess: Guess, address: str, tried: str) -> None:
-    """Like `count`, but the same wrong value sent again is no further guess."""
-    seen, now = ctx.vault.digest(guess, f"{address}\n{tried}"), ctx.now()
-    with ctx.store.write(flush=False) as tx:
-        if not access.count_misses(tx, seen, now):
-            count(ctx, guess, address)
-            access.add_miss(tx, seen, now, now + WINDOW)
+async def wait_turn(ctx: Context, request: Request, key: str) -> None:
+    """Call it before checking an owner's key. The right one waits too, or its speed would give it away."""
+    if not 0 < len(key.strip()) < _TOO_LONG_TO_GUESS:
+        return
+    address = request.client.host if request.client else ""
+    if not await asyncio.to_thread(_is_over_limit, ctx, "owner", address):
+        return
+    # Asking whether the caller has left would otherwise swallow the body.
+    await request.body()
+    async with ctx.guess_queue:
+        # Guesses that were sent and abandoned must not keep the owner waiting.
+        if await request.is_disconnected():
+            raise _too_many("owner")
+        await asyncio.sleep(TURN_SECONDS)
+
+
+def _too_many(guess: Guess) -> Refusal:
+    if guess == "link":
+        return Refusal(
+            "rate_limited",
+            "That link is unknown, and too many such links have come from this address. Copy it whole.",
+            "没有这个链接，而且这个地址试错的次数太多了。请完整复制链接。",
+        )
+    return Refusal(
+        "rate_limited",
+        "That is wrong too, and too many wrong tries have come from this address. "
+        "The right key or a new sign-in link still works.",
+        "还是不对，这个地址试错的次数太多了。正确的密钥或新的登录链接仍然可以用。",
+    )

@@ -41,7 +41,6 @@ class Visited:
 
 def check_guess(ctx: Context, pasted: str, address: str) -> None:
     """For callers with no key: a token that was never issued counts against their address."""
-    wrong_guesses.check(ctx, "link", address)
     try:
         links.find(ctx, pasted)
     except Refusal as refusal:

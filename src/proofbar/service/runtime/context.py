@@ -1,5 +1,6 @@
 """Everything that a use case needs from the outside world."""
 
+import asyncio
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -27,6 +28,8 @@ class Context:
     now: Callable[[], datetime]
     chance: Callable[[], float]
     records: RecordCache = field(default_factory=RecordCache)
+    guess_queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Short owner's keys take turns at it, once their address has guessed wrong too often."""
 
     def words_for(self, agent: Agent) -> Words:
         """The wording of the agent's pack, in the agent's language."""

@@ -8,7 +8,7 @@ from sqlalchemy import Column, Connection, Integer, LargeBinary, String, Table, 
 from proofbar.store.database import drop_some, upsert
 from proofbar.store.schema import UtcTime, metadata
 
-Kind = Literal["sign_in", "session"]
+Kind = Literal["sign_in", "session", "revoked"]
 
 owner_tokens = Table(
     "owner_tokens",
@@ -42,8 +42,12 @@ _SESSIONS = select(*(owner_tokens.c[name] for name in Session._fields)).where(
 )
 
 
-def add_sign_in_link(tx: Connection, digest: bytes, expires_at: datetime) -> None:
-    tx.execute(insert(owner_tokens).values(digest=digest, kind="sign_in", expires_at=expires_at))
+def add_token(tx: Connection, digest: bytes, kind: Kind, expires_at: datetime) -> None:
+    tx.execute(insert(owner_tokens).values(digest=digest, kind=kind, expires_at=expires_at))
+
+
+def has_token(tx: Connection, digest: bytes, kind: Kind) -> bool:
+    return tx.scalar(select(owner_tokens.c.kind).where(owner_tokens.c.digest == digest)) == kind
 
 
 def add_session(tx: Connection, session: Session, expires_at: datetime) -> None:
@@ -72,8 +76,8 @@ def take_token(tx: Connection, digest: bytes, kind: Kind, now: datetime) -> bool
     return taken.rowcount == 1
 
 
-def drop_tokens(tx: Connection) -> None:
-    tx.execute(delete(owner_tokens))
+def drop_sign_in_links(tx: Connection) -> None:
+    tx.execute(delete(owner_tokens).where(owner_tokens.c.kind == "sign_in"))
 
 
 def count_misses(tx: Connection, source: bytes, now: datetime) -> int:

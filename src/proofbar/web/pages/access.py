@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
-from proofbar.service.access import owner, sessions
+from proofbar.service.access import owner, sessions, wrong_guesses
 from proofbar.service.agents import oauth
 from proofbar.service.forms import Form
 from proofbar.web.visit import Visit, route
@@ -34,18 +34,22 @@ def sign_in_page(visit: Visit) -> Response:
     return visit.redirect("/#") if visit.session else visit.render("signin.html")
 
 
+async def _wait_turn(visit: Visit) -> None:
+    await wrong_guesses.wait_turn(visit.ctx, visit.request, visit.form(SignIn).key)
+
+
 def sign_in(visit: Visit) -> Response:
     browser, try_id = (visit.request.headers.get(name, "") for name in ("user-agent", "idempotency-key"))
     session = owner.sign_in(visit.ctx, visit.form(SignIn).key, visit.address, browser, try_id)
     response = visit.go_next("/")
-    life = int(sessions.LIFE.total_seconds())
+    life = int(sessions.COOKIE_LIFE.total_seconds())
     response.set_cookie(sessions.COOKIE, session, max_age=life, **_cookie_rules(visit))
     return response
 
 
 def session(visit: Visit) -> Response:
     """Lets a page that has stood open go on under a newer session. Other sites cannot read it."""
-    return JSONResponse({"csrf": visit.csrf_token})
+    return JSONResponse({"csrf": visit.csrf_token, "revoked": visit.was_revoked})
 
 
 def sign_out(visit: Visit) -> Response:
@@ -73,7 +77,7 @@ def consent(visit: Visit) -> Response:
 
 ROUTES = [
     route("GET", "/signin", sign_in_page, "anyone"),
-    route("POST", "/signin", sign_in, "anyone", once=False),
+    route("POST", "/signin", sign_in, "anyone", once=False, first=_wait_turn),
     route("GET", "/session", session, "anyone"),
     route("POST", "/signout", sign_out, "anyone", once=False),
     route("GET", "/consent", consent_page, "owner"),

@@ -70,12 +70,17 @@ async function dimUnseen() {
   if (!asked.length) return;
   const body = { messages: asMessages(asked), conversationId: transcript.conversationId() };
   const { hidden } = await call("POST", `/api/agents/${page.agent}/unseen`, body, { background: true });
+  // The chat has moved on, and a later question is on its way.
+  if (asked.at(-1).id !== spoken().at(-1)?.id) return;
   unseen = new Set(hidden.map((index) => asked[index].id));
   draw();
 }
 
-/** What was just done has happened whether or not this works, so its failure is not shown as that one's. */
-const catchUp = () => Promise.allSettled([dimUnseen(), refresh(document.querySelector("#mood"))]);
+/** What was just done has happened whether or not this works. So no failure is shown, and no tap waits for it. */
+function catchUp() {
+  scrollToEnd();
+  Promise.allSettled([dimUnseen(), refresh(document.querySelector("#mood"))]).then(scrollToEnd);
+}
 
 function blameProvider(error) {
   remedy.hidden = ["offline", "unauthorized"].includes(error.code);
@@ -119,8 +124,7 @@ async function answer(message) {
   } finally {
     coming = null;
     draw();
-    await catchUp();
-    scrollToEnd();
+    catchUp();
   }
 }
 
@@ -146,8 +150,7 @@ async function hand(button) {
   transcript.add("cup", button.dataset.handed);
   draw();
   if (!draft.value) setValue(draft, words.offer);
-  await catchUp();
-  scrollToEnd();
+  catchUp();
 }
 
 form.addEventListener("submit", (event) => {

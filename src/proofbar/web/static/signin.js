@@ -1,5 +1,6 @@
 import { submit } from "./shared/forms.js";
 import { page } from "./shared/server.js";
+import { erase, inBrowser } from "./shared/storage.js";
 
 const form = document.querySelector("#signin");
 const isOwnAddress = location.pathname === `${page.base}/signin`;
@@ -19,5 +20,6 @@ form.addEventListener("done", (event) => {
   if (isOwnAddress) location.replace(`${page.base}/`);
   else location.reload();
 });
+if ("revoked" in page && inBrowser.names().length) erase("");
 addEventListener("hashchange", signInByLink);
 signInByLink();

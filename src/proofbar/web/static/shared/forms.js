@@ -13,7 +13,7 @@
 import { holdDrafts, moveTo } from "./drafts.js";
 import { show } from "./merge.js";
 import { wouldEraseKey } from "./saved-keys.js";
-import { Problem, change, page } from "./server.js";
+import { Problem, change, page, reload } from "./server.js";
 import { inTab } from "./storage.js";
 
 const SLOW_MS = 700;
@@ -142,7 +142,7 @@ export async function submit(form, button, more = {}) {
       return;
     // A key typed into another form is no draft, and a reload would lose it.
     if (plan.then === "." && isKeyTypedBeside(form)) report(form, plan.done ?? page.done);
-    else if (plan.then === ".") await reload(form, plan.done);
+    else if (plan.then === ".") await reloadAfter(form, plan.done);
     else if (plan.then || answer.next) await leaveFor(plan.then ? page.base + plan.then : answer.next);
     else if (plan.done) report(form, plan.done);
     else if (place) {
@@ -165,11 +165,10 @@ const folds = () => [...document.querySelectorAll("details")];
 const titleOf = (fold) => fold.querySelector("summary").textContent;
 const placeOf = (form) => `${form.dataset.call} ${form.elements[0]?.name}`;
 
-function reload(form, done) {
+function reloadAfter(form, done) {
   const open = folds().filter((fold) => fold.open && !fold.closest("[data-live]"));
   inTab.set(BEFORE_RELOAD, { open: open.map(titleOf), form: placeOf(form), done });
-  location.reload();
-  return new Promise(() => {});
+  return reload();
 }
 
 /** After a form has reloaded the page: the same folds are open, and the form says that it is done. */

@@ -1,6 +1,6 @@
 // Talking to Proofbar as the signed-in owner.
 
-import { inTab, randomId } from "./storage.js";
+import { erase, inTab, randomId } from "./storage.js";
 
 export const page = document.body.dataset;
 
@@ -88,11 +88,21 @@ export async function change(method, path, body) {
 const fingerprint = (text) =>
   [...text].reduce((sum, char) => (Math.imul(sum, 31) + char.codePointAt(0)) | 0, 0);
 
-/** Also picks up a session that began in another tab. */
+/** Also picks up a session that began in another tab, and leaves if this device was signed out from elsewhere. */
 async function isSignedIn() {
-  const { csrf } = await request("GET", "/session");
+  const { csrf, revoked } = await request("GET", "/session");
+  if (revoked) {
+    erase("");
+    await reload();
+  }
   if (csrf) page.csrf = csrf;
   return Boolean(csrf);
+}
+
+/** It never resolves, so whatever waits for it does nothing more on this page. */
+export function reload() {
+  location.reload();
+  return new Promise(() => {});
 }
 
 async function askToSignIn() {
