@@ -30,7 +30,7 @@ def scenes(patron, provider):
     yield "drink"
     patron.open("/mix?with=gin:40&with=blue_curacao:20&with=tonic:130&with=ice:100")
     yield "mix"
-    page.goto(bar.link(drinkId="cosmopolitan", note=NOTES[patron.language]))
+    patron.open(bar.link(drinkId="cosmopolitan", note=NOTES[patron.language]))
     page.locator("h1").wait_for()
     yield "link"
 
@@ -40,7 +40,7 @@ def scenes(patron, provider):
     bar.clock.advance(minutes=6)
     exchange(patron, provider, 1)
     for fold in patron.page.locator(".aside summary").all():
-        fold.click()
+        patron.tap(fold)
     yield "chat"
     drink_on(agent, "whisky", "long_island", "martini", "old_fashioned", "baijiu")
     exchange(patron, provider, 2)

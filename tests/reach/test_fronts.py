@@ -148,9 +148,9 @@ def test_a_phone_signs_in_opens_a_link_and_lets_an_mcp_client_in_to_drink_it(fro
 
     def consent(url):
         with chromium() as browser, front.patron(browser) as patron:
-            patron.page.goto(link)
+            patron.open(link)
             patron.page.get_by_role("heading", name="Negroni").wait_for()
-            patron.page.goto(url)
+            patron.open(url)
             patron.field("Sign-in link or owner’s key").fill(front.server.owner_key)
             patron.press("Come in")
             patron.page.locator("form").get_by_text(agent.name).click()

@@ -17,16 +17,30 @@ from tests.support.provider import Provider
 from tests.support.terminal import AtTerminal
 from tests.support.tour import exchange
 
-CAN_RUN = (
-    sys.platform == "linux" and os.geteuid() == 0 and all(map(shutil.which, ("ip", "zbarimg", "chromium")))
-)
-pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CAN_RUN, reason="needs root, ip and zbarimg")]
+pytestmark = pytest.mark.browser
 
 _CLONE_NEWNET = 0x40000000
 
 
 def ip(words):
     subprocess.run(["ip", *words.split()], check=True)
+
+
+def obstacle():
+    """Why this machine cannot run the test, if it cannot."""
+    if sys.platform != "linux" or os.geteuid() != 0:
+        return "Network namespaces need root on Linux."
+    if missing := [name for name in ("ip", "zbarimg", "chromium") if not shutil.which(name)]:
+        return f"Not on PATH: {', '.join(missing)}."
+    name = f"trial-{os.getpid()}"
+    try:
+        for words in (f"netns add {name}", f"netns exec {name} ip link add type veth"):
+            tried = subprocess.run(["ip", *words.split()], capture_output=True, encoding="utf-8", check=False)
+            if tried.returncode:
+                return f"This machine cannot make network namespaces: {tried.stderr.strip()}"
+    finally:
+        subprocess.run(["ip", "netns", "delete", name], capture_output=True, check=False)
+    return None
 
 
 @contextlib.contextmanager
@@ -54,6 +68,8 @@ def inside(name):
 @pytest.fixture
 def wifi(tmp_path, monkeypatch):
     """The test runs on a computer that also has Docker's bridge, and its browser runs on a phone."""
+    if reason := obstacle():
+        (pytest.fail if os.environ.get("PROOF_TEST_IN_CI") else pytest.skip)(reason)
     with namespace(f"computer-{os.getpid()}") as computer, namespace(f"phone-{os.getpid()}") as phone:
         ip(f"-n {computer} link add docker0 type veth peer name veth1")
         ip(f"-n {computer} link add wlan0 type veth peer name wlan0 netns {phone}")
@@ -90,7 +106,7 @@ def test_a_phone_follows_the_code_to_a_first_drink(home, tmp_path):
         assert f"docker0:  proofbar serve --lan 172.17.0.1 --port {server.port}" in server.screen
 
         with chromium() as browser, Patron(browser, server) as patron:
-            patron.page.goto(link)
+            patron.open(link)
             patron.field("Your companion’s name").fill("Mira")
             patron.field("I am an adult, and I know that this is play.").check()
             patron.press("Continue")

@@ -145,7 +145,7 @@ def test_the_owner_signs_in_with_a_secure_cookie_and_a_link_opens(bar):
         patron.sign_in()
         (session,) = (each for each in patron.context.cookies() if each["name"] == sessions.COOKIE)
         assert (session["secure"], session["httpOnly"]) == (True, True)
-        patron.page.goto(bar.link(drinkId="negroni"))
+        patron.open(bar.link(drinkId="negroni"))
         patron.page.get_by_role("heading", name="Negroni").wait_for()
         assert patron.errors == []
 
@@ -155,7 +155,7 @@ def test_the_official_client_is_let_in_on_the_consent_page_as_one_agent(bar, age
 
     def consent(url):
         with chromium() as browser, Patron(browser, bar, ignore_https_errors=True) as patron:
-            patron.page.goto(url)
+            patron.open(url)
             patron.field("Sign-in link or owner’s key").fill(bar.owner_key)
             patron.press("Come in")
             patron.page.locator("form").get_by_text(agent.name).click()

@@ -44,8 +44,12 @@ class Dice:
 
 
 def free_port():
+    """One that the system gives to no other test for a minute, since a closed connection lingers on it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        address = listener.getsockname()
+        with socket.create_connection(address):
+            listener.accept()[0].close()
+    return address[1]
 
 
 def http_client(url, key=None):

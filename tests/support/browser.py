@@ -4,7 +4,7 @@ import contextlib
 import copy
 import os
 import shutil
-import time
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,7 +16,9 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
 SMALL = {"screen": "phone", "viewport": {"width": 320, "height": 568}}
-DOUBLE_TAP_SECONDS = 0.55
+# Patience for a busy machine. Nothing is timed by it.
+_PATIENCE_MS = 60_000
+_WATCH = Path(__file__).with_name("page_watch.js")
 _LOCALES = {"en": "en-GB", "zh": "zh-CN"}
 _OFFLINE = [
     "--disable-background-networking",
@@ -36,8 +38,7 @@ def launch_options():
 
 @contextlib.contextmanager
 def chromium():
-    # Patience for a busy machine. Nothing is timed by it.
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(**launch_options())
 
@@ -45,7 +46,7 @@ def chromium():
 @contextlib.contextmanager
 def firefox(path):
     """An ordinary Firefox, driven over WebDriver BiDi."""
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=_PATIENCE_MS)
     offline = {"network.dns.disabled": True}
     with sync_playwright() as playwright:
         yield playwright.firefox.launch(
@@ -54,18 +55,23 @@ def firefox(path):
 
 
 class Patron:
-    """One browser profile. It finds things by the words that a reader of its language sees."""
+    """One browser profile. It finds things by the words that a reader of its language sees.
+
+    Each action returns once the page has finished what the action began, on whichever page that ends.
+    So open and tap through these methods: Playwright's own return while a request is still under way.
+    """
 
     def __init__(self, browser, bar, language="en", screen="phone", **options):
         self.bar, self.language, self.url = bar, language, bar.settings.get("public_url", bar.url)
         options = {"locale": _LOCALES[language], "timezone_id": "Asia/Shanghai"} | SCREENS[screen] | options
         self.context = self._own = browser.new_context(**options)
+        self.context.set_default_timeout(_PATIENCE_MS)
+        self.context.add_init_script(path=_WATCH)
         self._open_tab()
 
     def _open_tab(self):
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
-        self._last_tap = (0, ""), 0
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request))
@@ -85,41 +91,56 @@ class Patron:
     def reads(self, english, /, **values):
         return catalogue(self.language).gettext(english) % values
 
-    def open(self, path):
-        self.page.goto(self.url + path)
+    def open(self, address):
+        """A path in the bar, or a whole URL."""
+        self.page.goto(self.url + address if address.startswith("/") else address)
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def go_back(self):
+        self.page.go_back()
+        self.settle()
 
     def sign_in(self):
-        self.page.goto(ok(self.bar.owner.post("/api/owner/link"))["url"])
-        self.page.wait_for_url(lambda url: "/signin" not in url)
+        self.open(ok(self.bar.owner.post("/api/owner/link"))["url"])
+        assert "/signin" not in self.page.url
 
-    def press(self, english, /, **values):
+    def control(self, english, /, **values):
         name = self.reads(english, **values)
         button, link = (self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
-        self.tap(button.or_(link).first)
+        return button.or_(link).first
+
+    def press(self, english, /, **values):
+        self.tap(self.control(english, **values))
 
     def tap(self, control, *, twice=False):
-        """It first waits if the page would take it for the second half of a double tap."""
-        control.scroll_into_view_if_needed()
-        box, (then, when) = control.bounding_box(), self._last_tap
-        spot = (box["y"] + box["height"] / 2, control.text_content())
-        if abs(spot[0] - then[0]) < 50 or spot[1] == then[1]:
-            self.pause(DOUBLE_TAP_SECONDS + when - time.monotonic())
-        control.click(click_count=2 if twice else 1)
-        self._last_tap = spot, time.monotonic()
+        self.start(control, twice=twice)
+        self.settle()
 
-    def pause(self, seconds=DOUBLE_TAP_SECONDS):
-        self.page.wait_for_timeout(max(0, seconds) * 1000)
+    def start(self, control, *, twice=False):
+        """A tap whose answer the test holds back, so there is no end to wait for."""
+        self._wait_for("takesANewTap")
+        control.click(click_count=2 if twice else 1)
+
+    def settle(self):
+        self._wait_for("isAtRest")
+
+    def _wait_for(self, condition):
+        self.page.wait_for_function(f"() => window.{condition}?.()", polling=20)
 
     def wait_until(self, holds):
-        for _ in range(600):
+        for _ in range(_PATIENCE_MS // 50):
             if holds():
                 return
-            self.pause(0.05)
+            self.page.wait_for_timeout(50)
         raise AssertionError("It never came to hold.")
 
     def switch_language(self):
         with self.page.expect_event("load"):
-            self.page.locator("[data-language]").click()
+            self.tap(self.page.locator("[data-language]"))
         self.language = "zh" if self.language == "en" else "en"
 
     @property
@@ -145,12 +166,7 @@ class Patron:
     def hand(self, drink_id):
         """From the tray in Try it."""
         self.tap(self.page.locator(f"#tray [value={drink_id}]"))
-        self.settle()
 
     def say(self, message):
         self.page.locator("#composer textarea").fill(message)
         self.press("Send")
-        self.settle()
-
-    def settle(self):
-        self.page.locator("form[aria-busy=true]").wait_for(state="detached")

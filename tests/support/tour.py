@@ -93,7 +93,6 @@ def _door(patron):
     yield "signin"
     patron.field("Sign-in link or owner’s key").fill("not the key")
     patron.press("Come in")
-    patron.settle()
     yield "signin-wrong"
     patron.sign_in()
     yield "welcome"
@@ -118,7 +117,7 @@ def _evening(patron, provider, agent):
         patron.open(f"{at}/{name}".rstrip("/"))
         yield name or "agent"
     patron.open(f"{at}/history")
-    patron.page.locator(".evenings a").first.click()
+    patron.tap(patron.page.locator(".evenings a").first)
     yield "past-evening"
     patron.press("Make a picture")
     patron.page.locator("#save[href^='data:image/png']").wait_for()
@@ -136,13 +135,12 @@ def _counter(patron):
     patron.open("/drinks/negroni")
     yield "drink"
     patron.press("Make a link")
-    patron.settle()
     yield "drink-link"
     patron.open("/mix")
     yield "mix"
     patron.press("Add an ingredient")
     yield "mix-shelf"
-    patron.page.locator("#shelf [data-id=tonic]").click()
+    patron.tap(patron.page.locator("#shelf [data-id=tonic]"))
     patron.page.locator(".measure [data-ml]").first.fill("900")
     patron.page.locator("#recipe .problem:not(:empty)").wait_for()
     # Leaving the field asks once more, and that refusal belongs to this step too.
@@ -157,7 +155,6 @@ def _kitchen(patron, agent):
     patron.press("Cook a variation")
     patron.unfold("Its picture")
     patron.press("Taste it")
-    patron.settle()
     yield "dish-form"
     patron.open("/ingredients?like=plum_wine")
     yield "ingredient-form"
@@ -169,17 +166,16 @@ def _kitchen(patron, agent):
 def _links(patron):
     bar, page = patron.bar, patron.page
     link = bar.link(drinkId="aperol_spritz", note=NOTES[patron.language])
-    page.goto(link)
+    patron.open(link)
     page.locator("h1").wait_for()
     yield "link"
     patron.press("Drink it myself")
-    patron.settle()
     yield "link-drunk"
     ok(bar.client().post("/api/public/drink", json={"link": (link := bar.link(drinkId="water"))}))
-    page.goto(link)
+    patron.open(link)
     patron.text("Someone got here first").wait_for()
     yield "link-used"
-    page.goto(bar.link(recipe=recipe(water=45)))
+    patron.open(bar.link(recipe=recipe(water=45)))
     patron.press("No, thanks")
     yield "confirm"
     patron.press("Yes, do it")
@@ -196,12 +192,10 @@ def _settings(patron, agent):
         yield f"connect-{app}"
     page.locator("[value=kelivo]").check()
     patron.press("Make a key and show this")
-    patron.settle()
     yield "connect-key"
     patron.open(f"{at}/model")
     patron.field("API key").fill("a-wrong-key")
     patron.press("Test it")
-    patron.settle()
     yield "model-refused"
     other = ok(bar.owner.post("/api/agents", json={"name": "Second"}))["id"]
     patron.open(f"{at}/settings")

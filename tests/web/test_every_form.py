@@ -98,6 +98,7 @@ class Walk:
         self.patron.open(self.found.path)
         self.page.evaluate(UNFOLD)
         self.form.evaluate(FILL, self.address)
+        self.patron.settle()
         self.typed = self.form.evaluate(TYPED)
         self.patron.requests.clear()
 
@@ -124,10 +125,10 @@ class Walk:
         self.page.route(self.address_of_call, lose)
 
     def reload_and_back(self):
-        self.page.reload()
+        self.patron.reload()
         self.check_kept("A reload")
         self.patron.open("/healthz")
-        self.page.go_back()
+        self.patron.go_back()
         self.check_kept("Back")
         assert self.sent() == 0
 
@@ -149,13 +150,11 @@ class Walk:
         assert self.sent() <= (0 if has_choices else 1), "Enter chooses, or sends twice"
         self.check_kept("Enter")
         self.patron.requests.clear()
-        self.patron.pause()
 
     def double_tap(self):
         with self.answered() as answer:
             self.press(twice=True)
         assert answer.value.ok, f"refused with {answer.value.status}"
-        self.patron.settle()
         assert self.sent() == 1, "a double tap sends twice"
 
     def expired_session_then_dropped_answer(self):
@@ -167,14 +166,13 @@ class Walk:
         if self.found.call != "POST /signout":
             page.locator("dialog[open] [name=key]").fill(bar.owner_key)
             page.keyboard.press("Enter")
+            self.patron.settle()
         expect(self.form).to_contain_text(page.locator("body").get_attribute("data-offline"))
         page.unroute_all(behavior="wait")
         self.check_kept("A lost answer")
-        self.patron.pause()
         with self.answered() as answer:
             self.press()
         assert answer.value.ok, f"a second try is refused with {answer.value.status}"
-        self.patron.settle()
 
 
 def copy_store(source, target):

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.browser
 def spend_the_first_evening(patron, provider):
     """Every step follows the words on the page; no address is typed but the link from the terminal."""
     page, name = patron.page, NAMES[patron.language]
-    page.goto(patron.bar.cli("owner", "link").stdout.split()[0])
+    patron.open(patron.bar.cli("owner", "link").stdout.split()[0])
     patron.field("Your companion’s name").fill(name)
     patron.field("I am an adult, and I know that this is play.").check()
     patron.press("Continue")
@@ -64,9 +64,9 @@ def test_the_same_holds_under_a_sub_path_behind_https(browser, tmp_path, provide
     ):
         spend_the_first_evening(patron, provider)
         patron.press("Bar")
-        patron.page.get_by_role("link", name="Negroni").click()
+        patron.tap(patron.page.get_by_role("link", name="Negroni"))
         patron.press("Make a link")
-        patron.page.goto(patron.page.locator(".paste pre").inner_text())
+        patron.open(patron.page.locator(".paste pre").inner_text())
         patron.press("Drink it myself")
         expect(patron.text("You drank")).to_be_visible()
         assert patron.page.url.startswith(f"{origin}/night/bar/drink#")

@@ -12,6 +12,9 @@ from tests.support.tour import consent_path
 
 pytestmark = pytest.mark.browser
 
+NOTE_NEXT_LABEL = """(button) => new MutationObserver(() => (button.dataset.nextLabel ??= button.textContent))
+    .observe(button, { childList: true })"""
+
 
 @pytest.fixture
 def reader():
@@ -42,7 +45,7 @@ def test_turns_are_dimmed_for_as_long_as_the_model_cannot_see_them(patron, agent
     expect(patron.page.locator(".user.unseen")).to_have_text(["the secret"])
     ok(agent.bar.owner.post(f"/api/agents/{agent.id}/reset"))
     with patron.page.expect_response("**/unseen"):
-        patron.page.reload()
+        patron.reload()
     expect(patron.page.locator(".user:not(.unseen)")).to_have_text(["before", "the secret", "after"])
 
 
@@ -53,7 +56,6 @@ def test_another_reply_takes_the_place_of_the_last_and_of_its_drink(patron, agen
     patron.say("For you")
     assert agent.state()["alcohol"] > 1
     patron.press("Another reply")
-    patron.settle()
     expect(patron.page.locator(".assistant")).to_have_text(["Not tonight."])
     assert agent.state()["alcohol"] == 0
 
@@ -82,7 +84,6 @@ def test_a_chat_outlasts_a_server_that_was_out_of_reach(patron, agent):
     patron.page.clock.fast_forward("01:00")
     expect(problem).to_be_empty()
     patron.press("Send")
-    patron.settle()
     expect(patron.page.locator(".user")).to_have_text(["first", "second"])
 
 
@@ -114,7 +115,7 @@ def test_a_mix_follows_the_keyboard_survives_a_reload_and_joins_the_menu(patron,
     keys.press("Tab")
     page.wait_for_url(re.compile("gin%3A45ml"))
     poured = strength.inner_text()
-    page.reload()
+    patron.reload()
     expect(page.locator(".figures dd")).to_have_text([poured, re.compile(r"2\.\d"), "90"])
 
     patron.unfold("Keep it on the menu")
@@ -127,7 +128,6 @@ def test_a_mix_follows_the_keyboard_survives_a_reload_and_joins_the_menu(patron,
     keys.press("Enter")
     page.wait_for_url("**/drinks/*")
     patron.press("Hand it to %(name)s", name=agent.name)
-    patron.settle()
     saved = ok(agent.bar.owner.get("/api/drinks"))["items"][-1]
     inherited = {"arousal": 0.7, "guard": 0.5}
     assert (saved["effects"], saved["halfLifeMinutes"]) == (inherited | {"closeness": 2}, 90)
@@ -156,7 +156,7 @@ def test_saving_settings_changes_what_was_changed_and_nothing_else(patron, agent
     patron.field("Desire").fill("0.5")
     patron.field("What they call you").fill("Sam")
     for form in page.locator("form[data-done]:not([data-then])").all():
-        form.get_by_role("button").click()
+        patron.tap(form.get_by_role("button"))
         expect(form.locator(".outcome")).to_have_text("Saved.")
     after = agent.settings()
     assert set(after.pop("tasteSensitivity").values()) == {1}
@@ -179,8 +179,11 @@ def test_connecting_keeps_earlier_keys_and_replacing_drops_them_all(patron, agen
     patron.settle()
     assert not any(request.url.endswith("/keys") for request in patron.requests)
     patron.press("Make a key and show this")
-    patron.page.locator(".paste", has_text="pb_").get_by_role("button").click()
-    expect(patron.text("Copied")).to_be_visible()
+    copy = patron.page.locator(".paste", has_text="pb_").get_by_role("button")
+    # The button says so only for a moment, which a busy machine could miss.
+    copy.evaluate(NOTE_NEXT_LABEL)
+    patron.tap(copy)
+    expect(copy).to_have_attribute("data-next-label", "Copied")
     copied = patron.page.evaluate("navigator.clipboard.readText()")
     assert works(copied) and works(agent.key)
     patron.press("Settings")
@@ -196,9 +199,8 @@ def test_the_person_can_be_corrected_cleared_and_erased(patron, agent):
     patron.press("You")
     energy = patron.page.locator(".dimensions .card").first
     for choice, reading in [("Tired", "Tired"), ("Neither", "Unknown"), ("Full of energy", "Full of energy")]:
-        energy.locator("summary").click()
-        with patron.page.expect_event("load"):
-            patron.press(choice)
+        patron.tap(energy.locator("summary"))
+        patron.press(choice)
         expect(energy.locator(".reading")).to_have_text(reading)
     patron.press("Erase all of it")
     patron.press("Yes, do it")
@@ -217,8 +219,8 @@ def test_a_signed_out_owner_comes_back_to_the_consent_page(browser, bar, agent):
 
 def test_a_link_can_be_read_in_the_other_language_without_using_it_up(browser, bar):
     with Patron(browser, bar) as patron:
-        patron.page.goto(link := bar.link(drinkId="whisky"))
-        patron.page.get_by_role("button", name="中文").click()
+        patron.open(link := bar.link(drinkId="whisky"))
+        patron.press("中文")
         expect(patron.page.locator("h1")).to_have_text("威士忌")
         expect(patron.page.locator(".paste pre")).to_have_text(link)
         assert not any(link.partition("#")[2] in request.url.partition("#")[0] for request in patron.requests)
@@ -227,10 +229,9 @@ def test_a_link_can_be_read_in_the_other_language_without_using_it_up(browser, b
 
 def test_whoever_drank_a_link_can_reload_and_still_read_the_taste(browser, bar):
     with Patron(browser, bar) as patron:
-        patron.page.goto(link := bar.link(drinkId="whisky"))
+        patron.open(link := bar.link(drinkId="whisky"))
         patron.press("Drink it myself")
-        patron.settle()
-        patron.page.reload()
+        patron.reload()
         expect(patron.text("You drank")).to_be_visible()
         other_tab = patron.context.new_page()
         other_tab.goto(link)
@@ -238,7 +239,7 @@ def test_whoever_drank_a_link_can_reload_and_still_read_the_taste(browser, bar):
 
 
 def test_a_sign_in_link_opened_while_signed_in_does_not_stay_in_the_address(patron, bar):
-    patron.page.goto(ok(bar.owner.post("/api/owner/link"))["url"])
+    patron.open(ok(bar.owner.post("/api/owner/link"))["url"])
     assert patron.page.url.rstrip("#") == f"{bar.url}/"
 
 
@@ -259,6 +260,5 @@ def test_a_bad_amount_is_explained_at_the_button_and_a_good_one_shows_its_link(b
         expect(patron.page.locator(".serve > .problem")).to_contain_text("Each amount needs")
         patron.page.get_by_label("Millilitres: Gin").fill("60")
         patron.press("Make a link")
-        patron.settle()
         link, dock = (patron.page.locator(each).bounding_box() for each in (".paste", ".dock"))
         assert 0 < link["y"] < dock["y"] - link["height"]

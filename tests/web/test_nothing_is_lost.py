@@ -37,12 +37,12 @@ def test_two_tabs_keep_each_others_turns(patron, agent, provider):
     for tab in (patron, other):
         tab.start_chat(agent)
     patron.field("Message").fill("first")
-    patron.press("Send")
+    patron.start(patron.control("Send"))
     expect(other.page.locator(".user")).to_have_text(["first"])
     other.say("second")
     slow.set()
     patron.settle()
-    other.page.reload()
+    other.reload()
     for tab in (patron, other):
         expect(tab.page.locator(".said")).to_have_text(["first", "one late", "second", "two"])
 
@@ -52,9 +52,9 @@ def test_a_message_outlasts_a_reload_before_its_reply(patron, agent, provider):
     patron.start_chat(agent)
     patron.field("Message").fill("a long and careful message")
     with patron.page.expect_request("**/chat/completions"):
-        patron.press("Send")
+        patron.start(patron.control("Send"))
     patron.wait_until(lambda: provider.last.protocol)
-    patron.page.reload()
+    patron.reload()
     patron.press("No reply yet. Ask again")
     expect(patron.page.locator(".said")).to_have_text(["a long and careful message", "At last."])
     expect(patron.field("Message")).to_have_value("")
@@ -72,7 +72,7 @@ def test_a_failed_message_and_the_next_one_both_stay(patron, agent, provider):
     patron.start_chat(agent)
     provider.script(Raw(b'{"error": "busy"}', status=503, hold=(slow := threading.Event()), hold_at=0))
     patron.field("Message").fill("first")
-    patron.press("Send")
+    patron.start(patron.control("Send"))
     patron.field("Message").fill("second")
     slow.set()
     expect(patron.problem).to_have_text("busy")
@@ -119,13 +119,13 @@ def test_an_edited_drink_outlasts_a_reload_and_back_and_saves_what_it_shows(patr
     page = patron.page
     patron.open(f"/drinks/{drink['id']}/edit")
     patron.tap(page.locator(".measure[data-id=tonic] button"))
-    page.locator("[type=radio][value=shake]").check()
+    patron.tap(page.locator("[type=radio][value=shake]"))
     patron.field("A line about it").fill("")
     page.locator(".measure [data-ml]").fill("62")
-    page.reload()
+    patron.reload()
     patron.press("Bar")
     page.wait_for_url(f"{bar.url}/")
-    page.go_back()
+    patron.go_back()
     expect(page.locator(".measure [data-ml]")).to_have_value("62")
     expect(page.locator("[type=radio][value=shake]")).to_be_checked()
     patron.press("Save to the menu")
@@ -154,7 +154,7 @@ def test_a_saved_variation_acts_as_it_did_unsaved(patron, bar):
 
 def test_the_taste_survives_a_dropped_answer_and_follows_the_language(patron, bar):
     page = patron.page
-    page.goto(bar.link(drinkId="whisky"))
+    patron.open(bar.link(drinkId="whisky"))
     expect(page.locator("h1")).to_be_visible()
     page.route("**/drink", lambda route: (route.fetch(), route.abort()), times=1)
     patron.press("Drink it myself")

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_provider_is_added_edited_checked_and_removed(browser, bar, provider, language, tmp_path):
+def test_a_provider_is_added_edited_checked_and_removed(browser, bar, provider, language):
     owner.confirm_adult(bar.ctx)
     agent = bar.add_agent(upstream=provider.upstream)
     with Patron(browser, bar, language) as patron, Provider(key="sk-the-second-key") as second:
@@ -45,7 +45,6 @@ def test_a_provider_is_added_edited_checked_and_removed(browser, bar, provider, 
         expect(form).to_contain_text(patron.reads("Every provider here passed its test."))
 
         patron.tap(form.locator("summary").first)
-        patron.page.screenshot(path=tmp_path / "routes.png", full_page=True)
         patron.press("Remove this provider")
         patron.tap(patron.page.locator("#confirm [value=yes]"))
         expect(form.locator("summary")).to_have_count(1)

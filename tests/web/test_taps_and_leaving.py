@@ -34,7 +34,7 @@ def test_a_double_tap_on_send_does_not_hit_stop(patron, agent, provider):
     provider.script(Reply("Here I am.", hold=(slow := threading.Event()), hold_at=0))
     patron.start_chat(agent)
     patron.field("Message").fill("hello")
-    patron.tap(patron.page.locator("#composer .primary"), twice=True)
+    patron.start(patron.page.locator("#composer .primary"), twice=True)
     slow.set()
     expect(patron.page.locator(".said")).to_have_text(["hello", "Here I am."])
 
@@ -64,7 +64,7 @@ def test_back_during_set_up_finds_the_same_companion(patron, agent, bar):
         patron.field("Your companion’s name").fill(name)
         patron.press("Continue")
         patron.page.wait_for_url("**/model?setup")
-        patron.page.go_back()
+        patron.go_back()
         expect(patron.field("Your companion’s name")).to_have_value(name)
     assert {each["name"] for each in ok(bar.owner.get("/api/agents"))["items"]} == {agent.name, "Mirabel"}
 
@@ -74,7 +74,7 @@ def test_back_during_set_up_shows_what_was_chosen(patron, agent):
     patron.page.locator("[name=openBar]").uncheck()
     patron.press("Continue")
     patron.page.wait_for_url("**/connect?*")
-    patron.page.go_back()
+    patron.go_back()
     expect(patron.page.locator("[name=openBar]")).not_to_be_checked()
 
 
@@ -84,7 +84,6 @@ def test_the_companion_tab_opens_whoever_got_the_last_drink(patron, agent, bar):
     patron.open("/drinks/negroni")
     patron.page.get_by_label("Juno").check()
     patron.press("Hand it over")
-    patron.settle()
     patron.press("Companion")
     expect(patron.page.locator("h1")).to_have_text("Juno")
 
@@ -96,7 +95,7 @@ def test_signing_out_ends_a_chat_that_is_open_in_another_tab(patron, agent, prov
     chat.say("zanzibar")
     held = next(each for each in chat.requests if each.url.endswith("/completions")).headers["authorization"]
     chat.field("Message").fill("more zanzibar")
-    chat.press("Send")
+    chat.start(chat.control("Send"))
     chat.field("Message").fill("a zanzibar draft")
     patron.open("/settings")
     patron.press("Sign out")
@@ -104,7 +103,9 @@ def test_signing_out_ends_a_chat_that_is_open_in_another_tab(patron, agent, prov
     patron.page.wait_for_url("**/signin")
     slow.set()
     expect(chat.page.locator("#signin")).to_be_visible()
-    assert kept_by(chat) == kept_by(patron) == "[{},{}]"
+    chat.settle()
+    # One tab learns of another's erasing a moment later.
+    patron.wait_until(lambda: kept_by(chat) == kept_by(patron) == "[{},{}]")
     assert agent.bar.client(held.split()[1]).get("/v1/models").status_code == 401
 
 
@@ -112,14 +113,14 @@ def test_a_tab_that_was_away_during_a_sign_out_keeps_no_draft(patron, agent):
     away = patron.in_another_tab()
     away.start_chat(agent)
     away.field("Message").fill("a zanzibar draft")
-    away.page.reload()
+    away.reload()
     expect(away.field("Message")).to_have_value("a zanzibar draft")
     away.page.goto("about:blank")
     patron.open("/settings")
     patron.press("Sign out")
     patron.press("Yes, do it")
     patron.page.wait_for_url("**/signin")
-    away.page.go_back()
+    away.go_back()
     expect(away.page.locator("#signin")).to_be_visible()
     assert kept_by(away) == "[{},{}]"
 
@@ -177,19 +178,52 @@ def test_one_key_and_one_device_are_revoked_alone(browser, patron, agent):
             "#keys li", has_text=patron.reads("Last used %(ago)s", ago=patron.reads("just now"))
         )
         patron.tap(used.get_by_role("button"))
-        with page.expect_event("load"):
-            patron.press("Yes, do it")
+        patron.press("Yes, do it")
         assert [bar.client(key).get("/v1/models").status_code for key in keys.values()] == [401, 200]
 
         patron.unfold("Signed-in devices")
-        with page.expect_event("load"):
-            patron.tap(page.locator("#devices li", has_text="Firefox · Android").get_by_role("button"))
+        patron.tap(page.locator("#devices li", has_text="Firefox · Android").get_by_role("button"))
         expect(page.locator("#devices li")).to_have_count(1)
         phone.field("Message").fill("still there?")
         phone.press("Send")
-        expect(phone.text("Sign in again")).to_be_visible()
-        phone.press("Cancel")
-        expect(phone.field("Message")).to_have_value("still there?")
+        expect(phone.page.locator("#signin")).to_be_visible()
+        assert kept_by(phone) == "[{},{}]"
+        assert "proofbar" in kept_by(patron)
+
+
+@pytest.mark.parametrize(("how", "is_kept"), [("revoked", False), ("ran out", True)])
+def test_a_device_that_comes_back_late_keeps_its_chat_unless_it_was_revoked(patron, agent, bar, how, is_kept):
+    patron.start_chat(agent)
+    patron.say("zanzibar")
+    patron.open("/healthz")
+    if how == "revoked":
+        (device,) = ok(bar.owner.get("/api/owner/devices"))["items"]
+        ok(bar.owner.delete(f"/api/owner/devices/{device['id']}"))
+    bar.clock.advance(days=90)
+    patron.sign_in()
+    patron.start_chat(agent)
+    assert ("zanzibar" in kept_by(patron)) == is_kept
+    expect(patron.page.locator(".user")).to_have_count(int(is_kept))
+
+
+def test_cancelling_the_sign_in_after_a_session_ran_out_keeps_the_message(patron, agent, bar):
+    patron.start_chat(agent)
+    bar.clock.advance(days=31)
+    patron.say("still there?")
+    expect(patron.text("Sign in again")).to_be_visible()
+    patron.press("Cancel")
+    expect(patron.field("Message")).to_have_value("still there?")
+
+
+def test_send_is_heard_while_the_page_still_catches_up_with_a_handed_cup(patron, agent):
+    held = []
+    patron.start_chat(agent)
+    patron.page.route("**/mood", lambda route: held.append(route))
+    patron.start(patron.page.locator("#tray [value=whisky]"))
+    patron.wait_until(lambda: held)
+    patron.field("Message").press("Enter")
+    expect(patron.page.locator(".assistant")).to_have_text("Hello from the mock.")
+    patron.page.unroute_all()
 
 
 def test_a_waiting_link_shows_its_note_and_can_be_shown_again(patron, bar):

@@ -46,7 +46,7 @@ def test_a_test_passes_only_when_a_model_answers(patron, agent, provider):
         expect(patron.problem).to_contain_text(cause)
         expect(patron.page.locator("#provider .outcome")).to_be_empty()
     provider.script(Reply("OK", hold=(slow := threading.Event()), hold_at=0))
-    patron.press("Test it")
+    patron.start(patron.control("Test it"))
     expect(patron.text("Working on it…")).to_be_visible()
     slow.set()
     expect(patron.text("It works. The model answered.")).to_be_visible()
@@ -81,7 +81,7 @@ def test_connect_turns_green_only_for_an_app_that_got_its_reply(patron, agent, p
         assert not app.post("/v1/chat/completions", json=CHAT).is_success
         shows("signal failed", cause)
     ok(app.post("/v1/chat/completions", json=CHAT))
-    page.reload()
+    patron.reload()
     shows("signal on", "SillyTavern")
 
 
@@ -121,8 +121,7 @@ def test_what_they_were_told_has_gap_markers_and_only_requests_that_left(patron,
     patron.say("after")
     patron.open(f"{notes}?most=2")
     while page.get_by_role("link", name=patron.reads("Show earlier ones")).count():
-        with page.expect_event("load"):
-            patron.press("Show earlier ones")
+        patron.press("Show earlier ones")
     listed = "\n".join(page.locator(".sent").all_text_contents())
     asked = [message["content"] for message in provider.last.json["messages"] if message["role"] == "user"]
     added = {line for text in asked for line in text.splitlines()} - {"before", "after", ""}
@@ -190,7 +189,6 @@ def test_addresses_can_be_read_whole_and_a_new_chat_is_within_reach(patron, agen
     patron.open(f"/agents/{agent.id}/connect")
     page.get_by_label("SillyTavern").check()
     patron.press("Make a key and show this")
-    patron.settle()
     assert set(
         page.locator(".paste pre").evaluate_all("all => all.map((pre) => pre.scrollWidth <= pre.clientWidth)")
     ) == {True}
