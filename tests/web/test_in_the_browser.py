@@ -192,6 +192,7 @@ def test_connecting_keeps_earlier_keys_and_replacing_drops_them_all(patron, agen
     patron.press("Yes, do it")
     assert works(patron.page.locator(".paste pre").inner_text())
     assert not works(copied) and not works(agent.key)
+    expect(patron.page.locator("#keys li")).to_have_text([re.compile("Unnamed key.*never used", re.S)])
     assert not any("pb_" in request.url for request in patron.requests)
 
 

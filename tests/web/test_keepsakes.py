@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from proofbar.web.pages.pictures import wrapped
 from tests.support.bar import ok, recipe
 from tests.support.provider.chat import Chat
 from tests.web.test_pages import words
@@ -100,3 +101,8 @@ def test_the_bar_is_searched_by_name_or_ingredient_in_either_language(host):
     assert "moscow_mule" in found("ginger") - found("gin")
     assert "Nothing here matches “<qqq>”" in words(host.get("/", params={"q": "<qqq>"}))
     assert found("no such thing") == set()
+
+
+def test_a_list_of_names_breaks_between_names():
+    assert wrapped("尼格罗尼 · 古典 · 长岛冰茶", 10, 2) == ["尼格罗尼 · 古典", "长岛冰茶"]
+    assert wrapped("Negroni · Dry Martini · Gin", 7, 2) == ["Negroni", "Dry Martini…"]

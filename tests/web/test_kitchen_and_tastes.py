@@ -30,6 +30,13 @@ def test_the_menu_follows_a_change_to_a_drink_or_to_its_ingredient(bar, host):
     assert strength() == "15"
 
 
+@pytest.mark.parametrize("abv", ["52", "52%", "５２度", "52 % VOL", "52°"])
+def test_an_ingredients_figures_may_be_typed_with_their_units(bar, abv):
+    typed = {"name": "Home brew", "abv": abv, "caffeine": "40毫克", "pourMl": "30 ML"}
+    saved = ok(bar.owner.post("/api/ingredients", json=typed))
+    assert saved["abv"] == 52
+
+
 def test_the_sample_evening_follows_settings_that_are_not_saved(bar, host):
     agent = bar.add_agent()
 
@@ -69,11 +76,13 @@ def test_an_ingredient_and_a_dish_made_with_it_are_added_from_forms(bar, browser
     with Patron(browser, bar) as patron:
         patron.sign_in()
         patron.open("/ingredients")
-        patron.field("What is it most like?").select_option(label="Ripe banana")
-        patron.press("Start from this")
-        expect(patron.field("What it tastes of")).to_have_value("banana")
         patron.field("Name").fill("Durian")
+        patron.field("One serving, in ml or g").fill("８０ g")
+        patron.field("What is it most like?").select_option(label="Ripe banana")
+        expect(patron.field("What it tastes of")).to_have_value("banana")
         patron.field("What it tastes of").fill("durian")
+        patron.reload()
+        expect(patron.field("One serving, in ml or g")).to_have_value("８０ g")
         patron.press("Save")
         expect(patron.page.get_by_role("link", name="Durian")).to_be_visible()
 

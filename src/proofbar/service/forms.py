@@ -64,6 +64,17 @@ def _as_typed(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value).strip() if isinstance(value, str) else value
 
 
+def measured_in(*units: str) -> BeforeValidator:
+    """For a number that people may type with its unit."""
+    unit = re.compile(f"(?:{'|'.join(units)})$", re.IGNORECASE)
+
+    def bare(value: Any) -> Any:
+        typed = _as_typed(value)
+        return unit.sub("", typed).strip() if isinstance(typed, str) else typed
+
+    return BeforeValidator(bare)
+
+
 def _folded(value: Any) -> Any:
     return unicodedata.normalize("NFKC", _one_line(value)).casefold() if isinstance(value, str) else value
 
@@ -93,6 +104,7 @@ def words_up_to(items: int) -> tuple[BeforeValidator, ...]:
 OneLine = BeforeValidator(_one_line)
 Folded = BeforeValidator(_folded)
 AsTyped = BeforeValidator(_as_typed)
+MlOrGrams = measured_in("ml", "毫升", "g", "克")
 
 # pydantic's own wording for the rest is about mistakes that only a program makes.
 _CAUSES_EN = {

@@ -19,7 +19,7 @@ def _city(zone: str, language: str) -> str:
 @cache
 def _cities(language: str) -> dict[str, str]:
     """One name for each place, without the database's aliases and bare offsets."""
-    places = {zone for zone, country in get_global("zone_territories").items() if country != "001"}
+    places = {zone for zone in get_global("zone_territories") if "/" in zone and not zone.startswith("Etc/")}
     return {zone: _city(zone, language) for zone in places & available_timezones()} | {"UTC": "UTC"}
 
 

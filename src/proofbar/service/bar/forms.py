@@ -1,28 +1,12 @@
 """A pour, as callers give it."""
 
-import unicodedata
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from proofbar.packs.pouring import Order
-from proofbar.service.forms import AsTyped, Folded, Form, OneLine
+from proofbar.service.forms import AsTyped, Folded, Form, MlOrGrams, OneLine
 from proofbar.taste.figures import Method
-
-
-def _without_unit(value: Any) -> Any:
-    if isinstance(value, str):
-        return (
-            unicodedata.normalize("NFKC", value)
-            .strip()
-            .lower()
-            .removesuffix("ml")
-            .removesuffix("毫升")
-            .removesuffix("g")
-            .removesuffix("克")
-        )
-    return value
-
 
 Wanted = Annotated[str, Field(min_length=1, max_length=80), OneLine]
 Name = Annotated[str, Field(min_length=1, max_length=40), OneLine]
@@ -34,9 +18,7 @@ MethodField = Annotated[Method, Folded]
 
 class Line(Form):
     ingredient: Wanted = Field(description="An id, or a name in any language.", examples=["vodka"])
-    ml: Annotated[float, Field(gt=0, le=100_000), AsTyped, BeforeValidator(_without_unit)] = Field(
-        examples=[45]
-    )
+    ml: Annotated[float, Field(gt=0, le=100_000), MlOrGrams] = Field(examples=[45])
 
 
 Recipe = Annotated[list[Line], Field(min_length=1, max_length=40)]

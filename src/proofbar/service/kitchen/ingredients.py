@@ -10,7 +10,16 @@ from proofbar.packs.model import Drink, Ingredient, Item, Pack, Section, in_lang
 from proofbar.refusal import Refusal
 from proofbar.service.bar import menu
 from proofbar.service.bar.forms import Name
-from proofbar.service.forms import AsTyped, Folded, Form, OneLine, at_most, words_up_to
+from proofbar.service.forms import (
+    AsTyped,
+    Folded,
+    Form,
+    MlOrGrams,
+    OneLine,
+    at_most,
+    measured_in,
+    words_up_to,
+)
 from proofbar.service.kitchen import own
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
@@ -35,8 +44,10 @@ class IngredientForm(Form):
     like: Annotated[str, Field(max_length=80), OneLine] | None = Field(
         None, description="For a new one: the ingredient to start from. One from the pantry makes food."
     )
-    abv: Annotated[float, Field(ge=0, le=100), AsTyped] | None = None
-    caffeine: Annotated[float, Field(ge=0, le=1000), AsTyped] | None = Field(None, description="mg in 100 ml")
+    abv: Annotated[float, Field(ge=0, le=100), measured_in("%", "% ?vol", "% ?abv", "度", "°")] | None = None
+    caffeine: Annotated[float, Field(ge=0, le=1000), measured_in("mg", "毫克")] | None = Field(
+        None, description="mg in 100 ml"
+    )
     tastes: Annotated[dict[Annotated[Taste, Folded], Level], at_most(50)] | None = Field(
         None, description="How strong each is on its own, from 0 to 9. With alcohol, `abv` sets `heat`."
     )
@@ -44,7 +55,7 @@ class IngredientForm(Form):
         Annotated[list[Annotated[str, Field(min_length=1, max_length=20), OneLine]], *words_up_to(4)] | None
     ) = Field(None, description="What it tastes of, the strongest first. Any word will do.")
     colour: Annotated[str, Field(pattern="^#[0-9a-f]{6}$"), Folded] | None = None
-    pour_ml: Annotated[float, Field(ge=1, le=500), AsTyped] | None = None
+    pour_ml: Annotated[float, Field(ge=1, le=500), MlOrGrams] | None = None
 
 
 def add(ctx: Context, form: IngredientForm, agent: Agent | None) -> Item:

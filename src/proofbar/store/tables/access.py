@@ -47,7 +47,8 @@ def add_token(tx: Connection, digest: bytes, kind: Kind, expires_at: datetime) -
 
 
 def has_token(tx: Connection, digest: bytes, kind: Kind) -> bool:
-    return tx.scalar(select(owner_tokens.c.kind).where(owner_tokens.c.digest == digest)) == kind
+    c = owner_tokens.c
+    return tx.execute(select(c.kind).where(c.digest == digest, c.kind == kind)).first() is not None
 
 
 def add_session(tx: Connection, session: Session, expires_at: datetime) -> None:

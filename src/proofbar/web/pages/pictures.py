@@ -23,8 +23,11 @@ from proofbar.web.templating import templates
 from proofbar.web.visit import Visit, route
 
 _MOST_GLASSES = 6
-# A line breaks between words, or between Chinese characters unless punctuation follows.
-_UNBREAKABLE = re.compile(r"[⺀-￿][，。、；：！？」）…]*\s*|[^\s⺀-￿]{1,24}\s*")
+# A line breaks between the names in a list, between words, or between Chinese characters unless
+# punctuation follows.
+_UNBREAKABLE = re.compile(
+    r"[^·]{1,16} · |(?<=· )[^·]{1,16}$|[⺀-￿][，。、；：！？」）…]*\s*|[^\s⺀-￿]{1,24}\s*"
+)
 
 
 def evening_picture(visit: Visit) -> Response:

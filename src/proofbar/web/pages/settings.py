@@ -26,8 +26,7 @@ def settings_page(visit: Visit) -> Response:
         clearance_paces=sorted(_CLEARANCE_PACES | {agent.tuning.clearance_pace}),
         recovery_paces=sorted(_RECOVERY_PACES | {agent.tuning.recovery_pace}),
         outbox=undelivered.waiting(ctx, agent.id, visit.language),
-        grants=oauth.grants_of(ctx, agent.id),
-        keys=keys.keys_of(ctx, agent),
+        **_keys_of(visit),
         **_of_the_bar(visit),
     )
 
@@ -38,6 +37,17 @@ def bar_settings_page(visit: Visit) -> Response:
 
 def _of_the_bar(visit: Visit) -> dict[str, object]:
     return {"devices": sessions.devices(visit.ctx, visit.session), "zones": visit.times.zones()}
+
+
+def key_list(visit: Visit) -> Response:
+    return visit.render("parts/keys.html", agent=visit.agent, **_keys_of(visit))
+
+
+def _keys_of(visit: Visit) -> dict[str, object]:
+    return {
+        "keys": keys.keys_of(visit.ctx, visit.agent),
+        "grants": oauth.grants_of(visit.ctx, visit.agent.id),
+    }
 
 
 def rotate_key(visit: Visit) -> Response:
@@ -57,6 +67,7 @@ def sign_in_link(visit: Visit) -> Response:
 ROUTES = [
     route("GET", "/settings", bar_settings_page),
     route("GET", "/agents/{agent}/settings", settings_page),
+    route("GET", "/agents/{agent}/keys", key_list),
     route("POST", "/agents/{agent}/key", rotate_key),
     route("POST", "/agents/{agent}/signing-secret", signing_secret),
     route("POST", "/signin-link", sign_in_link),

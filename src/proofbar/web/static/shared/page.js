@@ -43,19 +43,21 @@ async function copy(button) {
   setTimeout(() => (button.textContent = label), 1600);
 }
 
+/** A live part that cannot be fetched again says why it may be out of date. */
+async function update(element) {
+  if (document.hidden) return;
+  try {
+    await refresh(element);
+    delete element.dataset.stale;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    element.dataset.stale = error.message;
+  }
+}
+
 function keepFresh(element) {
-  const update = async () => {
-    if (document.hidden) return;
-    try {
-      await refresh(element);
-      delete element.dataset.stale;
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      element.dataset.stale = error.message;
-    }
-  };
-  setInterval(update, element.dataset.seconds * 1000);
-  document.addEventListener("visibilitychange", update);
+  if (element.dataset.seconds) setInterval(update, element.dataset.seconds * 1000, element);
+  document.addEventListener("visibilitychange", () => update(element));
 }
 
 /** A field shows one line, and a phone's is too short for most addresses. */
@@ -92,6 +94,8 @@ document.addEventListener("done", ({ target: form }) => {
   if ("erases" in form.dataset) erase(form.dataset.erases);
   const chosen = form.querySelector("[name=agentId]:checked");
   if (chosen) favour(chosen.value);
+  // A form that leaves the page as it is may have changed the list in its own fold.
+  if (!form.dataset.then) form.closest("details")?.querySelectorAll("[data-live]").forEach(update);
 });
 
 document.addEventListener("click", ({ target }) => {
