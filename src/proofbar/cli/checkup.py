@@ -278,6 +278,6 @@ def _webhook(owner: Client, path: str) -> Iterator[Finding]:
         yield _finding(
             "webhook",
             "fault",
-            f"Batches that its webhook refused: {refused}. Resend or drop them on the companion's page.",
-            f"有 {refused} 批消息被 webhook 拒收。请在伙伴的页面上重发或丢弃。",
+            f"Batches that its webhook refused: {refused}. Resend or drop them in the companion's Settings.",
+            f"有 {refused} 批消息被 webhook 拒收。请到伙伴的设置里重发或丢弃。",
         )
