@@ -40,6 +40,18 @@ def test_an_ingredient_tastes_like_its_model_but_for_what_was_changed(bar):
     assert "peat" in stronger["text"].lower()
 
 
+def test_no_drink_takes_the_name_of_a_dish_of_ones_own(bar):
+    ok(bar.owner.delete("/api/drinks/sidecar"))
+    dish = add(bar, "foods", name="Sidecar", recipe=recipe(honey=20))
+    for answer in (
+        bar.owner.post("/api/drinks", json={"name": "sidecar", "recipe": recipe(gin=45)}),
+        bar.owner.patch("/api/drinks/paloma", json={"name": "Sidecar"}),
+        bar.owner.post("/api/drinks/sidecar/revert"),
+    ):
+        assert refusal(answer) == (409, "conflict")
+    assert taste(bar, drinkId="Sidecar") == taste(bar, drinkId=dish)
+
+
 def test_a_dish_of_ones_own_is_served_changed_and_removed(bar):
     durian = add(bar, "ingredients", name="Durian", like="banana_flesh", flavours=["durian"])
     assert durian in [each["id"] for each in ok(bar.owner.get("/api/pantry"))["items"]]

@@ -102,6 +102,11 @@ def test_times_are_in_the_owners_time_zone(bar):
     assert "drank, was sick" in history
 
 
+@pytest.mark.parametrize("typed", ["america/new_york", " America/New York ", "Ａmerica／New_York"])
+def test_a_time_zone_is_taken_as_people_type_it(bar, typed):
+    assert bar.owner.patch("/api/owner", json={"timeZone": typed}).json()["timeZone"] == "America/New_York"
+
+
 def test_a_keys_last_use_is_in_the_owners_time_zone(bar):
     bar.owner.patch("/api/owner", json={"timeZone": "Asia/Kathmandu"})
     bar.add_agent().tool("proof_bar")

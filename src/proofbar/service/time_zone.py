@@ -1,7 +1,8 @@
 """The owner's time zone, which decides what day it is at the bar."""
 
+import unicodedata
 from datetime import date
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 import tzlocal
 
@@ -21,8 +22,10 @@ def today(ctx: Context) -> date:
 
 
 def change(ctx: Context, name: str) -> None:
+    typed = "_".join(unicodedata.normalize("NFKC", name).split())
+    spellings = {known.casefold(): known for known in available_timezones()}
     try:
-        zone = ZoneInfo(name.strip())
+        zone = ZoneInfo(spellings.get(typed.casefold(), typed))
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise Refusal(
             "invalid",

@@ -36,7 +36,7 @@ def add(ctx: Context, form: DrinkForm, agent: Agent | None) -> str:
         raise Refusal("invalid", "A drink needs a name and a recipe.", "一杯酒需要名字和配方。", field=field)
     with own.editing(ctx, adding=True) as tx:
         drink_id = new_id()
-        drink = _changed(menu.pack_of(ctx, agent), drink_id, Drink({"en": ""}, {}), form)
+        drink = _changed(ctx, agent, menu.pack_of(ctx, agent), drink_id, Drink({"en": ""}, {}), form)
         stored.put(tx, Item("drinks", drink_id), drink)
     return drink_id
 
@@ -45,7 +45,9 @@ def change(ctx: Context, name: str, form: DrinkForm, agent: Agent | None) -> str
     with own.editing(ctx) as tx:
         pack = menu.pack_of(ctx, agent)
         drink_id = pouring.drink_named(pack, name)
-        stored.put(tx, Item("drinks", drink_id), _changed(pack, drink_id, pack.drinks[drink_id], form))
+        stored.put(
+            tx, Item("drinks", drink_id), _changed(ctx, agent, pack, drink_id, pack.drinks[drink_id], form)
+        )
     return drink_id
 
 
@@ -65,7 +67,7 @@ def revert(ctx: Context, drink_id: str, agent: Agent | None) -> None:
     with own.editing(ctx) as tx:
         pack = menu.pack_of(ctx, agent)
         for name in original.drinks[drink_id].name.values():
-            refuse_if_taken(pack, name, drink_id)
+            _check_name(ctx, agent, pack, name, drink_id)
         stored.forget(tx, Item("drinks", drink_id))
 
 
@@ -81,18 +83,27 @@ def refuse_if_taken(pack: Pack, name: str, drink_id: str) -> None:
         )
 
 
-def _changed(pack: Pack, drink_id: str, drink: Drink, form: DrinkForm) -> Drink:
+def _check_name(ctx: Context, agent: Agent | None, pack: Pack, name: str, drink_id: str) -> None:
+    """A drink may take the name of a pack's dish, but not of one that the owner added."""
+    refuse_if_taken(pack, name, drink_id)
+    added = {id_: dish for id_, dish in pack.foods.items() if own.is_own(ctx, Item("foods", id_), agent)}
+    own.refuse_if_taken(replace(pack, foods=added), name, drink_id, ["foods"])
+
+
+def _changed(
+    ctx: Context, agent: Agent | None, pack: Pack, drink_id: str, drink: Drink, form: DrinkForm
+) -> Drink:
     values: dict[str, Any] = form.model_dump(
         include={"method", "half_life_minutes"}, exclude_none=True, by_alias=False
     )
     if form.name is not None and form.name not in drink.name.values():
-        refuse_if_taken(pack, form.name, drink_id)
+        _check_name(ctx, agent, pack, form.name, drink_id)
         values["name"] = {"en": form.name}
     if "intro" in form.model_fields_set and not (form.intro and form.intro in drink.intro.values()):
         values["intro"] = {"en": form.intro or ""}
     if form.recipe is not None:
         values["recipe"] = pouring.measured(pack, lines_of(form.recipe))
-        # A character that nobody has shaped goes on following the recipe, as a mix's does.
+        # Unless the owner has set its character, that follows the recipe, as a mix's does.
         if drink.effects == pouring.inherited_character(pack, drink.recipe):
             values["effects"] = pouring.inherited_character(pack, values["recipe"])
     if form.effects is not None:
