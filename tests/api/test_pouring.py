@@ -15,7 +15,7 @@ def test_an_unknown_drink_or_ingredient_suggests_the_nearest_name(bar):
 def test_a_bad_volume_gets_a_clear_error_and_changes_nothing(bar):
     agent = bar.add_agent()
     causes = {0: "greater than 0", -5: "greater than 0", "lots": "number", "nan": "finite", True: "number"}
-    for ml, cause in (causes | {500.5: "holds 500 ml", 1e308: "less than"}).items():
+    for ml, cause in (causes | {500.5: "holds 500 ml", 1e308: "cannot be more than"}).items():
         answer = bar.owner.post(f"/api/agents/{agent.id}/offers", json={"recipe": recipe(vodka=ml)})
         assert refusal(answer) == (422, "invalid")
         assert cause in answer.json()["error"]["message"]

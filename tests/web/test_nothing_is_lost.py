@@ -31,6 +31,15 @@ def test_testing_a_mistyped_address_saves_nothing_and_keeps_the_key(patron, agen
     ok(agent.http.get("/v1/models"))
 
 
+def test_saving_the_provider_keeps_a_key_typed_for_a_further_one(patron, agent):
+    patron.open(f"/agents/{agent.id}/model")
+    patron.unfold("Add a provider")
+    patron.field("Its key").fill("sk-long-and-hard-to-find-again")
+    patron.press("Save")
+    expect(patron.text("Saved.")).to_be_visible()
+    expect(patron.field("Its key")).to_have_value("sk-long-and-hard-to-find-again")
+
+
 def test_two_tabs_keep_each_others_turns(patron, agent, provider):
     other, slow = patron.in_another_tab(), threading.Event()
     provider.script(Reply(["one ", "late"], hold=slow, hold_at=0), "two")

@@ -87,6 +87,15 @@ def test_signing_out_ends_the_session_on_the_server(bar, host, stranger):
     assert 'id="signin"' in stranger.get("/setup").text
 
 
+def test_a_new_owners_key_revokes_every_browser_and_ends_its_chats(ctx):
+    owner.ensure_key(ctx)
+    left, stayed = sessions.begin(ctx), sessions.begin(ctx)
+    sessions.end(ctx, left)
+    owner.replace_key(ctx)
+    assert not sessions.is_live(ctx, stayed) and sessions.devices(ctx) == []
+    assert [sessions.was_revoked(ctx, each) for each in (left, stayed)] == [False, True]
+
+
 def test_an_unknown_host_name_is_refused(host):
     assert host.get("/setup", headers={"Host": "rebound.example"}).status_code == 403
 

@@ -115,7 +115,7 @@ _CAUSES_EN = {
     "too_short": "It needs at least {min_length}",
     "greater_than": "It must be greater than {gt:g}",
     "greater_than_equal": "It cannot be less than {ge:g}",
-    "less_than_equal": "It must be less than or equal to {le:g}",
+    "less_than_equal": "It cannot be more than {le:g}",
     "float_parsing": "It must be a valid number",
     "float_type": "It must be a number",
     "finite_number": "It must be a finite number",

@@ -1,7 +1,6 @@
 """A machine on which `tailscale` or `cloudflared` is installed."""
 
 import json
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -44,10 +43,8 @@ class Tunnels(Edge):
         return int((self.folder / "pid").read_text())
 
     def is_running(self):
+        """A zombie has ended, though nobody has collected it."""
         try:
-            os.kill(self.pid, 0)
-        except ProcessLookupError:
+            return "zombie" not in Path(f"/proc/{self.pid}/status").read_text()
+        except (FileNotFoundError, ProcessLookupError):
             return False
-        # One that has ended but that nobody has collected.
-        status = Path(f"/proc/{self.pid}/status")
-        return not (status.exists() and "zombie" in status.read_text())

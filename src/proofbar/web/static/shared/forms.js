@@ -140,8 +140,9 @@ export async function submit(form, button, more = {}) {
     if (plan.back) moveTo(page.base + plan.back);
     if (!form.dispatchEvent(new CustomEvent("done", { detail: answer, bubbles: true, cancelable: true })))
       return;
-    // A key typed into another form is no draft, and a reload would lose it.
-    if (plan.then === "." && isKeyTypedBeside(form)) report(form, plan.done ?? page.done);
+    // A key typed into another form is no draft, so a reload or another page would lose it.
+    const couldStay = plan.then === "." || (plan.then && method === "PATCH");
+    if (couldStay && isKeyTypedBeside(form)) report(form, plan.done ?? page.done);
     else if (plan.then === ".") await reloadAfter(form, plan.done);
     else if (plan.then || answer.next) await leaveFor(plan.then ? page.base + plan.then : answer.next);
     else if (plan.done) report(form, plan.done);
