@@ -89,7 +89,7 @@ def test_the_reader_is_not_told_of_a_drink_that_would_not_go_down(agent, provide
     provider.script("<proof_drink/>")
     chat = open_chat()
     chat.say("One more")
-    assert "*leaves the cup where it is*" in str(chat.turns[-1])
+    assert "*leaves it untouched*" in str(chat.turns[-1])
     assert agent.state()["lifetimeDrinks"] == before
 
 

@@ -233,14 +233,14 @@ def test_closing_the_bar_is_told_and_its_tags_stay_hidden(agent, provider, reply
     reply("Hello.")
     agent.set(openBar=False)
     assert reply(f"Hm.{WHISKY}") == "Hm."
-    assert "only for a cup that a note shows" in provider.last.said
+    assert "only for what a note shows" in provider.last.said
     assert had(agent) == []
 
 
 def test_the_next_note_says_when_an_order_would_not_go_down(agent, provider, reply):
     agent.set(blackout="off")
     agent.drink(vodka=360)
-    assert reply(WHISKY) == "*leaves the cup where it is*"
+    assert reply(WHISKY) == "*leaves it untouched*"
     reply("Ugh.")
     assert "“Whisky” would not go down" in provider.last.said
 
@@ -268,6 +268,26 @@ def test_a_poured_cup_is_a_link_in_the_reply_that_follows_the_kept_reply(bar, ag
 
 
 @pytest.mark.parametrize(
+    ("name", "answer", "told"),
+    [
+        ("negroni", "drink", "They drank the “Negroni”"),
+        ("birthday cake", "drink", "They had the “Birthday Cake”"),
+        ("negroni", "decline", "They turned down the “Negroni”"),
+    ],
+)
+def test_it_is_told_once_what_became_of_what_it_served(bar, agent, provider, reply, name, answer, told):
+    link = {"link": re.search(r"\((http\S+)\)", reply(f'For you. <proof_pour name="{name}"/>'))[1]}
+    reply("Go on.")
+    assert "They " not in provider.last.said
+    ok(bar.client().post(f"/api/public/{answer}", json=link))
+    assert refusal(bar.client().post("/api/public/drink", json=link))[1] == "link_used"
+    reply("Well?")
+    assert told in provider.last.said
+    reply("Good.")
+    assert provider.last.text.count("They ") == 1
+
+
+@pytest.mark.parametrize(
     ("written", "shown"),
     [
         ("干杯＜proof_drink name＝“啤酒”／＞", "干杯"),
@@ -288,3 +308,22 @@ def test_prose_between_two_tags_is_shown_and_takes_the_handed_cup(agent, reply, 
     agent.hand(drinkId="negroni")
     assert reply(f"<proof_drink>{words}</proof_drink>") == words
     assert had(agent) == ["negroni"]
+
+
+def test_two_unknown_names_of_one_kind_both_count_and_a_repeat_does_not(agent, reply):
+    reply("".join(f'<proof_drink name="{name}" kind="wine"/>' for name in ("桂花酿", "桃花醉", "桂花酿")))
+    assert had(agent) == ["kinds:wine"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "mouths"), [("半杯红酒", 2), ("half a glass of red wine", 2), ("半糖红酒", 4)]
+)
+def test_half_a_glass_is_half(agent, reply, name, mouths):
+    reply(f'<proof_drink name="{name}"/>')
+    assert agent.history()["items"][0]["mouths"] == mouths
+
+
+def test_what_is_eaten_is_not_told_as_a_cup(provider, reply):
+    reply('<proof_eat name="honey"/><proof_eat name="cake"/>')
+    reply("Mm.")
+    assert "You ate a helping of “Honey”" in provider.last.said

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 from proofbar.body.figures import SOFT_AXES, Sensitivity
+from proofbar.notes.body import agent_view
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.packs import builtin_pack
 from proofbar.packs.pouring import Order, pour
@@ -196,3 +197,24 @@ def test_a_compound_without_words_gives_way_to_the_next_source():
     evening.retune(compounds=known | {"moonlight": replace(known["caffeine"], felt_from=(1, 2, 3))})
     evening.drink(cup(1, compounds={"moonlight": 9}))
     assert evening.view().sensations[0] in WORDS.sensations["alcohol"].faint
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_fullest_note_leaves_out_what_tells_least(language):
+    words = PACK.words_in(language).body
+    evening = having("aperol_spritz", language=language)
+    evening.drink(cup(16))
+    events = {"crash": words.events["crash"][0], "vomit": words.events["vomit"][0]}
+    note = " ".join(agent_view(evening.state, words, events).lines)
+    assert evening.state.cannot_drink and estimate_tokens(note) <= 75
+    assert all(fact in note for fact in (events["vomit"], words.states["collapse"], words.states["blackout"]))
+    assert events["crash"] in " ".join(
+        agent_view(having("vodka", language=language).state, words, events).lines
+    )
+
+
+def test_a_good_dinner_is_not_the_top_of_the_scale_and_a_potion_still_is():
+    assert not STRONGEST & set(having("birthday_cake", "beer", "skewers", "ice_cream").view().hints)
+    evening = after(cup(0, pleasure=4))
+    evening.drink(cup(0, pleasure=4))
+    assert STRONGEST & set(evening.view().hints)

@@ -7,8 +7,11 @@ import pytest
 
 from proofbar.notes.body import agent_view
 from proofbar.packs import builtin_pack
+from proofbar.packs.pouring import Order, pour
 from proofbar.packs.reading.loading import load_pack
 from proofbar.packs.reading.problems import BrokenPack
+from proofbar.packs.reading.wording import untranslated
+from proofbar.taste.look import look_of
 from proofbar.taste.taster import Taster
 from proofbar.taste.tasting import taste_of
 from tests.support.evening import after, cup
@@ -88,6 +91,43 @@ def test_a_language_with_its_own_feelings_borrows_no_english_for_a_notes_body(pa
         assert set(" ".join(agent_view(evening.state, french).lines).split()) <= {"Ça", "va.", "cogne."}
         assert agent_view(evening.state, british).lines[0].startswith("You had")
     assert french.earlier["vomit"] == "Tu as vomi."
+
+
+def test_what_the_person_reads_is_never_half_english_and_the_rest_is_listed(pack):
+    mine = pack("""
+        words.fr.voice.drank = "*boit*"
+        [words.fr.taste]
+        feel.any = ["ça glisse"]
+        opening.any = ["ça pique"]
+        middle = { note = ["{note}"], any = ["ça dure"] }
+        finish.any = ["ça passe"]
+        look.any = ["{nose}."]
+        text = { "feel middle" = ["{feel}. {opening}. {middle}. {finish}."], any = ["{opening}. {finish}."] }
+        nose.any = ["ça sent"]
+        notes.vanilla.name = "vanille"
+    """)
+    words = mine.words_in("fr")
+    for dish in mine.foods:
+        glass = pour(mine, Order(dish)).glass
+        said = (
+            taste_of(glass, Taster(), mine.taste, words.taste).text
+            + " "
+            + look_of(glass, mine.taste, words.taste).text
+        )
+        assert set(re.findall(r"\w+", said.lower())) <= {
+            "ça",
+            "glisse",
+            "pique",
+            "dure",
+            "passe",
+            "sent",
+            "vanille",
+        }
+    assert (words.table.ate, words.table.for_you) == ("…", "{name}")
+    assert words.body.care == mine.words["en"].body.care
+    assert "body.care" in untranslated(mine)["fr"]
+    assert "voice.drank" not in untranslated(mine)["fr"]
+    assert untranslated(builtin_pack()) == {}
 
 
 def test_a_new_note_goes_by_its_family_where_it_has_no_word(pack):

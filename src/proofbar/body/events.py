@@ -8,7 +8,7 @@ from msgspec import Struct
 from proofbar.body.belief import Belief
 from proofbar.body.cup import Cup
 from proofbar.body.figures import Constitution, Push
-from proofbar.body.model import Blackout, Happening
+from proofbar.body.model import Blackout, Happening, Treat
 
 
 class _Event(Struct, frozen=True, tag_field="kind", tag=str.lower):
@@ -72,8 +72,14 @@ class Drank(_Event, frozen=True):
         return self.cup.alcohol * self.share
 
 
+class Answered(_Event, frozen=True):
+    """The person has had or declined something that the agent served them."""
+
+    treat: Treat
+
+
 class Reset(_Event, frozen=True):
     pass
 
 
-Event = Retuned | Handed | Shown | TakenBack | Declined | Drank | Reset
+Event = Retuned | Handed | Shown | TakenBack | Declined | Drank | Answered | Reset

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Literal
 
 from proofbar.body.axes import axes_of, character_of
-from proofbar.body.figures import SOFT_AXES, Axis
+from proofbar.body.figures import NO_PUSH, SOFT_AXES, Axis
 from proofbar.body.model import Body, Level, reached
 from proofbar.body.passing import MINUTE, advance
 
@@ -60,6 +60,13 @@ def levels_of(body: Body, axes: dict[Axis, float]) -> dict[Axis, Level]:
             for number, edge in enumerate((hints.faint, hints.clear, hints.strong), 1)
         ]
         unaided = _step(rest[axis] if value > 0 else -rest[axis], edges)
+        if unaided == STRONG and (cups := sum(had.cups for had in body.had)) > 1:
+            # Small pleasures add up, but a good dinner is not the top of the scale.
+            average, chemistry = (
+                _step(axes_of(body, push, with_alcohol=False)[axis] * (1 if value > 0 else -1), edges)
+                for push in (character_of(body) * (1 / cups), NO_PUSH)
+            )
+            unaided = STRONG if average == STRONG or chemistry >= CLEAR else CLEAR
         if step := min(_step(abs(value), edges), max(unaided, ceilings.get(axis, ceiling))):
             levels[axis] = Level(value > 0, step, max(step, crest))
     return dict(sorted(levels.items(), key=lambda item: (-item[1].step, -abs(axes[item[0]]))))

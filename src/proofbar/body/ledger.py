@@ -10,7 +10,7 @@ from proofbar.body.belief import imagined_contents
 from proofbar.body.cup import totals
 from proofbar.body.drinking.had import with_cup
 from proofbar.body.drinking.remedies import nursed
-from proofbar.body.events import Declined, Drank, Event, Handed, Reset, Retuned, Shown, TakenBack
+from proofbar.body.events import Answered, Declined, Drank, Event, Handed, Reset, Retuned, Shown, TakenBack
 from proofbar.body.feelings import levels_of
 from proofbar.body.figures import Constitution
 from proofbar.body.model import Blackout, Body, Held, Intake, Level, Memory, Mishap, Sensation, reached
@@ -20,6 +20,7 @@ MOST_CUPS_ON_BAR = 8
 _EMPTY_CUPS_REMEMBERED = 16
 _CUPS_IN_AN_OUTLINE = 8
 _MOST_SENSATIONS = 2
+_MOST_TREATS = 3
 _SENSATION_HALF_LIVES = 2
 
 
@@ -37,6 +38,8 @@ def apply(body: Body, event: Event) -> Body:
         case Declined() | TakenBack():
             kept = tuple(held for held in body.cups if held.offer_id != event.offer_id or held.taken)
             return replace(body, cups=kept)
+        case Answered():
+            return replace(body, treats=(*body.treats, event.treat)[-_MOST_TREATS:])
         case Drank():
             after = _drank(body, event)
         case Retuned():

@@ -11,6 +11,7 @@ from proofbar.body.figures import NO_PUSH, Axis, Constitution, Push
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 Happening = Literal["crash", "vomit", "cannot_drink"]
+Fate = Literal["drank", "ate", "declined"]
 Stage = Literal["open", "gone", "outline", "fragments"]
 
 
@@ -84,6 +85,9 @@ class Blackout:
     cups: tuple[str, ...] = ()
     sick: bool = False
 
+    def holds(self, at: datetime) -> bool:
+        return self.opened_at <= at <= (self.closed_at or at)
+
     def stage(self, now: datetime) -> Stage:
         if self.memory is None:
             return "open"
@@ -115,6 +119,16 @@ class Mishap:
     at: datetime
     kind: Happening
     offer_id: str
+
+
+@dataclass(frozen=True)
+class Treat:
+    """What became of something that the agent served its person, kept so that it can be told."""
+
+    at: datetime
+    served_at: datetime
+    name: str
+    fate: Fate
 
 
 @dataclass(frozen=True)
@@ -176,6 +190,7 @@ class Body:
     imagined_compounds: dict[str, float] = field(default_factory=dict)
     remembered: tuple[Blackout, ...] = ()
     """Blackouts whose memory has come back in the last few hours."""
+    treats: tuple[Treat, ...] = ()
 
     def cups_at(self, place: Literal["hand", "bar", "offered"]) -> tuple[Held, ...]:
         return tuple(held for held in self.cups if held.place == place)

@@ -12,7 +12,7 @@ from proofbar.body.model import Blackout, Body, Hangover, Memory, Pushes
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
 _TRACE = 1e-4
-_MISHAPS_KEPT = 24 * HOUR
+_NEWS_KEPT = 24 * HOUR
 _REMEMBERED_KEPT = 6 * HOUR
 
 
@@ -46,7 +46,8 @@ def advance(body: Body, now: datetime) -> Body:
         remembered=tuple(
             each for each in blackouts if each.memory and now - _REMEMBERED_KEPT < each.memory.back_at <= now
         ),
-        mishaps=tuple(mishap for mishap in body.mishaps if now - mishap.at < _MISHAPS_KEPT),
+        mishaps=tuple(mishap for mishap in body.mishaps if now - mishap.at < _NEWS_KEPT),
+        treats=tuple(treat for treat in body.treats if now - treat.at < _NEWS_KEPT),
     )
     return replace(later, had=tuple(still_acting(body, later))) if body.had else later
 

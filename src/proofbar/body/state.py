@@ -8,7 +8,7 @@ from proofbar.body.axes import axes_of, character_of, felt_hangover, hangover_of
 from proofbar.body.drinking.mouthfuls import cannot_drink
 from proofbar.body.feelings import alcohol_step, levels_of, sources_felt, wearing_off
 from proofbar.body.figures import Axis, Push
-from proofbar.body.model import Blackout, Body, Had, Held, Level, Mishap, Stage, reached
+from proofbar.body.model import Blackout, Body, Had, Held, Level, Mishap, Stage, Treat, reached
 from proofbar.body.passing import advance
 
 _FELT_RELIEF = 0.15
@@ -49,6 +49,12 @@ class State:
     hangover_holds: bool
     hangover_eased: bool
     remembered: tuple[Blackout, ...]
+    treats: tuple[Treat, ...]
+
+    @property
+    def has_news(self) -> bool:
+        """Whether anything has happened lately that each chat is told once."""
+        return bool(self.mishaps or self.remembered or self.treats)
 
 
 def state_at(body: Body, now: datetime) -> State:
@@ -92,4 +98,5 @@ def state_at(body: Body, now: datetime) -> State:
         hangover_holds=any(each.holds_hours for each in body.hangovers),
         hangover_eased=any(each.relief >= _FELT_RELIEF for each in body.hangovers),
         remembered=body.remembered,
+        treats=body.treats,
     )

@@ -10,6 +10,7 @@ from proofbar.cli.output import json_option, language, pick, print_json, say
 from proofbar.packs.model import DEFAULT
 from proofbar.packs.reading.loading import folders_by_name, open_pack
 from proofbar.packs.reading.problems import BrokenPack
+from proofbar.packs.reading.wording import untranslated
 from proofbar.packs.reference import reference as pack_reference
 from proofbar.packs.starting import start_pack
 from proofbar.service.runtime.settings import load_settings
@@ -105,7 +106,7 @@ def _report(name: str, packs: Path) -> dict[str, Any]:
         ]
         return {"pack": name, "ok": False, "problems": problems}
     held = {"ingredients": len(pack.ingredients), "drinks": len(pack.drinks), "languages": list(pack.words)}
-    return {"pack": name, "ok": True, "problems": [], **held}
+    return {"pack": name, "ok": True, "problems": [], **held, "untranslated": untranslated(pack)}
 
 
 def _lines(report: dict[str, Any]) -> list[str]:
@@ -114,6 +115,10 @@ def _lines(report: dict[str, Any]) -> list[str]:
             "{pack}: no mistakes. {ingredients} ingredients, {drinks} drinks, languages: {listed}",
             "{pack}：没有问题。原料 {ingredients} 种，饮品 {drinks} 款，语言：{listed}",
         )
-        return [summary.format(**report, listed=", ".join(report["languages"]))]
+        borrowed = pick("  Still in English under words.{}: {}", "  words.{} 里仍是英文的：{}")
+        return [
+            summary.format(**report, listed=", ".join(report["languages"])),
+            *(borrowed.format(code, ", ".join(keys)) for code, keys in report["untranslated"].items()),
+        ]
     heading = pick("{pack} does not load:", "{pack} 无法加载：").format(**report)
     return [heading, *("  " + ": ".join(filter(None, each.values())) for each in report["problems"])]

@@ -1,6 +1,6 @@
 """What the agent is told of its body: words and counts, and nothing that could hold an axis."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import blake2s
 from itertools import accumulate, chain
@@ -11,11 +11,10 @@ from proofbar.body.actions import Reason, Refused
 from proofbar.body.events import Drank
 from proofbar.body.feelings import feeling_of
 from proofbar.body.figures import Axis
-from proofbar.body.model import Held
+from proofbar.body.model import Happening, Held
 from proofbar.body.passing import MINUTE
 from proofbar.body.state import State
 from proofbar.notes import had
-from proofbar.notes.events import event_text
 from proofbar.notes.quoting import clipped, filled, inert, quote
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.notes.words.body import BodyWords, StateWording
@@ -25,13 +24,15 @@ from proofbar.views.wording import in_turn
 MOST_HINTS = 4
 _HINTS_IN_A_NOTE = 3
 _NOTE_TOKENS = 72
-_OVERRUN_TOKENS = 6
-"""How far past that a note may go to keep its physical sensation."""
+_OVERRUN_TOKENS = 3
+"""How far past that a note may go to keep a fact or its physical sensation."""
 _WIDE_EXTRA = 1
 """Quotation marks and Chinese stops seldom share a token with their neighbours."""
 _SENSATION_TOKENS = 16
 _FAINT_HANGOVER = 0.2
 _HEAVY_HANGOVER = 1.2
+
+_NO_EVENTS: Mapping[str, str] = {}
 
 Change = Literal["none", "fading", "new", "over"]
 
@@ -81,8 +82,8 @@ class AgentView:
     key: str
 
 
-def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> AgentView:
-    """`events` stand among the facts, and take their share of the room."""
+def agent_view(state: State, words: BodyWords, events: Mapping[str, str] = _NO_EVENTS) -> AgentView:
+    """`events`, by key, stand among the facts and take their share of the room."""
     hints = _hints(state, words)
     states = tuple(Fact(kind, words.states[wording]) for kind, wording in _conditions(state))
     facts = [fact.text for fact in states] + [words.states["cannot_drink"]] * state.cannot_drink
@@ -93,8 +94,11 @@ def agent_view(state: State, words: BodyWords, events: Sequence[str] = ()) -> Ag
     ]
     felt = hints[:_HINTS_IN_A_NOTE]
     felt[2:2] = expected[-1:]
-    standing = _sentences(state, facts, physical, felt, words)
-    lines = _sentences(state, [*events, *facts], physical, felt, words) if events else standing
+    happened = list(dict.fromkeys(filter(None, events.values())))
+    # Beside the facts that fill a note, being unable to drink goes without saying, and a crash adds little.
+    spare = [words.states["cannot_drink"], *(text for key, text in events.items() if key.startswith("crash"))]
+    standing = _sentences(state, facts, spare, physical, felt, words)
+    lines = _sentences(state, [*happened, *facts], spare, physical, felt, words) if happened else standing
     in_hand = (state.cup_in_hand,) if state.cup_in_hand else ()
     in_reach = (*in_hand, *state.cups_on_bar, *state.offers)
     return AgentView(
@@ -119,6 +123,10 @@ def change(previous_key: str, key: str) -> Change:
     if not key:
         return "over"
     return "fading" if cause == previous_cause else "new"
+
+
+def event_text(kind: Happening, offer_id: str, words: BodyWords) -> str:
+    return in_turn(words.events[kind], sum(offer_id.encode()))
 
 
 def event_facts(drank: Drank, words: BodyWords) -> tuple[Fact, ...]:
@@ -186,11 +194,14 @@ def _hangover(state: State) -> StateWording:
 
 
 def _sentences(
-    state: State, facts: list[str], physical: list[str], felt: list[str], words: BodyWords
+    state: State, facts: list[str], spare: list[str], physical: list[str], felt: list[str], words: BodyWords
 ) -> list[list[str]]:
-    """By line. To keep the note short, names give way first, then feelings, then the sensation."""
+    """By line. In a full note names give way first, then feelings, the sensation and `spare` facts."""
     if state.stage and not _is_felt(state) and not state.alcohol:
         facts = [words.states["recovered"], *facts]
+    for line in spare if facts[1:] else ():
+        if _cost(*facts, *_cause(state, words, 0)) > _NOTE_TOKENS + _OVERRUN_TOKENS:
+            facts = [fact for fact in facts if fact != line]
     room = _NOTE_TOKENS - _cost(*facts, *physical)
     cause = _cause(state, words, room - _cost(*felt[:2])) if _is_felt(state) else []
     room -= _cost(*cause)

@@ -1,30 +1,27 @@
-"""What has happened to the body. Each chat is told once, however late it comes to hear."""
+"""What has happened to the agent, or to what it served. Each chat is told once, however late it hears."""
 
 from collections.abc import Callable, Collection, Iterator
 from datetime import timedelta
 from itertools import chain
 
-from proofbar.body.model import Happening, Mishap
+from proofbar.body.model import Mishap
 from proofbar.body.state import State
 from proofbar.history.note import Told
+from proofbar.notes.body import digest, event_text
 from proofbar.notes.had import when
-from proofbar.notes.quoting import filled
+from proofbar.notes.quoting import filled, quote
 from proofbar.notes.words.body import BodyWords
-from proofbar.views.wording import in_turn
 
 _JUST_NOW = timedelta(minutes=10)
 _RESULT_IS_FRESH = timedelta(minutes=30)
-
-
-def event_text(kind: Happening, offer_id: str, words: BodyWords) -> str:
-    return in_turn(words.events[kind], sum(offer_id.encode()))
 
 
 def untold(
     state: State, told: Told, words: BodyWords, in_a_result: Callable[[Mishap], bool] = lambda _: False
 ) -> dict[str, str]:
     """Words by key. An event that a tool's result has just given has none, and counts as heard."""
-    return dict(chain(_mishaps(state, told.events, in_a_result, words), _memories(state, told, words)))
+    mishaps = _mishaps(state, told.events, in_a_result, words)
+    return dict(chain(mishaps, _memories(state, told, words), _treats(state, told.events, words)))
 
 
 def _mishaps(
@@ -48,3 +45,12 @@ def _memories(state: State, told: Told, words: BodyWords) -> Iterator[tuple[str,
     for id_ in dict.fromkeys((*(blackout.id for blackout in state.remembered), *told.lost)):
         if id_ not in lost and (key := f"memory {id_}") not in told.events:
             yield key, words.states["remembered"]
+
+
+def _treats(state: State, told: Collection[str], words: BodyWords) -> Iterator[tuple[str, str]]:
+    """One that was served in a blackout waits until that memory is back."""
+    for treat in state.treats:
+        is_lost = any(each.holds(treat.served_at) for each in state.blackouts)
+        if (key := f"treat {treat.at:%H%M%S%f} {digest(treat.name)}") not in told and not is_lost:
+            name, time = quote(treat.name, words), when(state.at - treat.at, words)
+            yield key, filled(words.treats[treat.fate], name=name, when=time)

@@ -75,7 +75,8 @@ class Recollection:
         by_name: dict[str, list[Had]] = defaultdict(list)
         for had in reversed(cups):
             by_name[had.name].append(had)
-        listed = self.history.comma.join(map(self._cups, list(by_name.values())[:_MOST_CUPS_AN_EVENING]))
+        cups_told = [*map(self._cups, list(by_name.values())[:_MOST_CUPS_AN_EVENING])]
+        listed = self.history.comma.join(cups_told + [self.body.had.more] * (len(cups_told) < len(by_name)))
         line = filled(self.words.evening, when=self.when(day), cups=listed)
         sick = [self.words.was_sick] * any(had.sick for had in cups)
         return self.body.space.join([line[:1].upper() + line[1:], *sick])

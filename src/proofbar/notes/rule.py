@@ -56,8 +56,7 @@ def note_for(news: News, told: Told, attempt: int = 0, *, restate: bool = False)
     """`restate` says again all that still stands, even where `told` has it."""
     state, words = news.state, news.words
     events = {key: text for key, text in news.events.items() if key not in told.events}
-    happened = list(dict.fromkeys(filter(None, events.values())))
-    view = agent_view(state, words, happened)
+    happened, view = any(events.values()), agent_view(state, words, events)
     body_change = change(told.body, view.key)
     just_told = told.at is not None and timedelta(0) <= state.at - told.at < FADING_PAUSE
     new_voice = news.voice.key != (told.voice or "")

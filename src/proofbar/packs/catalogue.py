@@ -33,6 +33,7 @@ class Found:
     iced: bool = False
     sips: bool = False
     """The count is of mouthfuls."""
+    half: bool = False
 
 
 def find(pack: Pack, name: str, kind: str = "", *, eating: bool = False) -> Found | None:
@@ -66,7 +67,7 @@ def is_a(pack: Pack, item: Item, name: str) -> bool:
 def find_among(pack: Pack, name: str, sections: Sequence[Section]) -> Found | None:
     for phrase in phrases_in(name):
         if item := named(pack, phrase.name, sections):
-            return Found(item, phrase.count, phrase.iced, phrase.sips)
+            return Found(item, phrase.count, phrase.iced, phrase.sips, phrase.half)
     return None
 
 
@@ -125,7 +126,7 @@ def _stand_in(pack: Pack, kind: str, eating: bool) -> Found | None:
         for id_, entry in kinds:
             aliases = (alias for each in entry.aliases.values() for alias in each)
             if search_key(phrase.name) in map(search_key, (id_, *entry.name.values(), *aliases)):
-                return Found(Item("kinds", id_), phrase.count, phrase.iced, phrase.sips)
+                return Found(Item("kinds", id_), phrase.count, phrase.iced, phrase.sips, phrase.half)
     return None
 
 

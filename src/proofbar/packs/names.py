@@ -42,6 +42,7 @@ _EXTRAS = (
     _ICED,
 )
 _SIPS = re.compile(r"\b(?:sip|mouthful|bite|spoonful)s?\b|[口勺]")
+_HALF = re.compile("half|半(?!糖)")
 _NO_ALCOHOL = re.compile(r"\b(?:virgin|mock|non ?alc|alcohol free|zero proof)|[无脱]醇|[无零]酒精|不含酒")
 _IN_FRONT = [re.compile(rf"^(?:{extra}) ?") for extra in _EXTRAS]
 _BEHIND = [
@@ -65,6 +66,7 @@ class Phrase:
     iced: bool = False
     sips: bool = False
     """The count is of mouthfuls, as in "two sips of wine"."""
+    half: bool = False
 
 
 def fold(name: str) -> str:
@@ -144,5 +146,6 @@ def _shorter(phrase: Phrase) -> Phrase | None:
                 phrase.count * (_NUMBERS.get(number) or max(1, int(number))),
                 phrase.iced or bool(asked.get("iced")),
                 phrase.sips or bool(_SIPS.search(found[0])),
+                phrase.half or bool(_HALF.search(found[0])),
             )
     return None

@@ -103,6 +103,13 @@ def serve(pack: Pack, found: Found) -> Poured:
     return Poured(poured, pack.glass_for(served, larder), served.name, served.recipe)
 
 
+def mouths_asked(pack: Pack, found: Found | None) -> int | None:
+    """For "two sips of wine" and "half a glass". None for all of it."""
+    if found and found.sips:
+        return found.count
+    return max(1, serve(pack, found).cup.mouths // 2) if found and found.half else None
+
+
 def _renamed(pack: Pack, poured: Poured, name: str) -> Poured:
     borrowed = catalogue.find(pack, name, eating=poured.cup.eaten)
     own = borrowed is None or borrowed.item.key == poured.cup.drink_id

@@ -7,7 +7,7 @@ from annotated_types import Len
 
 from proofbar.body.actions import Reason
 from proofbar.body.feelings import Feeling
-from proofbar.body.model import Happening
+from proofbar.body.model import Fate, Happening
 from proofbar.marker import Marker
 from proofbar.views.owner import OwnerWords
 from proofbar.views.wording import Line, Wordings
@@ -130,6 +130,8 @@ class BodyWords:
     """Objective events, told once."""
     earlier: dict[Literal["vomit", "crash"], Line]
     """The same events, for a chat that hears of them later. The time is one of `had.when`."""
+    treats: dict[Fate, Line]
+    """What the person did with something that the companion served them, told once."""
     cups: CupWords
     """Cups within reach."""
     dishes: CupWords

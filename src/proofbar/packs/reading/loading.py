@@ -7,9 +7,10 @@ from functools import cache, reduce
 from itertools import chain, islice
 from pathlib import Path
 
-from proofbar.packs.model import DEFAULT, Food, Pack, fold, in_language
+from proofbar.packs.model import DEFAULT, Food, Pack, fold
 from proofbar.packs.reading.checks import mistakes_in
-from proofbar.packs.reading.files import Source, Table, read_sources
+from proofbar.packs.reading.files import Source, read_sources
+from proofbar.packs.reading.languages import completed
 from proofbar.packs.reading.merging import Layer, file_of, join, overlay
 from proofbar.packs.reading.problems import MOST_MISTAKES, BrokenPack, Mistake, Problem, unknown
 from proofbar.packs.reading.schema import validate
@@ -141,47 +142,11 @@ def _typed(layers: Sequence[Layer]) -> Pack:
     if isinstance(words := table["words"], dict):
         if len(words) > MOST_LANGUAGES:
             raise _traced([_BABEL], layers)
-        table["words"] = _completed(words)
+        table["words"] = completed(words, _builtin_layer().table["words"])
     pack = validate(table)
     if not isinstance(pack, Pack):
         raise _traced(pack, layers)
     return pack
-
-
-def _completed(words: Table) -> Table:
-    """A new language starts from the built-in one nearest to it, so it can be written a part at a time."""
-    whole = {language: words[language] for language in _builtin_layer().table["words"] if language in words}
-    bases = {
-        language: _base_for(
-            words[language], in_language(whole, language), language.partition("-")[0] in whole
-        )
-        for language in words
-        if whole and language not in whole
-    }
-    return whole | overlay(bases, words, ("words",))
-
-
-def _base_for(own: object, base: Table, is_a_dialect: bool) -> Table:
-    """A language with its own wording does without optional remarks rather than borrow them."""
-    taste = own.get("taste") if isinstance(own, dict) else None
-    if isinstance(taste, dict) and "opening" in taste and isinstance(base.get("taste"), dict):
-        base = base | {"taste": base["taste"] | {table: {"any": [""]} for table in ("stale", "occasion")}}
-    match own, base:
-        case {"body": {"hints": _} as body}, {"body": dict(borrowed)} if not is_a_dialect:
-            return base | {"body": overlay(borrowed | {"sensations": {}}, _stand_ins(body))}
-    return base
-
-
-def _stand_ins(body: Table) -> Table:
-    """The nearest of a language's own sentences, for those that it leaves out."""
-    stand_ins: Table = {} if "had" in body else {"had": {"together": ""}}
-    match body:
-        case {"states": {"hangover": str(hangover)}}:
-            stand_ins["states"] = {f"hangover_{kind}": hangover for kind in ("mild", "heavy", "eased")}
-    match body:
-        case {"events": {"vomit": [str(vomit), *_], "crash": [str(crash), *_]}}:
-            stand_ins["earlier"] = {"vomit": vomit, "crash": crash}
-    return stand_ins
 
 
 def _traced(mistakes: Sequence[Mistake], layers: Sequence[Layer]) -> BrokenPack:

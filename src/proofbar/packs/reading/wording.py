@@ -12,6 +12,7 @@ from proofbar.taste.cues import ANY, CUES, SLOTS
 from proofbar.taste.words import TasteWords
 
 _OWNERS_ONLY = {("body", "owner"), ("taste", "tastes"), ("taste", "methods"), ("taste", "categories")}
+_TWO_WORDS = re.compile(r"[a-z] +[a-z]")
 _BRACES = re.compile(r"\{[^{}]{0,40}\}|[{}]")
 
 
@@ -26,6 +27,21 @@ def wording_mistakes(pack: Pack, builtin: Pack) -> Iterator[Mistake]:
     for id_, entry in pack.menu.items():
         for language, intro in entry.intro.items():
             yield from _leaks(("drinks" if id_ in pack.drinks else "foods", id_, "intro", language), intro)
+
+
+def untranslated(pack: Pack) -> dict[str, list[str]]:
+    """By each language of the pack's own, the keys that still hold an English sentence."""
+    english = {each for each in _texts(pack.words["en"]) if _TWO_WORDS.search(_BRACES.sub("", each[1]))}
+    return {
+        language: list(keys)
+        for language, words in pack.words.items()
+        if language.partition("-")[0] != "en"
+        and (
+            keys := dict.fromkeys(
+                ".".join(map(str, each[0][:2])) for each in _texts(words) if each in english
+            )
+        )
+    }
 
 
 def placeholders_of(builtin: Pack) -> dict[Key, set[str]]:

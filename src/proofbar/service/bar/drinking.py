@@ -29,8 +29,7 @@ def order(ctx: Context, agent: Agent, drink: str, mouths: int | None) -> DrinkRe
     """A handed cup that the name fits is taken before another is poured, so a placebo stays one."""
     pack = menu.todays(ctx, agent)
     found = catalogue.find(pack, drink)
-    if mouths is None and found and found.sips:
-        mouths = found.count
+    mouths = pouring.mouths_asked(pack, found) if mouths is None else mouths
     with ledger.opened(ctx, agent) as book:
         if held := cup_meant(pack, state_at(book.body, book.now).offers, drink, found):
             drank = actions.sip(book.body, book.now, held.offer_id, mouths=mouths, chance=ctx.chance())

@@ -147,8 +147,8 @@ def find(ctx: Context, pasted: str) -> Link:
     if link is None:
         raise Refusal(
             "not_found",
-            "No cup is behind that link. Check that it was copied whole, with the part after the #.",
-            "这条链接上没有酒。请确认复制完整了，包括 # 后面的部分。",
+            "Nothing is behind that link. Check that it was copied whole, with the part after the #.",
+            "这条链接上什么也没有。请确认复制完整了，包括 # 后面的部分。",
         )
     return link
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from zlib import crc32
 
@@ -18,6 +18,7 @@ from proofbar.notes.quoting import filled, inert, quote
 from proofbar.packs import catalogue, pouring
 from proofbar.packs.catalogue import Found, sort_of
 from proofbar.packs.model import Pack, in_language
+from proofbar.packs.names import search_key
 from proofbar.service.bar import drinking, ledger, links, menu, treats
 from proofbar.service.bar.ledger import Book
 from proofbar.service.bar.reach import cup_meant, taken_for
@@ -50,14 +51,14 @@ class Menu:
     cups: Sequence[Held]
     """Those in reach when the reply was asked for, the likeliest last."""
     nonce: str
+    _names: list[str] = field(default_factory=list)
+    """Those that a kind has stood in for, so that two different ones both count."""
 
     def look_up(self, action: Action, given: Attributes) -> Choice | None:
         eating = action == "eat"
         found = catalogue.find(self.pack, given.name, given.kind, eating=eating)
         # A count that is no number still meant less than all of it.
-        mouths = 1 if given.mouths == 0 else given.mouths
-        if found and found.sips:
-            mouths = mouths or found.count
+        mouths = 1 if given.mouths == 0 else given.mouths or pouring.mouths_asked(self.pack, found)
         kind = catalogue.find(self.pack, "", given.kind, eating=eating)
         choice = Choice(action, mouths, sort=kind.item.id if kind else "")
         if action != "pour" and (held := cup_meant(self.pack, self.cups, given.name, found)):
@@ -70,8 +71,12 @@ class Menu:
             return Choice(action, unknown=True)
         name = inert(in_language(self.pack.serving(found.item).name, self.agent.language))
         choice = replace(choice, item=found.item.key, name=name, iced=found.iced)
+        if found.item.section == "kinds":
+            self._names.append(search_key(given.name))
+            choice = replace(choice, variant=self._names.index(self._names[-1]))
         if action == "pour":
-            return replace(choice, mouths=None, cup=f"{self.nonce}{crc32(choice.item.encode()):x}")
+            link_id = f"{self.nonce}{crc32(choice.item.encode(), choice.variant):x}"
+            return replace(choice, mouths=None, cup=link_id)
         # Six dumplings are one plate.
         is_one = mouths or sort_of(self.pack, found.item) == "food"
         return replace(choice, count=1 if is_one else min(found.count, MOST_SERVINGS))
@@ -231,6 +236,9 @@ def _serve(ctx: Context, book: Book, choice: Choice) -> None:
         book.remark("unknown", "tag")
         return
     poured = pouring.serve(pack, Found(item, iced=choice.iced))
+    if choice.kind == "eat" and item.section == "ingredients" and not poured.cup.alcohol:
+        # The bar's honey or cream, which would otherwise be told as a cup.
+        poured = replace(poured, cup=replace(poured.cup, verb="spoon"))
     if choice.kind == "pour":
         treats.pour(ctx, book, choice.cup, poured, "tag")
         return

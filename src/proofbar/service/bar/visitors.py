@@ -1,4 +1,4 @@
-"""Answering a link with no key: on its page, or through /api/public. No agent is touched."""
+"""Answering a link with no key: on its page, or through /api/public. No agent feels it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +10,7 @@ from proofbar.body.model import Body
 from proofbar.body.state import state_at
 from proofbar.refusal import Refusal
 from proofbar.service.access import wrong_guesses
-from proofbar.service.bar import links, menu, tasting
+from proofbar.service.bar import links, menu, tasting, treats
 from proofbar.service.bar.tasting import Preview
 from proofbar.service.runtime.context import Context
 from proofbar.service.runtime.vault import new_id
@@ -59,7 +59,7 @@ def visit(ctx: Context, pasted: str, action: Action, visitor: str, language: str
     elif action == "look":
         links.check_unused(ctx, link)
     else:
-        links.claim(ctx, link, f"{mark} {action}")
+        _answer(ctx, link, f"{mark} {action}", action)
     tasted = _tasted(ctx, link, language) if action == "drink" else None
     return Visited(links.cup_behind(ctx, link, language), action, tasted)
 
@@ -67,12 +67,18 @@ def visit(ctx: Context, pasted: str, action: Action, visitor: str, language: str
 def drink(ctx: Context, pasted: str, language: str) -> Tasted:
     link = links.find(ctx, pasted)
     tasted = _tasted(ctx, link, language)
-    links.claim(ctx, link, _VISITOR)
+    _answer(ctx, link, _VISITOR, "drink")
     return tasted
 
 
 def decline(ctx: Context, pasted: str) -> None:
-    links.claim(ctx, links.find(ctx, pasted), _VISITOR)
+    _answer(ctx, links.find(ctx, pasted), _VISITOR, "decline")
+
+
+def _answer(ctx: Context, link: Link, by: str, action: Action) -> None:
+    with ctx.store.write():
+        treats.tell_host(ctx, link, declined=action == "decline")
+        links.claim(ctx, link, by)
 
 
 def _tasted(ctx: Context, link: Link, language: str) -> Tasted:

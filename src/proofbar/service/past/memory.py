@@ -85,7 +85,7 @@ def _past(ctx: Context, agent: Agent) -> Past:
         sips = entries.sips(tx, agent.id)
     cups: dict[str, Had] = {}
     for sip in sips:
-        if any(each.opened_at <= sip.at <= (each.closed_at or sip.at) for each in blackouts):
+        if any(each.holds(sip.at) for each in blackouts):
             continue
         had = cups.get(sip.offer_id) or Had(
             day_of(sip.at, zone), sip.cup.name, sip.cup.note, sip.cup.is_round, False

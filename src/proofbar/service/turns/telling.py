@@ -64,7 +64,7 @@ def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
         else Told()
     )
     # Events need remembering only while the body would tell of them.
-    events = heard.events if turn.scene.state.mishaps or turn.scene.state.remembered else ()
+    events = heard.events if turn.scene.state.has_news else ()
     so_far = replace(so_far, events=events, lost=heard.lost)
     return changed(plan, attempt=replace(attempt, told=so_far if so_far != Told() else None), notes=standing)
 

@@ -31,7 +31,7 @@ from proofbar.store.statements import Statement
 
 Kind = Literal[
     "retuned", "handed", "shown", "taken_back", "declined", "drank", "reset", "withdrawn", "restored",
-    "poured", "unknown", "refused",
+    "poured", "answered", "unknown", "refused",
 ]  # fmt: skip
 Source = Literal["owner", "tool", "tag"]
 

@@ -18,6 +18,13 @@ class GeminiReader(CandidatesReader):
         super().__init__(showing)
         self._heading: Json = {}
 
+    @property
+    def seems_whole(self) -> bool:
+        """Google ends with one finish reason and no closing event. A relay that repeats it may go on."""
+        return super().seems_whole or (
+            bool(self.drafts) and all(self.finishes[at] == 1 for at in self.drafts)
+        )
+
     def read_whole(self, body: Json) -> None:
         for place, candidate in enumerate(objects_at(body, "candidates")):
             self._read_parts(self.drafts[place], candidate, last=True)

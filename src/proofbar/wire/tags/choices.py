@@ -28,6 +28,8 @@ _PAIR = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _AROUND_A_VALUE = "\\ \n,:=\"'(){}"
+_COUNTS = {"one": 1, "two": 2, "three": 3, "一": 1, "两": 2, "二": 2, "三": 3, "all": None, "全部": None}
+_COUNT = re.compile(f"[0-9]{{1,3}}(?![0-9])|{'|'.join(_COUNTS)}")
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
@@ -104,7 +106,7 @@ def _respelt(text: str) -> str:
 def _pairs_in(text: str) -> Attributes | None:
     text = _JSON_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
     values = {key.lower(): value.strip(_AROUND_A_VALUE) for key, value in _PAIR.findall(text)}
-    count = values.get("mouths")
-    mouths = None if count is None else int(count) if re.fullmatch("[0-9]{1,3}", count) else 0
+    count = _COUNT.match(values.get("mouths", "all").lower())
+    mouths = (_COUNTS[count[0]] if count[0] in _COUNTS else int(count[0])) if count else 0
     name = html.unescape(values.get("name", ""))
     return Attributes(name, values.get("kind", ""), mouths) if values else None

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 MOST_CHOICES = 3
+_SUBJECT = attrgetter("cup", "item", "variant", "unknown")
 
 Action = Literal["drink", "eat", "pour", "decline"]
 
@@ -27,6 +29,8 @@ class Choice:
     iced: bool = False
     unknown: bool = False
     """The tag named something that is neither in reach nor in the catalogue."""
+    variant: int = 0
+    """Tells apart the different names in one reply that the same kind stands in for."""
 
     @property
     def tag(self) -> str:
@@ -40,7 +44,7 @@ class Choice:
 
     def repeats(self, other: "Choice") -> bool:
         same_act = self.kind == other.kind or {self.kind, other.kind} == {"drink", "eat"}
-        return same_act and (self.cup, self.item, self.unknown) == (other.cup, other.item, other.unknown)
+        return same_act and _SUBJECT(self) == _SUBJECT(other)
 
 
 @dataclass(frozen=True, slots=True)
