@@ -247,6 +247,22 @@ def test_a_finish_reason_on_any_of_the_chunks_changes_nothing(protocol):
         assert "stop" in json.dumps(payloads(passed)[-1]).lower()
 
 
+def test_usage_after_every_chunk_splits_no_tag():
+    usage = {"choices": [], "usage": {"prompt_tokens": 1}}
+    events = [
+        each for text in ("Yes.", "<proof_", "drink/>") for each in (chunk({"content": text}, "stop"), usage)
+    ]
+    assert run("chat", framed(*events, DONE))[1].choices == (Choice("drink"),)
+
+
+@pytest.mark.parametrize("ending", [[], [DONE]])
+def test_a_relay_may_repeat_anthropics_stop_reason_and_leave_out_the_closing_event(ending):
+    stop = {"type": "message_delta", "delta": {"stop_reason": "end_turn"}}
+    events = [each for event in messages_events(["Yes.<proof_", "drink/>"])[:-1] for each in (event, stop)]
+    reply = run("messages", framed(*events, *ending))[1]
+    assert (reply.outcome, reply.text, reply.choices) == ("complete", "Yes.", (Choice("drink"),))
+
+
 def test_gemini_is_read_in_snake_case_too():
     events = framed(*gemini_events(["Yes.<proof_", "drink/>"]))
     snake = [re.sub(rb"(?<=[a-z])[A-Z]", lambda found: b"_" + found[0].lower(), event) for event in events]

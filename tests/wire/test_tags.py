@@ -142,6 +142,11 @@ def test_a_slip_in_closing_an_aside_does_not_fold_the_reply_away(end):
     assert show(f"<inner_voice>Oh.{end}Hi.")[0].endswith("</details>\n\nHi.")
 
 
+def test_an_aside_may_have_an_attribute_and_a_tag_that_ends_the_reply_needs_no_slash():
+    reply = '<inner_voice mood="shy">Oh.</inner_voice>Hi.<proof_drink mouths="1">\n'
+    assert show(list(reply), QUOTE) == ("> *Oh.*\n\nHi.\n", Marks(Choice("drink", 1), quotes=1))
+
+
 def test_an_unclosed_aside_loses_no_text():
     assert show("Hi. <inner_voice>And then </inn", QUOTE)[0] == "Hi. \n\n> *And then <\u2060/inn*\n\n"
 
@@ -282,6 +287,9 @@ SPELLINGS = [
     ("<reasoning>", "</reasoning>"),
     ("<seed:think>", "</seed:think>"),
     ("<longcat_think>", "</longcat_think>"),
+    ("<思维链>", "</思维链>"),
+    ("<思考过程>", "</思考过程>"),
+    ("<CoT>", "</CoT>"),
     ("[THINK]", "[/THINK]"),
     ("◁think▷", "◁/think▷"),
     ("<|channel>thought\n", "<channel|>"),

@@ -17,6 +17,7 @@ class MessagesReader(ReplyReader):
         self._draft = Draft(showing)
         self._open_texts: set[int] = set()
         self._counts = dict.fromkeys(_COUNTS, 0)
+        self._has_stopped = False
 
     def read_whole(self, body: Json) -> None:
         self._read_heading(body)
@@ -36,7 +37,7 @@ class MessagesReader(ReplyReader):
             case "message_start":
                 self._read_heading(object_at(event, "message"))
             case "message_delta":
-                self.release()
+                self._has_stopped = bool(object_at(event, "delta").get("stop_reason"))
                 self._read_heading(event)
             case "message_stop":
                 self.close("complete")
@@ -48,7 +49,9 @@ class MessagesReader(ReplyReader):
             self._release_block(index)
 
     def reply(self) -> Reply:
-        return replace(self._draft.reply(self.outcome), id=self.id, usage=self.usage)
+        # Some relays end the stream at its stop reason, with no closing event.
+        outcome = "complete" if self.outcome == "cut" and self._has_stopped else self.outcome
+        return replace(self._draft.reply(outcome), id=self.id, usage=self.usage)
 
     def _read_heading(self, message: Json) -> None:
         self.id = self.id or text_at(message, "id")

@@ -21,9 +21,7 @@ class GeminiReader(CandidatesReader):
     @property
     def seems_whole(self) -> bool:
         """Google ends with one finish reason and no closing event. A relay that repeats it may go on."""
-        return super().seems_whole or (
-            bool(self.drafts) and all(self.finishes[at] == 1 for at in self.drafts)
-        )
+        return super().seems_whole or self.has_finished_once
 
     def read_whole(self, body: Json) -> None:
         for place, candidate in enumerate(objects_at(body, "candidates")):

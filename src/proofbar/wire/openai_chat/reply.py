@@ -33,7 +33,8 @@ class ChatReader(CandidatesReader):
                 choice[field] = delta
             self.note_finish(index, choice, "finish_reason")
         self._read_heading(event)
-        if self.withheld and event.get("usage") and not event.get("choices"):
+        # Apps look for the usage in the last chunk. But a relay may repeat it with each finish reason.
+        if self.withheld and event.get("usage") and not event.get("choices") and self.has_finished_once:
             self.release()
 
     def closing_event(self, index: int, text: str, finish: object) -> Json:

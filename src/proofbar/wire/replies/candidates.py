@@ -18,15 +18,19 @@ class CandidatesReader(ReplyReader):
         self.drafts: dict[int, Draft] = defaultdict(lambda: Draft(showing))
         self.withheld: dict[int, object] = {}
         """The finish reasons that wait for text which is still held back."""
-        self.finishes: Counter[int] = Counter()
+        self._finishes: Counter[int] = Counter()
 
     @abstractmethod
     def closing_event(self, index: int, text: str, finish: object) -> Json:
         """An event that carries a candidate's last text, and its finish reason if that was withheld."""
 
+    @property
+    def has_finished_once(self) -> bool:
+        return bool(self.drafts) and all(self._finishes[index] == 1 for index in self.drafts)
+
     def note_finish(self, index: int, candidate: Json, field: str) -> None:
         if candidate.get(field):
-            self.finishes[index] += 1
+            self._finishes[index] += 1
             self.withheld.pop(index, None)
             if self.drafts[index].passages[0].pending:
                 self.withheld[index], self.edited = candidate[field], True
@@ -43,7 +47,7 @@ class CandidatesReader(ReplyReader):
 
     def reply(self) -> Reply:
         # A stream may end after the last finish reason, with no closing event.
-        all_finished = bool(self.finishes) and len(self.finishes) == len(self.drafts)
+        all_finished = bool(self._finishes) and len(self._finishes) == len(self.drafts)
         outcome = "complete" if self.outcome == "cut" and all_finished else self.outcome
         replies = [draft.reply(outcome) for _, draft in sorted(self.drafts.items())]
         first, *others = replies or [Reply(outcome)]

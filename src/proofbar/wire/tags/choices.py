@@ -73,7 +73,8 @@ def read_choice(text: str, *, final: bool, in_json: bool, after_word: bool) -> W
     inside = rest[0].rstrip("\\/> \n")
     # With none of the known keys, as in <proof_drink "tea"/> or <proof_drink item="tea"/>, it is all name.
     given = _pairs_in(inside) or Attributes(re.sub(r"^\s*\w+\s*=", "", inside).strip(_AROUND_A_VALUE))
-    if start[1] or "/" in rest[0][len(inside) :] or not rest[0].endswith(">"):
+    ends_the_reply = final and not text[rest.end() :].strip()
+    if start[1] or "/" in rest[0][len(inside) :] or not rest[0].endswith(">") or ends_the_reply:
         return Written(rest.end(), action, "closing" if start[1] else "whole", given)
     opening = Written(rest.end(), action, "opening", given)
     content = _CONTENT.match(text, rest.end())

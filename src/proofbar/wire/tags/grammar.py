@@ -73,6 +73,7 @@ _CHOICES: list[tuple[Kind, _Spelling]] = [
 _ASIDE = (*"inner", *_JOINT, *"voice", _SPACE)
 _TAGS: tuple[tuple[Kind, _Spelling], ...] = (
     ("aside", ("<", " ?", *_ASIDE, ">")),
+    ("aside", ("<", *_ASIDE, "[a-z_]{1,12}", "=", r"[^<>\n]{1,40}", ">")),
     ("aside_end", ("<", " ?", "/", *_ASIDE, ">")),
     ("empty", ("<", *_ASIDE, "/", _SPACE, ">")),
     *_CHOICES,
@@ -87,8 +88,8 @@ def _literal(*texts: str) -> list[_Spelling]:
 
 def _named(start: str) -> list[_Spelling]:
     """Such as <think>, <seed:think>, <Thought>, <reasoning> and <|START_THINKING|>, after its `start`."""
-    stems = ("think", "thought", "reason", "scratchpad", "analysis", "reflection", "思考")
-    return [(*_literal(start)[0], "[a-z_:]{0,10}", *stem, "[a-z_]{0,8}", r"\|?", ">") for stem in stems]
+    stems = ("think", "thought", "reason", "scratchpad", "analysis", "reflection", "思考", "思维")
+    return [(*_literal(start)[0], "[a-z_:]{0,10}", *stem, "[a-z_链过程]{0,8}", r"\|?", ">") for stem in stems]
 
 
 # Local models and some relays write reasoning into the reply's text, each in its own spelling.
@@ -99,7 +100,7 @@ _REASONING: list[tuple[Kind, _Spelling]] = [
         *_named("<|start"),
         *_named("<|begin"),
         *_literal("[THINK]", "[THINKING]", "◁think▷", "<|channel>thought", "<|channel|>analysis"),
-        *_literal("<unused94>", "<|inner_prefix|>", "<|think|>"),
+        *_literal("<unused94>", "<|inner_prefix|>", "<|think|>", "<cot>"),
     )
 ]
 _REASONING_ENDS: list[tuple[Kind, _Spelling]] = [
@@ -108,7 +109,7 @@ _REASONING_ENDS: list[tuple[Kind, _Spelling]] = [
         *_named("</"),
         *_named("<|end"),
         *_literal("[/THINK]", "[/THINKING]", "◁/think▷", "<channel|>", "<|channel|>final<|message|>"),
-        *_literal("<unused95>", "<|inner_suffix|>", "<|content|>", "[BEGIN FINAL RESPONSE]"),
+        *_literal("<unused95>", "<|inner_suffix|>", "<|content|>", "[BEGIN FINAL RESPONSE]", "</cot>"),
     )
 ]
 
