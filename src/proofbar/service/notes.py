@@ -55,10 +55,8 @@ def for_gateway(
     prompt = (
         "" if agent.voice == "off" else words.voice.prompt_for_tags(partner_of(agent), agent.voice_prompt)
     )
-    describe, remarks_on = (
-        partial(drinking.offer_words, ctx, agent),
-        partial(memory.remarks_on_handed, ctx, agent),
-    )
+    describe = partial(drinking.offer_words, ctx, agent)
+    remarks_on = partial(memory.remarks_on_handed, ctx, agent)
     outcome = "\n".join(reply_tags.outcome(ctx, agent, last_reply)) if last_reply else ""
     news = replace(
         _news(ctx, agent, state, told, words),
