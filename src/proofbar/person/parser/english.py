@@ -12,86 +12,96 @@ STATES = {
         zero-energy dead-on-my-feet mad-tired dog-tired struggling-to-keep-my-eyes-open barely-awake
         tired-out cream-crackered dead-tired bone-tired can-barely-function running-on-no-sleep
         running-on-zero-sleep eyes-are-closing falling-asleep-standing-up drained zonked half-asleep
-        cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy""",
-    ("tired", "marked"): "groggy lethargic weary low-energy wiped shattered spent burned-out burnt-out",
+        cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy groggy shattered fading-fast
+        about-to-pass-out out-of-spoons nodding-off dead-beat out-on-my-feet dead-to-the-world
+        fighting-sleep fighting-to-stay-awake could-sleep-for-a-week ready-to-keel-over worn-to-the-bone
+        keep-nodding-off keep-dozing-off keep-yawning""",
+    ("tired", "marked"): """
+        lethargic weary low-energy wiped spent burned-out burnt-out tuckered whacked gassed bleary
+        bleary-eyed dozy yawning worn-down jet-lagged jetlagged""",
     ("tired", "owned"): """
         beat sluggish run-down have-no-energy have-zero-energy got-no-energy got-zero-energy
-        dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep nodding-off
-        out-of-steam dont-have-energy have-barely-any-energy have-like-no-energy have-literally-no-energy
-        have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out about-to-pass-out
-        about-to-fall-asleep have-very-little-energy dont-have-the-energy bushed fading-fast out-of-gas
-        out-of-spoons sapped depleted ready-to-collapse ready-to-drop wrecked done-in dead-beat fried
-        crashing""",
+        dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep out-of-steam
+        dont-have-energy have-barely-any-energy have-like-no-energy have-literally-no-energy
+        have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out about-to-fall-asleep
+        have-very-little-energy dont-have-the-energy bushed out-of-gas sapped depleted ready-to-collapse
+        ready-to-drop wrecked done-in fried crashing flagging fading""",
     ("tired", "felt"): "like-a-zombie",
     ("tired", "self"): """
         my-eyes-are-closing my-eyes-keep-closing my-eyelids-are-so-heavy wore-me-out wiped-me-out
-        has-worn-me-out has-wiped-me-out tired-me-out my-eyes-are-so-heavy my-eyes-are-heavy""",
+        has-worn-me-out has-wiped-me-out tired-me-out my-eyes-are-so-heavy my-eyes-are-heavy
+        wiped-me-right-out took-it-out-of-me has-taken-it-out-of-me drained-me exhausted-me knackered-me""",
     ("energetic", "bare"): """
         full-of-energy raring-to-go bouncing-off-the-walls so-much-energy full-of-beans
         buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy pumped-up
         charged-up wide-awake-and-ready bright-eyed-and-bushy-tailed plenty-of-energy lots-of-energy
         too-much-energy way-too-much-energy energized energised energy-to-burn energy-for-days
-        got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep got-way-too-much-energy""",
+        got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep got-way-too-much-energy
+        second-wind-just-hit second-wind-hit on-my-second-wind bright-eyed got-energy energy-to-spare""",
     ("energetic", "marked"): """
         wide-awake well-rested brimming-with-energy fully-charged energetic refreshed recharged wired
-        lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up""",
+        lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up rejuvenated bouncy
+        zippy""",
     ("energetic", "owned"): """
         rested have-so-much-energy have-tons-of-energy have-a-lot-of-energy have-lots-of-energy
         have-loads-of-energy got-so-much-energy got-loads-of-energy got-tons-of-energy got-lots-of-energy
         got-a-lot-of-energy got-plenty-of-energy have-plenty-of-energy have-a-ton-of-energy
-        got-a-ton-of-energy rejuvenated high-energy hyper""",
+        got-a-ton-of-energy high-energy hyper""",
     ("energetic", "felt"): "fresh like-i-could-run-a-marathon",
     ("distracted", "bare"): """
         keep-getting-distracted keep-zoning-out keep-spacing-out keep-losing-focus
         keep-getting-sidetracked keep-losing-my-focus keep-losing-concentration keep-drifting-off
         keep-daydreaming mind-keeps-wandering brain-is-all-over-the-place mind-is-all-over-the-place
         mind-keeps-drifting mind-is-wandering mind-is-elsewhere cant-stop-daydreaming cant-stop-zoning-out
-        head-is-all-over-the-place brain-wont-focus brain-wont-cooperate nothing-is-sinking-in
-        nothing-is-going-in keep-losing-my-train-of-thought not-focusing zoning-out spacing-out
-        losing-focus unfocused cant-get-my-brain-to-focus keep-losing-my-place mind-is-somewhere-else
-        head-is-somewhere-else zero-focus zero-concentration no-focus no-concentration
-        thoughts-keep-drifting focus-keeps-slipping distracted cant-get-my-head-in-the-game
-        mind-keeps-wandering-off mind-keeps-drifting-off mind-keeps-going-elsewhere""",
+        head-is-all-over-the-place brain-wont-cooperate nothing-is-sinking-in nothing-is-going-in
+        keep-losing-my-train-of-thought not-focusing zoning-out spacing-out losing-focus unfocused
+        cant-get-my-brain-to-focus keep-losing-my-place mind-is-somewhere-else head-is-somewhere-else
+        zero-focus zero-concentration no-focus no-concentration thoughts-keep-drifting
+        focus-keeps-slipping distracted cant-get-my-head-in-the-game mind-keeps-wandering-off
+        mind-keeps-drifting-off mind-keeps-going-elsewhere attention-span-of-a-goldfish
+        away-with-the-fairies brain-wont-focus brain-will-not-focus""",
     ("distracted", "marked"): """
         scatterbrained daydreaming spacey scattered spaced-out distractible distractable sidetracked""",
     ("distracted", "owned"): """
         have-no-focus have-zero-focus have-brain-fog not-focused-at-all have-serious-brain-fog
         have-such-bad-brain-fog got-brain-fog brain-dead got-serious-brain-fog brain-fog-is-awful
-        brain-fog-is-bad brain-fog-is-so-bad brain-fog-is-terrible""",
+        brain-fog-is-bad brain-fog-is-so-bad brain-fog-is-terrible miles-away""",
     ("distracted", "felt"): "foggy",
     ("distracted", "self"): """
-        my-mind-keeps-wandering my-mind-is-wandering my-brain-wont-focus my-mind-is-all-over-the-place
-        my-brain-is-fried my-brain-is-mush my-brain-is-foggy my-brain-is-so-foggy my-brain-is-so-fried
+        my-mind-keeps-wandering my-mind-is-wandering my-mind-is-all-over-the-place my-brain-is-fried
+        my-brain-is-mush my-brain-is-foggy my-brain-is-so-foggy my-brain-is-so-fried
         my-brain-is-totally-fried my-brain-is-completely-fried my-brain-feels-like-mush
         my-brain-feels-foggy my-head-is-foggy my-head-is-so-foggy my-head-is-all-over-the-place
         my-thoughts-are-all-over-the-place my-mind-keeps-drifting my-mind-is-elsewhere
         my-head-is-elsewhere my-brain-is-all-foggy my-brain-is-all-over-the-place
         my-thoughts-keep-drifting my-focus-keeps-slipping my-head-is-somewhere-else
-        my-mind-is-somewhere-else my-thoughts-keep-wandering""",
+        my-mind-is-somewhere-else my-thoughts-keep-wandering my-brain-wont-focus my-brain-will-not-focus""",
     ("focused", "bare"): """
         in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
         hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
         deep-in-focus-mode engrossed laser-focused locked-in dialed-in dialled-in deep-in-concentration
         deep-in-the-zone concentrating-hard staying-focused in-full-focus-mode concentrating-nicely
         can-actually-concentrate can-actually-focus in-a-proper-flow in-a-real-flow deep-in-focus
-        in-a-flow""",
+        in-a-flow zeroed-in fully-absorbed""",
     ("focused", "marked"): """
         hyper-focused concentrating-really-well concentrating-well focusing-really-well focusing-well
         in-a-good-flow concentrating focused immersed absorbed""",
     ("focused", "owned"): """
-        focussed clear-headed in-the-flow able-to-focus able-to-concentrate on-task in-flow concentrated""",
-    ("calm", "bare"): "calm-and-collected cool-calm-and-collected",
+        focussed clear-headed in-the-flow able-to-focus able-to-concentrate on-task in-flow concentrated
+        heads-down""",
+    ("calm", "bare"): "calm-and-collected cool-calm-and-collected not-a-care-in-the-world cool-as-a-cucumber",
     ("calm", "marked"): """
         relaxed at-ease zen at-peace chilled-out serene tranquil stress-free blissed-out unwound""",
-    ("calm", "owned"): "calm peaceful",
-    ("calm", "felt"): "chill centered centred grounded settled calmer chilled mellow",
+    ("calm", "owned"): "calm peaceful unbothered",
+    ("calm", "felt"): "chill centered centred grounded settled calmer mellow chilled content",
     ("stressed", "bare"): """
         stressed stressed-out overwhelmed stressing-out frazzled drowning-in-stress at-my-breaking-point
         at-breaking-point stressed-tf-out feeling-the-pressure stressing losing-my-mind-with-stress
         stress-overload under-a-lot-of-pressure under-a-lot-of-stress under-so-much-pressure
         under-so-much-stress under-a-ton-of-pressure under-a-ton-of-stress feeling-the-stress
         pressure-is-getting-to-me cracking-under-the-pressure pressure-is-really-getting-to-me
-        so-much-pressure-on-me""",
+        so-much-pressure-on-me tearing-my-hair-out pulling-my-hair-out at-my-wits-end
+        at-the-end-of-my-rope at-the-end-of-my-tether""",
     ("stressed", "marked"): "wound-up under-pressure",
     ("stressed", "owned"): """
         under-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
@@ -106,52 +116,63 @@ STATES = {
     ("anxious", "bare"): """
         anxious freaking-out panicking having-a-panic-attack having-an-anxiety-attack nervous worried-sick
         cant-stop-worrying cant-stop-overthinking cant-calm-down sick-with-worry sick-with-nerves on-edge
-        a-bundle-of-nerves a-nervous-wreck nervous-wreck""",
-    ("anxious", "marked"): "panicky worried antsy jittery uneasy apprehensive",
+        a-bundle-of-nerves a-nervous-wreck nervous-wreck a-bag-of-nerves bag-of-nerves bundle-of-nerves
+        got-the-jitters have-the-jitters fretting nervy having-a-panic having-a-bit-of-a-panic
+        stomach-is-in-knots stomach-in-knots keep-fretting""",
+    ("anxious", "marked"): "panicky worried antsy jittery uneasy apprehensive worrying-myself-sick keyed-up",
     ("anxious", "owned"): """
         have-so-much-anxiety spiraling spiralling on-the-verge-of-a-panic-attack have-a-lot-of-anxiety
         panicked have-really-bad-anxiety have-such-bad-anxiety freaking-the-fuck-out a-ball-of-anxiety
         a-bit-of-a-nervous-wreck an-anxious-mess having-anxiety having-bad-anxiety having-so-much-anxiety
-        having-major-anxiety""",
+        having-major-anxiety worrying dreading-it""",
     ("anxious", "felt"): "a-lot-of-anxiety so-much-anxiety",
     ("anxious", "self"): """
         is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out
-        my-nerves-are-shot""",
+        my-nerves-are-shot my-stomach-is-in-knots my-stomachs-in-knots is-worrying-me its-worrying-me""",
     ("scared", "bare"): """
         terrified petrified scared-to-death scared-shitless scared-stiff shaking-with-fear scared
-        bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened""",
+        bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened shitting-myself scared-witless
+        scared-silly""",
     ("scared", "marked"): "spooked creeped-out",
     ("scared", "owned"): "afraid fearful",
     ("scared", "self"): """
         is-scaring-me are-scaring-me its-scaring-me youre-scaring-me is-really-scaring-me
-        is-creeping-me-out is-frightening-me its-frightening-me is-terrifying-me""",
+        is-creeping-me-out is-frightening-me its-frightening-me is-terrifying-me
+        is-scaring-the-crap-out-of-me is-scaring-the-shit-out-of-me is-scaring-the-hell-out-of-me""",
     ("sad", "bare"): """
         depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
         down-in-the-dumps cant-stop-crying crying-my-eyes-out bawling-my-eyes-out wanna-cry want-to-cry
         on-the-verge-of-tears close-to-tears been-crying devastated gutted got-the-blues have-the-blues
-        bit-down-in-the-dumps bummed-out a-bit-down-in-the-dumps""",
+        bit-down-in-the-dumps bummed-out a-bit-down-in-the-dumps distraught inconsolable heartsick
+        in-tears sobbing bawling cant-stop-tearing-up having-a-cry having-a-little-cry having-a-good-cry
+        in-floods-of-tears ugly-crying holding-back-tears fighting-back-tears trying-not-to-cry""",
     ("sad", "marked"): """
-        upset unhappy bummed heartsick tearful weepy a-bit-blue bit-blue bit-down glum miserable
-        downhearted crestfallen inconsolable dejected despondent distraught mopey sorrowful melancholy""",
+        upset unhappy bummed tearful weepy a-bit-blue bit-blue bit-down glum downhearted crestfallen
+        dejected despondent mopey sorrowful melancholy teary tearing-up choked-up deflated crying
+        miserable""",
     ("sad", "owned"): """
         sad in-a-funk a-bit-down a-little-down pretty-down kinda-down kind-of-down bad-mood terrible-mood
         foul-mood awful-mood shitty-mood shit-mood crappy-mood horrible-mood rotten-mood lousy-mood
-        low-mood sour-mood crushed disheartened discouraged heart-broken in-low-spirits grieving in-tears""",
+        low-mood sour-mood crushed disheartened discouraged heart-broken in-low-spirits grieving hurt
+        in-bits""",
     ("sad", "felt"): "down low blue hopeless like-crying empty gloomy",
     ("sad", "self"): """
         my-heart-is-broken my-heart-hurts my-heart-is-breaking my-heart-aches my-heart-is-heavy
-        my-heart-is-so-heavy my-heart-feels-heavy""",
+        my-heart-is-so-heavy my-heart-feels-heavy my-feelings-are-hurt hurt-my-feelings
+        my-heart-feels-so-heavy""",
     ("angry", "bare"): """
         fuming seething livid pissed-off seeing-red shaking-with-rage shaking-with-anger boiling-with-rage
-        full-of-rage furious lost-my-temper blood-is-boiling getting-angrier raging""",
+        full-of-rage furious lost-my-temper blood-is-boiling getting-angrier raging hacked-off
+        fit-to-be-tied spitting-feathers fumin ragin""",
     ("angry", "marked"): """
         pissed enraged outraged irate angry ticked-off cross incensed angy heated mad cheesed-off""",
     ("angry", "owned"): "mad-as-hell",
     ("angry", "felt"): "so-much-anger so-much-rage",
     ("angry", "self"): """
         my-blood-is-boiling is-making-my-blood-boil is-pissing-me-off are-pissing-me-off
-        its-pissing-me-off youre-pissing-me-off is-really-pissing-me-off""",
-    ("annoyed", "marked"): "grumpy cranky frustrated irritated annoyed peeved miffed aggravated fed-up",
+        its-pissing-me-off youre-pissing-me-off is-really-pissing-me-off pissed-me-off""",
+    ("annoyed", "marked"): """
+        grumpy cranky frustrated irritated annoyed peeved miffed aggravated fed-up exasperated narked""",
     ("annoyed", "owned"): "irritable grouchy grumpy-mood",
     ("lonely", "bare"): """
         lonesome lonely starved-for-company dying-of-loneliness its-so-lonely-here its-lonely-here""",
@@ -165,15 +186,17 @@ STATES = {
         smiling-like-an-idiot grinning-from-ear-to-ear walking-on-air overjoyed ecstatic happiest-ive-been
         the-happiest-ive-been the-happiest-ive-ever-been in-very-good-spirits in-such-good-spirits
         on-top-of-the-world couldnt-be-happier never-been-happier pleased-as-punch happy-as-a-clam
-        happy-as-can-be jumping-for-joy bursting-with-joy tickled-pink chuffed-to-bits""",
+        happy-as-can-be jumping-for-joy bursting-with-joy tickled-pink chuffed-to-bits elated thrilled
+        chuffed stoked pleased-with-myself buzzing-with-excitement smiling-ear-to-ear grinning-ear-to-ear
+        smiling-from-ear-to-ear full-of-joy""",
     ("happy", "marked"): """
-        happy elated thrilled delighted chuffed giddy cheerful cheery joyful chipper euphoric stoked""",
+        happy delighted giddy cheerful cheery joyful chipper euphoric excited hyped psyched pumped""",
     ("happy", "owned"): """
         upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood excellent-mood happy-mood
         cheerful-mood a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood
         terrific-mood awesome-mood the-happiest beaming a-happy-girl a-happy-boy a-happy-bunny a-happy-man
-        a-happy-woman one-happy-girl""",
-    ("happy", "felt"): "great amazing fantastic wonderful excited so-much-joy awesome terrific",
+        a-happy-woman one-happy-girl buzzing grinning""",
+    ("happy", "felt"): "great amazing fantastic wonderful so-much-joy awesome terrific",
     ("ill", "bare"): """
         under-the-weather sick-as-a-dog coming-down-with-something feverish nauseous nauseated
         running-a-fever running-a-temperature not-feeling-well dont-feel-well not-feeling-too-well
@@ -182,22 +205,25 @@ STATES = {
         keep-coughing cant-keep-anything-down coughing-my-lungs-out still-sick throwing-up
         coughing-my-lungs-up coughing-up-a-lung came-down-with-something caught-something
         down-with-something got-the-shivers called-in-sick out-sick got-a-temperature have-a-temperature
-        burning-up still-ill""",
+        burning-up still-ill come-down-with-something hate-being-sick hate-being-ill sick-as-a-parrot""",
     ("ill", "marked"): """
         queasy sniffly congested puking vomiting stuffed-up bunged-up shivery fluey flu-ish snotty""",
-    ("ill", "owned"): "sick poorly coughing dizzy ill not-well not-at-all-well not-very-well not-too-well",
+    ("ill", "owned"): """
+        sick poorly coughing dizzy ill not-well not-at-all-well not-very-well not-too-well crook""",
     ("ill", "felt"): "rough",
     ("pain", "bare"): """
         in-so-much-pain in-a-lot-of-pain in-agony sore-all-over sore-everywhere aching-all-over
         everything-hurts everything-aches in-pain done-my-back-in threw-my-back-out threw-out-my-back
         pulled-a-muscle hurts-all-over hurts-like-hell hurts-to-swallow hurts-to-walk hurts-to-breathe
         hurts-to-move it-hurts-to-swallow it-hurts-to-walk it-hurts-to-breathe it-hurts-to-move cramping
-        in-some-pain sharp-pain shooting-pain stabbing-pain""",
+        in-some-pain sharp-pain shooting-pain stabbing-pain ache-all-over hurt-all-over stings-like-mad
+        hurts-like-mad hurts-like-crazy stings-like-hell every-step-hurts""",
     ("pain", "marked"): "achy",
     ("pain", "owned"): "sore aching",
     ("hungry", "bare"): """
         hungry starving famished ravenous peckish hangry could-eat-a-horse starvin need-food starved
-        hunger-pangs got-the-munchies have-the-munchies""",
+        hunger-pangs got-the-munchies have-the-munchies worked-up-an-appetite weak-with-hunger
+        faint-with-hunger hank-marvin""",
     ("hungry", "owned"): "dying-of-hunger",
     ("sleepless", "bare"): """
         tossing-and-turning sleep-wont-come sleep-just-wont-come another-sleepless-night lying-awake
@@ -205,7 +231,7 @@ STATES = {
         sleep-just-isnt-happening sleep-is-not-happening sleep-isnt-coming sleep-refuses-to-come
         no-sleep-for-me counting-sheep brain-wont-let-me-sleep sleep-will-not-come sleep-is-not-coming
         sleep-wont-happen too-hot-to-sleep too-cold-to-sleep too-wired-to-sleep sleep-is-evading-me
-        sleep-evades-me sleep-is-eluding-me been-trying-to-sleep""",
+        sleep-evades-me sleep-is-eluding-me been-trying-to-sleep cant-get-back-off cant-get-a-wink""",
     ("sleepless", "marked"): "sleepless",
     ("sleepless", "self"): """
         is-keeping-me-awake are-keeping-me-awake is-keeping-me-up are-keeping-me-up wont-let-me-sleep
@@ -216,17 +242,21 @@ STATES = {
         had-a-few-too-many had-one-too-many had-too-much-to-drink three-sheets-to-the-wind not-sober
         got-a-buzz got-a-nice-buzz got-a-good-buzz blitzed bladdered legless drunk-texting
         drunk-as-a-skunk squiffy half-cut day-drunk feeling-the-alcohol feeling-the-wine feeling-the-booze
-        feeling-the-drinks""",
+        feeling-the-drinks pissed-as-a-newt pissed-as-a-fart""",
     ("tipsy", "marked"): "hammered buzzed wasted sauced",
-    ("tipsy", "owned"): "trashed smashed steaming blotto",
+    ("tipsy", "owned"): "trashed smashed blotto steaming",
+    ("annoyed", "self"): """
+        getting-on-my-nerves getting-on-my-last-nerve doing-my-head-in is-annoying-me winding-me-up""",
+    ("scared", "felt"): "freaked-out",
 }
 
 # What may follow a state without turning it into an idiom: "nervous about", but not "happy about".
 COMPLEMENTS = {
-    "about over": "stressed anxious scared sad angry annoyed calm happy",
+    "about over about-whether": "stressed anxious scared sad angry annoyed calm happy",
     "with by": "stressed distracted angry annoyed ill pain sleepless calm focused happy sad",
     "at": "angry annoyed",
-    "for": "stressed anxious scared",
+    "for": "stressed anxious scared hungry happy",
+    "off": "tipsy distracted",
     "that": "anxious sad angry annoyed",
     "to": "scared anxious distracted",
     "on": "distracted focused",
@@ -240,7 +270,7 @@ EFFORTS = {
     "sleepless": """
         sleep sleeping fall-asleep falling-asleep get-to-sleep getting-to-sleep get-back-to-sleep
         fall-back-asleep go-back-to-sleep go-to-sleep get-any-sleep get-off-to-sleep drift-off drop-off
-        nod-off doze-off stay-asleep staying-asleep""",
+        nod-off doze-off stay-asleep staying-asleep switch-off-and-sleep""",
     "distracted": """
         focus focusing concentrate concentrating stay-focused staying-focused keep-focused pay-attention
         paying-attention think-straight think-clearly stay-on-task keep-my-focus keep-my-mind
@@ -251,8 +281,10 @@ ENDINGS = {
     "recovered": "got-my-energy-back have-my-energy-back",
     "not_distracted": """
         can-focus-again can-concentrate-again can-finally-focus got-my-focus-back stopped-zoning-out""",
-    "not_anxious": "calmed-down stopped-panicking stopped-freaking-out stopped-stressing",
-    "not_sad": "cheered-up cooled-off",
+    "not_anxious": """
+        calmed-down stopped-panicking stopped-freaking-out stopped-worrying stopped-stressing
+        stopped-stressing-about-it""",
+    "not_sad": "cheered-up cooled-off stopped-crying done-crying",
     "not_ill": """
         fevers-gone fevers-broken over-my-cold over-the-flu over-my-flu recovered-from-the-flu
         recovered-from-my-cold testing-negative finally-tested-negative over-the-cold fully-recovered
@@ -260,9 +292,14 @@ ENDINGS = {
     "not_hungry": """
         just-ate just-eaten just-had-dinner just-had-lunch just-finished-dinner just-finished-lunch
         just-finished-eating fed-now all-fed ate-already already-ate just-had-a-snack filled-me-up
-        filled-me-right-up belly-is-full finally-ate full-as-a-tick just-had-breakfast full stuffed""",
-    "not_sleepless": "finally-fell-asleep finally-slept finally-got-some-sleep finally-got-to-sleep",
-    "not_tipsy": "sobered-up sober-now sober-again slept-it-off stone-cold-sober-again",
+        filled-me-right-up belly-is-full finally-ate full-as-a-tick just-had-breakfast full stuffed
+        just-had-my-lunch just-had-my-dinner just-had-my-tea just-had-my-breakfast just-had-supper
+        hunger-solved""",
+    "not_sleepless": """
+        finally-fell-asleep finally-slept finally-got-some-sleep finally-got-to-sleep did-get-to-sleep
+        managed-to-sleep managed-to-drop-off managed-to-fall-asleep managed-to-get-to-sleep
+        eventually-fell-asleep finally-dropped-off finally-drifted-off""",
+    "not_tipsy": "sobered-up sober-now sober-again stone-cold-sober-again",
     "not_in_pain": "pain-free pain-free-now stopped-hurting no-more-pain",
     "not_focused": "out-of-the-zone lost-my-focus lost-my-flow",
 }
@@ -284,27 +321,27 @@ LEVELS = {
     "calm": "low",
     "stressed": """
         high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me acting-up
-        flaring-up kicking-in insane crazy unreal out-of-control maxed-out""",
+        flaring-up kicking-in insane crazy unreal out-of-control maxed-out eating-me eating-me-alive""",
     "sad": "low bad terrible awful down shit trash ruined in-the-gutter",
     "happy": "good great high amazing fantastic",
 }
 
 AILMENTS = {
-    "tired": "tiredness fatigue exhaustion sleepiness drowsiness",
+    "tired": "tiredness fatigue exhaustion sleepiness drowsiness grogginess",
     "distracted": "brain-fog",
     "stressed": "stress",
     "sad": "sadness bad-mood",
-    "anxious": "anxiety panic nerves nervousness",
+    "anxious": "anxiety panic nerves nervousness jitters",
     "angry": "anger rage",
     "lonely": "loneliness",
     "ill": """
         cold head-cold flu fever covid cough stomach-bug stomach-flu strep strep-throat bronchitis
         pneumonia tonsillitis infection food-poisoning nausea chills sniffles runny-nose diarrhea
         norovirus virus sinusitis laryngitis rsv mono gastro uti chickenpox shingles man-flu lurgy
-        tummy-bug sick-bug""",
+        tummy-bug sick-bug daycare-bug hay-fever hayfever""",
     "pain": """
         pain pains headache migraine toothache backache earache stomachache ache cramps cramp sore-throat
-        heartburn tummyache bellyache sciatica back-pain""",
+        heartburn tummyache bellyache sciatica back-pain arthritis gout backpain""",
     "hungry": "hunger",
     "sleepless": "insomnia",
     "tipsy": "buzz",
@@ -326,7 +363,7 @@ CUED = {
         dizzy woozy spinning spinny room-is-spinning rooms-spinning smashed trashed merry lit giggly
         lightheaded gone-to-my-head went-to-my-head feeling-it buzzing pissed wobbly seeing-double
         went-straight-to-my-head gone-straight-to-my-head going-to-my-head kicking-in kicked-in just-hit
-        hitting-me so-gone its-gone-to-my-head rooms-a-bit-spinny the-room-is-spinning fuzzy""",
+        hitting-me so-gone its-gone-to-my-head rooms-a-bit-spinny the-room-is-spinning fuzzy steaming""",
     "pain": """
         it-hurts it-still-hurts it-really-hurts it-stings they-hurt it-aches hurts still-hurts
         its-throbbing its-so-sore it-burns agony""",
@@ -339,7 +376,8 @@ ROLES = {
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m has-me have-me
         has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
         doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this
-        you-just-made-me you-made-me never-felt-this never-been-this havent-felt-this havent-been-this""",
+        you-just-made-me you-made-me never-felt-this never-been-this havent-felt-this havent-been-this
+        im-that im-this im-the-one-who""",
     "object": "me",
     "mine": "my",
     "article": "the",
@@ -349,7 +387,7 @@ ROLES = {
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m stopped-feeling
         stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
         youve-made-me has-put-me why-am-i-this woke-up you-just-made-me you-made-me never-felt-this
-        never-been-this havent-felt-this havent-been-this""",
+        never-been-this havent-felt-this havent-been-this im-that im-this im-the-one-who""",
     "feel": "feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this never-felt-this havent-felt-this",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
@@ -368,12 +406,13 @@ ROLES = {
         blissfully weirdly strangely oddly painfully desperately massively uber def so-bad so-badly sm tf
         lil lil-bit little-bit perfectly well badly good-and stupid crazy ever-so-slightly a-touch half
         soo real-bad to-bits hopping big a-wink like-a-mf as-a-mf wildly madly oh-so horrifically mighty
-        plenty kind-a too-much hopelessly mad entirely much very-much for-anything""",
+        plenty kind-a too-much hopelessly mad entirely much very-much for-anything even-more more-and-more
+        pure unreasonably pleasantly nicely""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
         personally sitting-here lying-here laying-here out-here as-well seem-to for-the-life-of-me woke-up
-        starting-to obviously""",
+        starting-to obviously somehow""",
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning all-afternoon
@@ -392,7 +431,7 @@ ROLES = {
         truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa aaaa oclock
         at-last thats-all ow ouch oww as-usual thank-goodness thank-god of-course my-god shh man-oh-man
         wanted-to-tell-you wanted-to-say wanted-you-to-know just-wanted-to-tell-you just-wanted-to-say
-        just-so-you-know""",
+        just-so-you-know pal hun lads""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being doesnt",
     "over": """
@@ -400,8 +439,11 @@ ROLES = {
         about-that-anymore about-this-anymore""",
     "gone": """
         gone passed lifted faded worn-off wore-off went-away gone-away subsided over cleared cleared-up
-        disappeared vanished evaporated melted-away broke broken eased eased-off stopped""",
-    "no_more": "not-anymore not-any-more not-anymore-though",
+        disappeared vanished evaporated melted-away broke broken eased eased-off stopped let-up let-go
+        gone-down come-down died-down settled-down""",
+    "no_more": """
+        not-anymore not-any-more not-anymore-though im-over-it over-it-now that-has-passed its-passed
+        thats-passed it-has-passed not-now not-any-longer""",
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
@@ -412,7 +454,7 @@ ROLES = {
         can could lets let please pls plz gonna gotta going need wanna want help what how any tell give
         talk goodnight good-night gn time-for time-to cant might so dont send hold keep tell-me brb bye
         night do-you thanks-for it-hurts for-the-first-time excuse forgive wish-me whats hows wheres
-        you-have-no-idea gimme""",
+        you-have-no-idea gimme pick""",
     "binding": """
         of to for with when whenever if unless that than as enough in on at by about or until before while
         is are was means and-then without long-enough""",
@@ -424,7 +466,7 @@ ROLES = {
         whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
-        element button modal form tab quota pool kernel process redis disk laptop""",
+        element button modal form tab quota kernel process redis disk laptop thread-pool connection-pool""",
     "past": """
         was were felt earlier used-to before there-i-am at-the-time last-time as-a-kid i-thought
         in-the-past previously formerly initially originally back-in-my""",
@@ -471,7 +513,7 @@ ROLES = {
         hungry-for-more feeling-down-the scared-to-ask afraid-to-ask mad-about-you mad-about-her
         mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you wierd locked-in-this
         locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging
-        at-once""",
+        at-once hammered-in-the about-whether crying-out""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -512,7 +554,7 @@ ROLES = {
     "setting": "in at during around without after whatever no-matter by come",
     "copula": "is are being",
     "approving": "go-ahead merge ship commit push proceed deploy lgtm approved continue carry-on",
-    "welcome": "joy gratitude love kindness happiness support generosity pride power passion job",
+    "welcome": "joy gratitude love kindness happiness support generosity pride power passion",
     "or": "or nor",
     "musing": "feeling",
     "dating": """
@@ -534,7 +576,7 @@ ROLES = {
         finger fingers thumb elbow muscles joints body temples gums sinuses spine calves thighs heel ribs
         uterus skull forehead face mouth nose shin shins calf thigh butt tailbone heels boobs ovaries
         stitches sunburn wound bruise blister blisters tonsils abs quads guts eyeballs tattoo""",
-    "side": "left right lower upper whole entire poor bad wisdom big little",
+    "side": "left right lower upper whole entire poor bad wisdom big little this",
     "having": """
         have got caught getting having down-with came-down-with come-down-with coming-down-with fighting
         fighting-off battling nursing sick-with in-bed-with woke-up-with tested-positive-for dealing-with
@@ -552,7 +594,7 @@ ROLES = {
         wont-go-away wont-quit wont-stop strikes-again the-worst winning got-worse got-me wont-break
         is-back came-back back-again not-going-away painful agony insane something-else no-joke setting-in
         creeping-in creeping-back rough intense wont-let-up got-me-again so-bad so-real flaring
-        getting-to-me""",
+        getting-to-me eating-me eating-me-alive""",
     "alcohol": """
         wine beer beers vodka tequila whiskey whisky gin rum margarita margaritas cocktail cocktails shots
         pints champagne prosecco cider sake soju booze alcohol mimosas martinis bourbon sangria gins wines
@@ -586,6 +628,10 @@ ROLES = {
     "infinitive": "to",
     "modal": "got get gets became become seemed looked",
     "narrated": "he she his they their",
+    "amused": "lol lmao lmfao haha hahaha hilarious funny dying meme joke onions onion",
+    "tears": "sobbing bawling in-tears tearing-up teary cant-stop-crying crying",
+    "also_laughter": "crying",
+    "to_writer": "me us my our",
 }
 
 ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"
@@ -618,6 +664,8 @@ SPELLINGS = {
     "consentrate": "concentrate",
     "hapy": "happy",
     "abt": "about",
+    "drnk": "drunk",
+    "headaches": "headache",
     "hungy": "hungry",
     "slep": "sleep",
     "sik": "sick",

@@ -33,9 +33,11 @@ _CLOCK = r"[0-9]{1,2}(?::[0-9]{2})? ?[ap]m\b"
 _ATOM = re.compile(rf"[a-z]+|{_CLOCK}|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![ -~])| - |(?<= )-[0-9]|[^ ]")
 # Singing, and rolled eyes.
 _NOT_MEANT = "🎶🎵🎤♪♫🙄"
+_LAUGHING = frozenset("😂🤣💀")
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
 _JOINING = frozenset("/%_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
+_BEFORE_STATE = v.DEGREE | v.ADVERB
 _RECASTING = v.FRAME | v.RETRACT | v.DENYING
 
 _KNOWN_ATOMS = frozenset("-".join(filter(str.isascii, v.WORDS)).split("-")).difference(v.SPELLINGS)
@@ -58,6 +60,8 @@ def atoms_of(text: str) -> list[str]:
         text = re.sub(_ASIDE, _blank, text)
     if not _NOT_PROSE_SIGNS.isdisjoint(text):
         text = re.sub(_NOT_PROSE, QUOTED, text)
+    if not _LAUGHING.isdisjoint(text):
+        text += "\nlol"
     atoms = _ATOM.findall(text.replace("i'll", "i will").replace("'", "") + "\n")
     respelt = {atom: _respelt(atom) for atom in set(atoms) - _KNOWN_ATOMS if len(atom) > 2} | {"&": "and"}
     return list(map(respelt.get, atoms, atoms))
@@ -135,15 +139,26 @@ def _longest_words(atoms: list[str]) -> list[str]:
     words = []
     start = 0
     while start < len(atoms):
-        word = phrase = atoms[start]
-        start = end = start + 1
-        while end < len(atoms):
-            phrase += "-" if phrase.isascii() else ""
-            if not _SORTED_WORDS[bisect_right(_SORTED_WORDS, phrase, hi=len(v.WORDS))].startswith(phrase):
-                break
-            phrase += atoms[end]
-            end += 1
-            if phrase in v.WORDS:
-                word, start = phrase, end
+        word, end = _word_at(atoms, start)
+        # 好想哭 is 好 and 想哭, though 好想 is a word too.
+        if word[:-1] in _BEFORE_STATE and word[-1] == atoms[end - 1] and word not in v.NEUTRAL:
+            state, state_end = _word_at(atoms, end - 1)
+            if state_end > end and state in v.STATES:
+                word, end = word[:-1], end - 1
         words.append(word)
+        start = end
     return words
+
+
+def _word_at(atoms: list[str], start: int) -> tuple[str, int]:
+    """The longest known word that starts here, and where it ends."""
+    phrase = atoms[start]
+    longest = phrase, start + 1
+    for at in range(start + 1, len(atoms)):
+        phrase += "-" if phrase.isascii() else ""
+        if not _SORTED_WORDS[bisect_right(_SORTED_WORDS, phrase, hi=len(v.WORDS))].startswith(phrase):
+            break
+        phrase += atoms[at]
+        if phrase in v.WORDS:
+            longest = phrase, at + 1
+    return longest

@@ -1,12 +1,13 @@
 """Whether the thought ends with a phrase, where an idiom, a noun or a question would go on."""
 
 from .. import vocabulary as v
-from .phrase import PAUSE, VIRTUES, Phrase
+from .phrase import PAUSE, Phrase
+from .run_on import SUBJECTS, runs_on
 from .scene import is_amount
 
 _NOT_NOW = v.UNREAL | v.HABIT
-_SUBJECTS = v.OTHER | v.THING | v.MINE
-_NEW_THOUGHT = _SUBJECTS.union(v.SELF, v.AND, v.RESUME)
+_PERSONAL = v.MINE.union(v.OTHER - v.LISTENER, v.LATER)
+_NEW_THOUGHT = SUBJECTS.union(v.SELF, v.AND, v.RESUME)
 # "Can't focus on the input field", "overwhelmed with joy", "drunk on power".
 _NO_CAUSE = {"focus": v.MACHINE, "stress": v.WELCOME}
 _NO_PLACE = v.MACHINE | v.WELCOME
@@ -27,9 +28,13 @@ def is_whole(phrase: Phrase) -> bool:
     if following in v.RESUME:
         return phrase.named or bool(phrase.denials) or phrase.is_emphatic or phrase.is_sure
     # 没 asks in 累了没, and starts a thought in 一肚子火没处撒.
-    denies_more = following in v.LACKING and len(rest) > 2 and phrase.is_long
-    if phrase.asked or (following in v.ASKING and not denies_more):
+    denies_more = following in v.NOT and len(rest) > 2 and (phrase.is_long or phrase.is_closed)
+    if denies_more and not (phrase.asked or phrase.is_english or rest[-1] in v.ASKING):
+        return True
+    if phrase.asked or following in v.ASKING:
         return not phrase.asked and _only_seems_to_ask(phrase)
+    if not following and phrase.word in v.ALSO_LAUGHTER:
+        return phrase.is_ongoing
     if not following or following in v.BECAUSE or following in v.BUT:
         return True
     if phrase.label == "pain" and phrase.is_compound and following in v.UNREAL and rest[1:2] == ["i"]:
@@ -40,13 +45,13 @@ def is_whole(phrase: Phrase) -> bool:
     if not (phrase.named or following in _NEW_THOUGHT or v.COPULA.isdisjoint(rest[1:3])):
         # It is part of a subject: "Sleepless in Seattle is on".
         return False
-    return phrase.meets_mention or _is_affirmed(phrase) or _gives_cause(phrase) or _runs_on(phrase)
+    return phrase.meets_mention or _is_affirmed(phrase) or _gives_cause(phrase) or runs_on(phrase)
 
 
 def _only_seems_to_ask(phrase: Phrase) -> bool:
-    """As in 四分吧 and 人家好累嘛."""
+    """As in 四分吧, 太开心了吧 and 人家好累嘛."""
     following = phrase.next_word
-    if following in v.HEDGING and phrase.is_number:
+    if following in v.HEDGING and (phrase.is_number or (phrase.label == "happy" and phrase.has(v.EXCESS))):
         return len(phrase.rest) == 1
     if following in v.WHINING and (phrase.named or phrase.is_voiced):
         return len(phrase.rest) == 1
@@ -78,6 +83,9 @@ def _gives_cause(phrase: Phrase) -> bool:
         return v.DESCRIBING.isdisjoint(rest)
     if following in v.ACTIVITY and phrase.claim.dimension == "focus" and phrase.needs == "bare":
         return PAUSE.union(v.OVER).issuperset(rest[1:])
+    if phrase.label == "distracted" and phrase.word in v.UNABLE and not phrase.is_english:
+        # 没法专心画图.
+        return v.DESCRIBING.isdisjoint(rest) and rest[-1] not in v.ASKING
     if len(rest) == 1:
         return False
     if following in v.SO_THAT:
@@ -97,6 +105,9 @@ def _gives_cause(phrase: Phrase) -> bool:
     if following in v.LASTING and (is_amount(rest[1]) or following not in v.PURPOSE):
         # "I'm depressed for months" is what happens each time; "I've been" would be now.
         return not _means_it_will_do(phrase) and (not phrase.named or phrase.has(v.PRONOUN))
+    if following in v.SEQUENCE and not phrase.label:
+        # "The headache wore off after lunch."
+        return True
     if phrase.has(v.COMMANDING) and following in v.SEQUENCE:
         # "I feel rested after a nap" is what always happens; "I'm feeling" would be now.
         return phrase.has(v.DEGREE)
@@ -117,104 +128,24 @@ def _is_about_something(phrase: Phrase) -> bool:
         return len(what) > 1 and (what[0] in v.THING or what[0] in v.EMBEDDING)
     if phrase.label == "happy":
         # "I'm happy with that" and "I feel great about our chances" are verdicts.
-        return phrase.needs == "bare" or (phrase.is_felt and phrase.needs != "felt")
+        if phrase.word in v.CONTENTED:
+            return phrase.is_felt and following not in v.PURPOSE
+        return phrase.needs != "felt" and (phrase.is_felt or phrase.needs != "owned")
     # "Anxious to see it" is eager.
     eager = following in v.INFINITIVE and phrase.label == "anxious"
     opinion = eager or (phrase.word in v.OPINION and following not in v.TOWARDS)
     if phrase.is_ongoing or not opinion:
         return True
-    return phrase.has(v.STRONG) and v.THING.isdisjoint(what[:2]) and v.MACHINE.isdisjoint(what)
+    own = phrase.label == "anxious" and not eager and what[0] in _PERSONAL
+    return (own or phrase.has(v.STRONG)) and v.THING.isdisjoint(what[:2]) and v.MACHINE.isdisjoint(what)
 
 
 def _is_here(phrase: Phrase) -> bool:
     """ "Anxious in crowds" is a trait, where "anxious in this crowd" is now."""
     place = phrase.rest[1:]
-    definite = place[0] in v.AMOUNT or place[0] in v.THING or place[0] in v.MINE
+    definite = is_amount(place[0]) or place[0] in v.THING or place[0] in v.MINE
+    definite = (
+        definite or phrase.is_long or (place[0] in v.ARTICLE and (phrase.is_felt or phrase.word in v.TEARS))
+    )
     here = definite or not v.NOW.isdisjoint(place[:4]) or phrase.claim.dimension in _PASSING
     return here and _NO_PLACE.isdisjoint(place)
-
-
-def _runs_on(phrase: Phrase) -> bool:
-    """The next thought starts with no punctuation."""
-    following, rest = phrase.next_word, phrase.rest
-    if following in v.AND:
-        # "I'm calm and patient" is a character, where "I'm tired and cold" is a state.
-        trait = phrase.needs != "bare" and phrase.label in VIRTUES and not phrase.meets_mention
-        return not trait or phrase.has(v.FEEL) or phrase.has(v.NOW) or not v.COMPANION.isdisjoint(rest[1:2])
-    if v.COMPANION.intersection(rest[:2]) and (following in v.ADVERB or following in v.DEGREE):
-        return True
-    if any(word in v.FILLER and not word.isascii() for word in phrase.tail):
-        return True
-    if following in v.MANNER and phrase.is_sure:
-        # 醉醺醺地在等代驾.
-        return v.OVER.isdisjoint(rest)
-    if following in v.BINDING and not (following in v.THING and phrase.word in v.CONTENTED):
-        return False
-    if phrase.tail:
-        last = phrase.tail[-1]
-        if following in v.SELF or last in PAUSE or last in v.RESUME:
-            return True
-        if is_amount(following):
-            # 难过了好几天 is over, where 难过了好几天了 goes on.
-            return phrase.is_sure and (rest[-1] in v.OVER or phrase.label == "ill")
-        if following in v.THEN or rest[-1] in v.ASKING:
-            # 我累了你信吗 supposes.
-            return False
-        owned = phrase.named or phrase.is_sure or phrase.denials or phrase.has(v.RESULT)
-        if last in v.OVER and phrase.needs != "owned" and owned:
-            return True
-    return _runs_on_in_english(phrase) if phrase.is_english else _runs_on_in_chinese(phrase)
-
-
-def _runs_on_in_english(phrase: Phrase) -> bool:
-    following, rest = phrase.next_word, phrase.rest
-    if len(rest) < 2 or not following[0].isalpha() or (following in v.OTHER and rest[1] in v.SAY):
-        return False
-    # "I have a high pain tolerance" goes on with the same noun.
-    complete = phrase.is_sure or (phrase.named and phrase.needs != "owned")
-    if not (following in v.SELF or following in _SUBJECTS or (complete and phrase.word not in v.HAVING)):
-        return False
-    if phrase.word in v.CONTENTED:
-        # "I'm happy I came" is about coming, unless it is exclaimed.
-        return phrase.has(v.EXCLAIMING) and following not in v.LISTENER and following not in v.COPULA
-    if phrase.word in v.FEARING and following not in v.SELF:
-        return False
-    if phrase.word in v.OPINION and not phrase.is_felt:
-        # "I'm afraid I can't come."
-        return False
-    if phrase.word in v.LAMENTING:
-        return phrase.named or phrase.has(v.DEGREE)
-    if following in v.ARTICLE or following in v.MINE:
-        # "Calmed down the kids."
-        return phrase.named and phrase.is_emphatic
-    if phrase.is_sure or phrase.has(v.EXCLAIMING):
-        return True
-    return len(rest) > 2 and phrase.needs != "owned" and (phrase.named or following in v.SELF)
-
-
-def _runs_on_in_chinese(phrase: Phrase) -> bool:
-    """One character may be the start of a longer word, or take an object: 我很烦你."""
-    following, rest = phrase.next_word, phrase.rest
-    if following in v.SELF:
-        return True
-    if following.isascii() and phrase.is_voiced and phrase.word not in v.FEARING:
-        # No Chinese word goes on in letters or digits: 好累 ddl还没赶完.
-        return True
-    if rest[-1] in v.ASKING:
-        return False
-    # 拉肚子拉一上午了, 发烧三十八度.
-    lasts = phrase.claim.dimension == "health" and (rest[-1] in v.OVER or is_amount(following))
-    complete = phrase.is_sure and (phrase.is_long or phrase.is_emphatic or lasts)
-    if complete and not phrase.has(v.EXCESS) and following not in _SUBJECTS:
-        # 孤零零的树 is a tree.
-        return v.DESCRIBING.isdisjoint([phrase.word[-1], *rest])
-    if not phrase.named or len(rest) < 3 or phrase.needs == "owned":
-        return False
-    if phrase.word in v.FEARING:
-        # 我好怕蟑螂 is a trait, where 我好怕他出事 and 我好怕明天的手术 are now.
-        return phrase.has(v.OUTBURST) and (following in v.NARRATED or following in v.LATER)
-    if phrase.word in v.CONTENTED or following in v.THING:
-        return False
-    if len(phrase.word) == 1:
-        return phrase.claim.dimension != "mood" and following in _SUBJECTS
-    return phrase.is_emphatic

@@ -102,6 +102,8 @@ def _is_figurative(mention: Mention, word: str, message: frozenset[str]) -> bool
     label = mention.claim.label if isinstance(mention.claim, Report) else None
     if word in v.FIGURATIVE and not v.TASK.isdisjoint(message):
         return True
+    if word in v.TEARS and not v.AMUSED.isdisjoint(message):
+        return True
     if label == "tipsy":
         return v.ALCOHOL.isdisjoint(message) and not v.SOFT_DRINK.isdisjoint(message)
     return label in ("pain", "sad") and not v.LAUGHING.isdisjoint(message)
@@ -156,6 +158,11 @@ def _symptom(words: list[str], at: int, floor: int) -> Mention | None:
     if words[at] not in v.SYMPTOMS:
         return None
     links = _back_over(_BETWEEN, words, at, floor)
+    if links > floor and words[links - 1] in v.LIKENING:
+        # Any words may say how: 太阳穴突突地疼, 后腰跟针扎一样痛.
+        links = next(
+            (each for each in range(links, max(floor, links - REACH), -1) if words[each - 1] in v.BODY), links
+        )
     if links == floor or words[links - 1] not in v.BODY:
         return None
     start, report = _back_over(v.SIDE | v.BODY, words, links, floor), report_of(v.SYMPTOMS[words[at]])
@@ -176,7 +183,8 @@ def _ailment(words: list[str], at: int, floor: int) -> Mention | None:
     verdict = words[end] if end < len(words) and v.NOT.isdisjoint(words[at:end]) else ""
     report, bodily, ambiguous = report_of(label), label in _BODILY, words[at] in v.DESCRIBES_THINGS
     if verdict in v.GONE:
-        return Mention(start, end + 1, transition_of(LABELS[label].ended_by), "measure")
+        needs = "measure" if ambiguous or words[at] in v.MEASURES else "bare"
+        return Mention(start, end + 1, transition_of(LABELS[label].ended_by), needs)
     if verdict in v.FLARING and words[at] not in v.MEASURES:
         # "The flu is back" may be news.
         anyones = ambiguous and (start == at or words[start] in v.ARTICLE)

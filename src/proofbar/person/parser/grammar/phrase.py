@@ -108,6 +108,11 @@ class Phrase:
         return self.is_felt or self.has(v.STILL) or self.has(v.PROGRESSIVE)
 
     @property
+    def is_closed(self) -> bool:
+        """It ends in a result or in "me", so no other word can carry it on: 困得要命, 吓死我了."""
+        return self.has(v.RESULT) or self.word.removesuffix("我")[-1] in v.RESULT or self.needs == "self"
+
+    @property
     def is_sure(self) -> bool:
         """It could be nothing but a person's state, and so needs less proof: "can't sleep", 发烧, 饿了."""
         several = self.is_long or self.is_compound
@@ -117,11 +122,15 @@ class Phrase:
     @property
     def only_people_have(self) -> bool:
         """Chinese drops "I" after any topic, so a state that the topic cannot have is the writer's."""
-        inward = self.needs == "bare" and self.word in v.STATES
+        # A place can be calm, and a lens focused.
+        marked = self.needs == "marked" and bool(self.around) and self.label not in VIRTUES
+        inward = (self.needs == "bare" or marked) and self.word in v.STATES
         # 多晒太阳，心情好 is advice.
         graded = self.needs == "measure" and (bool(self.around) or self.is_long)
         own = (inward or graded) and self.word not in v.DESCRIBES_THINGS and not self.has(v.THEREUPON)
-        return not self.is_english and (own or self.has(v.FEEL))
+        # 累得筷子都不想拿: what it does to one shows that someone has it.
+        has_effect = self.next_word in v.SO_THAT and self.needs != "owned"
+        return not self.is_english and (own or has_effect or self.has(v.FEEL))
 
     def join(self, previous: "Phrase") -> None:
         """In "I was tired and sad" the second state takes the verb and the time of the first."""
@@ -133,7 +142,7 @@ class Phrase:
             return False
         if self.has(v.NOW) or (self.in_present_tense and not scene.story):
             return True
-        if scene.maybe_past and not self.is_voiced:
+        if scene.maybe_past and not (self.is_voiced or self.has(v.STILL)):
             return False
         # Chinese has no tense, and a long text is mostly a story.
         return near and not (scene.past or scene.story)
