@@ -224,6 +224,13 @@ def test_a_second_speaker_may_come_between_two_messages_of_the_first(bar, agent)
     assert stored(bar) == []
 
 
+def test_a_second_speaker_may_come_in_a_chat_that_is_sent_as_one_message(bar, agent):
+    for chat, count in (("Bob: I'm so tired", 1), ("Bob: I'm so tired\n\nAria: Rest.\n\nLin: hello", 0)):
+        messages = [{"role": "user", "content": chat}]
+        ok(agent.http.post("/v1/chat/completions", json={"model": "m", "messages": messages}))
+        assert len(stored(bar)) == count
+
+
 def test_marking_keeps_what_that_name_said_and_withdraws_the_others(bar, agent, say):
     new_chat(bar, agent)("Bob: I'm hungry")
     say("Lin: I'm so tired")
@@ -252,6 +259,19 @@ def test_a_program_may_say_who_spoke(bar, agent):
     choose(bar, speakers=["Lin"])
     assert send("sleep", name="Bob") == {"focus"}
     assert send("sleep", name="LIN", group=True) == {"focus", "sleep"}
+
+
+def test_a_program_may_take_back_what_it_sent_under_a_name(bar, agent):
+    item = report(bar.clock(), "sleep")
+    ok(agent.http.post(ROUTE, json=evidence(item, speaker={"name": "Lin"})))
+
+    def withdraw(name, sender=agent.http):
+        messages = [{"name": name, "sourceRef": item["source_ref"]}]
+        return sender.post("/api/person/withdrawal", json={"messages": messages})
+
+    assert refusal(withdraw("Lin", bar.owner)) == (403, "forbidden")
+    assert [ok(withdraw(name))["withdrawn"] for name in ("Bob", " LIN", "Lin")] == [False, True, False]
+    assert stored(bar) == []
 
 
 def test_someone_who_was_sensed_before_is_asked_about_health_and_drink(bar, agent, say):

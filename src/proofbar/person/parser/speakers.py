@@ -80,7 +80,7 @@ def speaker_of(text: str, name: str = "", earlier: Iterable[str] = ()) -> tuple[
     voices = list(islice(earlier, RECENT_VOICES))
     names = [voice for voice in voices if voice != _UNNAMED]
     has_labels = (
-        2 * len(names) > len(voices) if voices else all(_is_name(each) for each, _ in _by_label(text))
+        2 * len(names) > len(voices) if voices else all(_is_name(each) for each, _ in labelled_turns(text))
     )
     group = speaker.group or _GROUP in names
     if has_labels or speaker.name:
@@ -92,7 +92,7 @@ def speaker_of(text: str, name: str = "", earlier: Iterable[str] = ()) -> tuple[
 def _last_turn(text: str, name: str) -> tuple[Speaker, str]:
     """The speaker and the words, supposing that the chat labels its speakers."""
     speaker = _named(text, name)
-    for label, words in _by_label(text)[-1:]:
+    for label, words in labelled_turns(text)[-1:]:
         # Where the app names the speaker in another way, a different label starts a quote.
         if label == speaker.name or not (speaker.name or speaker.id):
             return speaker._replace(name=label), words
@@ -104,7 +104,7 @@ def voices_in(text: str, name: str = "") -> list[str]:
     speaker = _named(text, name)
     if speaker.id or speaker.group:
         return [_GROUP]
-    if names := [speaker.name] if speaker.name else dict(_by_label(text)):
+    if names := [speaker.name] if speaker.name else dict(labelled_turns(text)):
         return [f"{zlib.crc32(each.encode()):x}" for each in names]
     return [_UNNAMED] if own_words(text) else []
 
@@ -134,7 +134,7 @@ def _named(text: str, name: str) -> Speaker:
     return Speaker("" if name == "user" else name, group=group)
 
 
-def _by_label(text: str) -> list[tuple[str, str]]:
+def labelled_turns(text: str) -> list[tuple[str, str]]:
     """Each turn's label with the words under it, if the message starts with one."""
     text = text.lstrip("\ufeff \r\n")
     # The words of a message leave out a leading `[…]`, which here may be the label.

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from proofbar.person.evidence import ECHO_WINDOW
 from proofbar.person.parser import Speaker, speaker_of, voices_in
-from proofbar.person.parser.speakers import RECENT_VOICES
+from proofbar.person.parser.speakers import RECENT_VOICES, labelled_turns
 from proofbar.person.reference import source_ref
 from proofbar.service.person import forgetting, sensing
 from proofbar.service.runtime.context import Context
@@ -35,10 +35,15 @@ def withdraw_if_now_a_group(
     def turn_at(at: int) -> tuple[Speaker, str]:
         return speaker_of(chat[at][1], chat[at][0], chain.from_iterable(voices[at + 1 :]))
 
-    if len(chat) <= unanswered or not turn_at(0)[0].group or turn_at(unanswered)[0].group:
+    if not turn_at(0)[0].group:
         return False
-    key, turns = sensing.source_key(ctx, person), map(turn_at, range(unanswered, len(chat)))
-    return withdraw(ctx, person, [(who.name, source_ref(key, words)) for who, words in turns if not who.id])
+    # Some apps send the whole chat as one message.
+    said = labelled_turns(chat[0][1])[:-1][-RECENT_VOICES:]
+    if len(chat) > unanswered and not turn_at(unanswered)[0].group:
+        turns = map(turn_at, range(unanswered, len(chat)))
+        said += [(who.name, words) for who, words in turns if not who.id]
+    key = sensing.source_key(ctx, person)
+    return bool(said) and withdraw(ctx, person, [(name, source_ref(key, words)) for name, words in said])
 
 
 def withdraw(ctx: Context, person: str, messages: Sequence[tuple[str, str]]) -> bool:

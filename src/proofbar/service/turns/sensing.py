@@ -1,7 +1,7 @@
 """Handing the person's newest words to the parser, once for each message."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from proofbar.history.parse.exchanges import text_of
 from proofbar.person.parser.speakers import names_a_speaker
@@ -32,12 +32,10 @@ def sense_message(turn: Turn) -> bool:
         if items[span.item].name == name and (span in chosen or names_a_speaker(line))
     )
     before = items[:last]
-    unanswered = sum(
-        each.role == "user" for each in takewhile(lambda each: each.role != "assistant", reversed(before))
-    )
-    changed = withdraw_if_now_a_group(
-        turn.ctx, turn.agent.person, chain([(name, text)], _user_messages(before)), 1 + unanswered
-    )
+    since_reply = takewhile(lambda each: each.role != "assistant", reversed(before))
+    unanswered = 1 + sum(each.role == "user" for each in since_reply)
+    messages = _user_messages(items[: last + 1])
+    changed = withdraw_if_now_a_group(turn.ctx, turn.agent.person, messages, unanswered)
     ref = f"{turn.agent.id}:{turn.progress.last_attempt + 1}:{new[0].line.fingerprint}"
     sense(turn.ctx, turn.agent, text, ref, name=name, earlier=_user_messages(before))
     return changed
