@@ -45,6 +45,7 @@ def out_of_the_keyboards_reach(page):
     return page.evaluate("[...unreached].map((control) => control.outerHTML ?? control)")
 
 
+@pytest.mark.timeout(1200)
 @pytest.mark.parametrize(("language", "screen"), [("en", "phone"), ("zh", "desktop")])
 def test_every_page_is_accessible_still_and_quiet(browser, bar, provider, axe, language, screen):
     faults = {}

@@ -20,5 +20,5 @@ async function follow() {
 }
 
 form.addEventListener("input", ({ target, isTrusted }) => isTrusted && byHand.add(target.name));
-// A draft that comes back is no new choice, and by now it has.
-addEventListener("load", () => like?.addEventListener("change", () => attempt(form, follow)));
+// Not sooner: a restored draft changes the list too, and is no new choice.
+addEventListener("DOMContentLoaded", () => like?.addEventListener("change", () => attempt(form, follow)));
