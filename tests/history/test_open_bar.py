@@ -287,6 +287,21 @@ def test_it_is_told_once_what_became_of_what_it_served(bar, agent, provider, rep
     assert provider.last.text.count("They ") == 1
 
 
+def test_what_it_poured_in_a_blackout_is_told_over_tools_once_the_memory_is_back(bar, agent):
+    agent.drink(vodka=270)
+    ok(
+        bar.client().post(
+            "/api/public/drink", json={"link": agent.tool("proof_pour", drinkId="negroni")["url"]}
+        )
+    )
+    bar.clock.advance(minutes=90)
+    assert "Negroni" not in agent.tool("proof_turn_context")["text"]
+    agent.set(blackout="off")
+    assert "They drank the “Negroni”" in agent.tool("proof_turn_context")["text"]
+    assert "Negroni" not in agent.tool("proof_turn_context")["text"]
+    assert "poured" in [item["kind"] for item in agent.history()["items"]]
+
+
 @pytest.mark.parametrize(
     ("written", "shown"),
     [

@@ -103,6 +103,7 @@ def test_tags_are_hidden_and_only_a_clear_choice_counts(tags, choice):
         "I nearly wrote <proof_drink",
         "The <proof_drink tag is short, and 2 > 1.",
         "1 < 2 <3 <b>bold</b>",
+        "It came with the words ‹proof_drink/›.",
         "【思考】《proof》＜３，“好”＆ [proof_drink, proof_eat] [Inner voice] R&lt;",
         '```\ntext.split("</think>")\n<proof_drink/>\n```',
         "```\n<think>a</think>\n<proof_drink/>\n```",

@@ -221,7 +221,9 @@ def _cause(state: State, words: BodyWords, room: float) -> list[str]:
 
 
 def _cost(*sentences: str) -> float:
-    return sum(estimate_tokens(text) + _WIDE_EXTRA * (not text.isascii()) for text in sentences)
+    return sum(
+        estimate_tokens(text) + _WIDE_EXTRA * (text.count("、") + (not text.isascii())) for text in sentences
+    )
 
 
 def cup_line(held: Held, state: State, words: BodyWords) -> str:

@@ -1,82 +1,79 @@
 """The fixed wording in which the agent hears how its person is."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from annotated_types import Len
-
-_Line = Annotated[str, Len(1, 200)]
+from proofbar.views.wording import Line
 
 
 @dataclass(frozen=True)
 class TopicWords:
-    topic: _Line
+    topic: Line
     """What the person had spoken of, once it no longer holds."""
 
 
 @dataclass(frozen=True)
 class DimensionWords(TopicWords):
-    low: _Line
+    low: Line
     """The person reported little of it."""
-    mid: _Line
+    mid: Line
     """The person gave a middling number."""
-    high: _Line
+    high: Line
     """The person reported a lot of it."""
 
 
 @dataclass(frozen=True)
 class StressWords(DimensionWords):
-    anxious: _Line
+    anxious: Line
     """The person is nervous or worried."""
-    scared: _Line
+    scared: Line
     """The person is frightened."""
 
 
 @dataclass(frozen=True)
 class MoodWords(DimensionWords):
-    angry: _Line
+    angry: Line
     """The person is angry."""
-    annoyed: _Line
+    annoyed: Line
     """The person is irritated or frustrated."""
-    lonely: _Line
+    lonely: Line
     """The person is lonely."""
 
 
 @dataclass(frozen=True)
 class HealthWords(TopicWords):
-    ill: _Line
+    ill: Line
     """The person is ill, or feels unwell."""
-    pain: _Line
+    pain: Line
     """Some part of the person hurts."""
 
 
 @dataclass(frozen=True)
 class HungerWords(TopicWords):
-    hungry: _Line
+    hungry: Line
     """The person is hungry."""
 
 
 @dataclass(frozen=True)
 class SleepWords(TopicWords):
-    sleepless: _Line
+    sleepless: Line
     """The person cannot get to sleep."""
 
 
 @dataclass(frozen=True)
 class DrinkWords(TopicWords):
-    tipsy: _Line
+    tipsy: Line
     """The person feels what they have drunk."""
 
 
 @dataclass(frozen=True)
 class PersonWords:
-    reported: _Line
+    reported: Line
     """Lists the `{reports}` in force."""
-    report: _Line
+    report: Line
     """One `{state}`, and the time of day `{until}` which it counts."""
-    ended: _Line
+    ended: Line
     """Names the `{topics}` of earlier reports that expired or were taken back."""
-    comma: _Line
+    comma: Line
     """Stands between the things in a list."""
     energy: DimensionWords
     """Tired to lively."""

@@ -7,9 +7,9 @@ from typing import Annotated
 from annotated_types import Len
 
 from proofbar.history.note import Note
+from proofbar.views.wording import Line
 from proofbar.wire.tags import Showing
 
-_Line = Annotated[str, Len(1, 200)]
 _Passage = Annotated[str, Len(1, 4000)]
 
 
@@ -17,9 +17,9 @@ _Passage = Annotated[str, Len(1, 4000)]
 class DishWords:
     """For food that is handed over, in place of the keys of the same names."""
 
-    handed: _Line
+    handed: Line
     """Opens the offer. `{name}` is the dish's name."""
-    handed_taste: _Line
+    handed_taste: Line
     """How it will `{taste}`."""
     how_to_answer: _Passage
     """How to eat or decline it with a tag."""
@@ -37,23 +37,23 @@ class VoiceWords:
     """Follows the prompt in a note: how to write an aside with the `<inner_voice>` tag."""
     by_respond: _Passage
     """Follows the prompt over MCP: how to write an aside with the `respond` tool."""
-    voice_off: _Line
+    voice_off: Line
     """Told to a model that was given the prompt, once the voice is turned off."""
-    partner: _Line
+    partner: Line
     """Stands for the partner when no name is set."""
-    label: _Line
+    label: Line
     """The title of the fold when the owner has chosen none."""
-    drank: _Line
+    drank: Line
     """Shown for a reply that held only a drink tag."""
-    declined: _Line
+    declined: Line
     """Shown for a reply that held only a decline tag, or a drink tag while nothing will go down."""
-    silent: _Line
+    silent: Line
     """Shown for any other reply that held only tags."""
-    handed: _Line
+    handed: Line
     """Opens the offer of a cup. `{name}` is the cup's name."""
-    handed_message: _Line
+    handed_message: Line
     """The `{message}` that came with the cup."""
-    handed_taste: _Line
+    handed_taste: Line
     """How the cup will `{taste}` if it is drunk."""
     how_to_answer: _Passage
     """How to drink or decline a handed cup with a tag."""

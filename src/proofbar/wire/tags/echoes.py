@@ -21,6 +21,7 @@ _MAY_START = re.compile(r"\[|^[^\s`~]", re.MULTILINE)
 _OPENING = re.compile(r"[*_>(（\[ ]{0,4}")
 _CLOSING = re.compile(r"[*_)）\]]*\s*")
 _AFTER_MARKER = re.compile(r"[*_:：]*")
+_ENDS_A_TAG = re.compile(r"[>\]▷]")
 _SPACE = re.compile(r"\s*")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|<")
 
@@ -123,7 +124,7 @@ class EchoFilter:
         recent, known = self._last_shown + text, len(self._last_shown)
         self._last_shown = recent[-_LONGEST_END:]
         reply = text
-        if (end := IN_REASONING.last_end_in(recent)) > known:
+        if _ENDS_A_TAG.search(text) and (end := IN_REASONING.last_end_in(recent)) > known:
             self._code, self._line_blank, reply = CodeTracker(), True, recent[end:]
         self._code.read(reply)
         _, newline, line = reply.rpartition("\n")

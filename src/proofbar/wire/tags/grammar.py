@@ -15,7 +15,8 @@ _SPACE = r"\s{0,4}"
 _JOINT = (r"\\?", "[_ -]?")
 """Between the words of a tag's name. Some models escape an underscore, as for Markdown."""
 
-_LOOKALIKES = {"<": "〈〈‹⟨﹤", ">": "〉〉›⟩﹥", '"': "“”„«»「」『』〝〞", "'": "‘’", " ": "\u00a0\u3000"}
+# Not ‹ and ›, in which a note quotes what must stay inert.
+_LOOKALIKES = {"<": "〈⟨﹤", ">": "〉⟩﹥", '"': "“”„«»「」『』〝〞", "'": "‘’", " ": "\u00a0\u3000"}
 _TO_ASCII = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)} | {
     ord(each): sign for sign, lookalikes in _LOOKALIKES.items() for each in lookalikes
 }
