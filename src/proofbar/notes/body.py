@@ -222,7 +222,8 @@ def _cause(state: State, words: BodyWords, room: float) -> list[str]:
 
 def _cost(*sentences: str) -> float:
     return sum(
-        estimate_tokens(text) + _WIDE_EXTRA * (text.count("、") + (not text.isascii())) for text in sentences
+        estimate_tokens(text) + _WIDE_EXTRA * (text.count("」、") + (not text.isascii()))
+        for text in sentences
     )
 
 

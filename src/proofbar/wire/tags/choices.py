@@ -14,7 +14,7 @@ _KEYS = "name|kind|mouths"
 _NAME = r"proof\\?[_ -]?[a-z]++"
 _KEY = r"[\s,]*+[a-z_]{1,16}+\s*+=\s*+"
 _QUOTED = r"""\\?+(?:"[^"\n]*+"|'[^'\n]*+')"""
-_START = re.compile(rf"<\s*+\\?(/?){_NAME}", re.IGNORECASE)
+_START = re.compile(rf"<\s*+\\?(/?){_NAME}", re.IGNORECASE | re.ASCII)
 _WHOLE = re.compile(rf"(?:{_KEY}(?:{_QUOTED}|\w++))*+[\s\\/]*+>", re.IGNORECASE)
 _BROKEN = re.compile(r"""[^<>\n]*[=:"'/][^<>\n]*+>|\s++\w++\s*+>""")
 # Where a quote is never closed, the value may run into the story, so only its first word goes.
@@ -76,24 +76,32 @@ def read_choice(text: str, *, final: bool, in_json: bool, after_word: bool) -> W
     ends_the_reply = final and not text[rest.end() :].strip()
     if start[1] or "/" in rest[0][len(inside) :] or not rest[0].endswith(">") or ends_the_reply:
         return Written(rest.end(), action, "closing" if start[1] else "whole", given)
-    opening = Written(rest.end(), action, "opening", given)
-    content = _CONTENT.match(text, rest.end())
-    if _PROSE.search(content[1] if content else text[rest.end() :]):
+    return _with_content(Written(rest.end(), action, "opening", given), text, written, final, after_word)
+
+
+def _with_content(opening: Written, text: str, written: str, final: bool, after_word: bool) -> Written | bool:
+    """Takes in a name or attributes that stand before a closing tag. Prose there is left to the reader."""
+    given, content = opening.given, _CONTENT.match(text, opening.length)
+    if _PROSE.search(content[1] if content else text[opening.length :]):
         return opening
-    after = text[content.end() :].lstrip(" ")[:1] if content else ""
-    if not final and not (content and (after or not after_word)):
+    if not content:
+        return opening if final else True
+    after = text[content.end() :].lstrip(" ")[:1]
+    if after_word and not (after or final):
         return True
-    if content and (pairs := _pairs_in(content[1])):
-        return Written(content.end(), action, "whole", pairs)
-    if not (content and (name := _A_NAME.fullmatch(content[1]))):
+    whole = opening._replace(length=content.end(), form="whole")
+    if pairs := _pairs_in(content[1]):
+        return whole._replace(given=pairs)
+    name = found[1] if (found := _A_NAME.fullmatch(content[1])) else ""
+    if name.isdecimal():
+        return whole._replace(given=replace(given, mouths=int(name)))
+    if not name or given.name.casefold() not in ("", name.casefold()):
         return opening
-    if name[1].isdecimal():
-        return Written(content.end(), action, "whole", replace(given, mouths=int(name[1])))
-    if given.name.casefold() not in ("", name[1].casefold()):
-        return opening
-    given = replace(given, name=name[1], may_be_prose=not given.name)
-    words = written[slice(*content.span(1))]
-    return Written(content.end(), action, "whole", given, words, after_word and after not in "\r\n<")
+    return whole._replace(
+        given=replace(given, name=name, may_be_prose=not given.name),
+        words=written[slice(*content.span(1))],
+        is_in_sentence=after_word and after not in "\r\n<",
+    )
 
 
 def _respelt(text: str) -> str:
