@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from tests.history.evenings import evening, latest, lines, play  # noqa: F401
+from tests.history.evenings import evening, latest, leaked, lines, play  # noqa: F401
 from tests.support.bar import Bar
 from tests.support.provider.chat import Chat
 

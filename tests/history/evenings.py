@@ -27,6 +27,7 @@ class Lines:
         return [line for pair in self.sober for line in pair if line.split("*")[-1].strip() not in text]
 
 
+CARD = "You are Jin, who keeps a bar."
 ENGLISH = Lines(
     "en",
     [
@@ -94,7 +95,7 @@ def play(provider):
 @pytest.fixture
 def evening(lines, play, open_chat, black_out):
     """The chat, just after its blackout has closed."""
-    chat = play(open_chat(system="You are Jin, who keeps a bar."), lines.sober)
+    chat = play(open_chat(system=CARD), lines.sober)
     with black_out():
         return play(chat, lines.drunk)
 
@@ -103,6 +104,11 @@ def evening(lines, play, open_chat, black_out):
 def latest(bar, agent):
     """What the dashboard says of the last request."""
     return lambda: ok(bar.owner.get(f"/api/agents/{agent.id}/traffic"))["latest"]
+
+
+@pytest.fixture
+def leaked(provider, lines):
+    return lambda: lines.leaked(provider.last.text)
 
 
 def user(text):

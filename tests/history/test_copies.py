@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.history.evenings import assistant, transcript, user
+from tests.history.evenings import ENGLISH, assistant, transcript, user
 from tests.support.bar import ok
 from tests.support.provider import PROTOCOLS, Call, Reply
 
@@ -192,3 +192,27 @@ def test_a_reworded_prompt_that_quotes_the_chat_is_a_side_request(
         chat.say(prompt.format(transcript(said, "USER: ", "ASSISTANT: ")))
         assert provider.last.body == chat.wire.sent
     assert ok(bar.owner.get(f"{person}/state")) == before
+
+
+@pytest.mark.parametrize("place", ["assistant note", "prefill", "tool description"])
+def test_a_copy_is_masked_wherever_the_request_carries_it(provider, open_chat, evening, lines, leaked, place):
+    provider.waived.add("last_role")
+    memory = f"[Past events: {lines.drunk[2][0]}]"
+    evening.say(lines.news)
+    if place == "assistant note":
+        evening.turns.append([assistant(memory)])
+        evening.say(lines.question)
+    elif place == "prefill":
+        evening.turns.append([user(lines.question), assistant(memory)])
+        evening.send()
+    else:
+        tool = {"name": "memory", "description": memory, "parameters": {}}
+        evening.say(lines.question, tools=[{"type": "function", "function": tool}])
+    assert leaked() == []
+
+
+def test_a_shortened_copy_after_other_words_is_masked(provider, open_chat, play, black_out):
+    with black_out():
+        play(open_chat(), [("The spare key is under the walrus statue", "Hush now, not here.")])
+    open_chat(system="Recent chats:\n- User said the spare key is under the walrus…").say(ENGLISH.question)
+    assert ENGLISH.leaked(provider.last.text) == []

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from proofbar.notes.tokens import estimate_tokens
-from tests.history.evenings import user
+from tests.history.evenings import CARD, ENGLISH, assistant, user
 from tests.support.bar import ok
 from tests.support.provider import Call, Reply
 from tests.support.provider.chat import SDK_ERRORS
@@ -135,3 +135,15 @@ def test_old_notes_say_nothing_of_the_person_once_sensing_is_off(
     agent.set(person=None)
     chat.say("Anyway")
     assert "[Proof state]" not in provider.last.text
+
+
+def test_only_the_newest_note_is_kept_when_the_system_prompt_keeps_changing(bar, agent, provider, open_chat):
+    agent.set(blackout="off")
+    past = []
+    for n in range(10):
+        bar.clock.advance(minutes=6)
+        agent.drink(vodka=25)
+        chat = open_chat(system=f"[21:{n:02}] {CARD}")
+        chat.turns = [[user(message), assistant(reply)] for message, reply in past]
+        past.append((f"Message number {n}", chat.say(f"Message number {n}").text))
+        assert n < 4 or provider.last.text.count(ENGLISH.note) == 1

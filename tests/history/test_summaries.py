@@ -5,7 +5,7 @@ import json
 import pytest
 
 from proofbar.notes.tokens import estimate_tokens
-from tests.history.evenings import transcript, user
+from tests.history.evenings import CARD, transcript, user
 from tests.support.bar import ok
 
 SUMMARIES = {
@@ -117,3 +117,41 @@ def test_a_long_blackout_comes_back_in_about_a_thousand_tokens(
     bar.clock.advance(hours=61)
     open_chat(system=summary).say(lines.hello)
     assert 800 < estimate_tokens(provider.last.said) < 1200
+
+
+@pytest.mark.parametrize("drunk", [False, True])
+def test_a_summary_under_the_users_own_prompt_loses_nothing(
+    bar, provider, open_chat, play, black_out, lines, drunk
+):
+    chat, summary = play(open_chat(), lines.sober), SUMMARIES[lines.language][0]
+    recap = [("[Pause the roleplay. Write a recap of the story in 200 words.]", summary)]
+    with black_out():
+        play(chat, lines.drunk + recap * drunk)
+    play(chat, recap * (not drunk))
+    bar.clock.advance(hours=61)
+    open_chat(system=summary).say(lines.question)
+    assert lines.leaked(provider.last.text) == list(lines.secrets)
+
+
+def test_the_seal_is_carried_over_under_the_users_own_prompt(bar, provider, open_chat, evening, lines):
+    first, second = SUMMARIES[lines.language]
+    play = [
+        (f"Recap this.\n\n{transcript(lines.sober + lines.drunk)}", first),
+        (f"Shorter:\n{first}", second),
+    ]
+    for prompt, summary in play:
+        provider.script(summary)
+        open_chat().say(prompt)
+    bar.clock.advance(hours=61)
+    open_chat(system=second).say(lines.question)
+    assert lines.leaked(provider.last.text) == list(lines.secrets)
+
+
+def test_a_summary_that_first_comes_in_a_drunk_message_stays(provider, open_chat, play, black_out, lines):
+    chat, summary = play(open_chat(system=CARD), lines.sober), SUMMARIES[lines.language][0]
+    with black_out():
+        play(chat, [("Based on our full conversation history, produce a concise summary.", summary)])
+        chat.turns = []
+        play(chat, [(f"{summary}\n\n{lines.drunk[2][0]}", lines.drunk[2][1])])
+    chat.say(lines.question)
+    assert summary in provider.last.text

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.history.evenings import assistant, user
+from tests.history.evenings import CARD, ENGLISH, assistant, user
 from tests.support.bar import ok
 from tests.support.provider import Call, Reply
 from tests.support.provider.chat import SDK_ERRORS
@@ -222,3 +222,49 @@ def test_a_reply_that_is_resent_in_the_user_role_is_not_the_persons(bar, open_ch
     chat.turns[-1][1] = user("I'm so tired. My own day was no better")
     chat.send()
     assert ok(bar.owner.get(f"{person}/state"))["energy"] is not None
+
+
+def test_two_sober_messages_after_a_deleted_drunk_exchange_both_arrive(bar, provider, evening, lines):
+    del evening.turns[-1]
+    bar.clock.advance(hours=8)
+    evening.turns.append([user(lines.news)])
+    evening.say(lines.question)
+    assert lines.news in provider.last.text
+
+
+@pytest.mark.parametrize(
+    "message", ["[21:0{}] 🥃", "晚上9点{}分 我周五有个面试"], ids=["emoji", "Chinese time"]
+)
+def test_a_restamped_sober_message_outlives_its_drunk_second_reply(
+    provider, open_chat, play, black_out, message
+):
+    chat = play(open_chat(), [*ENGLISH.sober, (message.format(1), "You will do very well.")])
+    with black_out():
+        del chat.turns[-1]
+        play(chat, [(message.format(2), ENGLISH.drunk[2][1])])
+    chat.say(ENGLISH.question)
+    assert message.format(2) in provider.last.text
+
+
+@pytest.mark.parametrize(
+    ("label", "drunk"),
+    [("[21:07] ", [("🥺", "🍷🍷"), ("😭", "💋")]), ("小山:", [("kiss me", "mwah"), ("harder", "sure")])],
+    ids=["emoji and a time", "a name and a bare colon"],
+)
+def test_short_hidden_exchanges_stay_hidden_under_a_label(provider, open_chat, play, black_out, label, drunk):
+    chat = play(open_chat(), ENGLISH.sober)
+    with black_out():
+        play(chat, drunk)
+    chat.turns = [[each | {"content": label + each["content"]} for each in turn] for turn in chat.turns]
+    chat.say(label + ENGLISH.question)
+    assert [line for pair in drunk for line in pair if line in provider.last.text] == []
+
+
+def test_a_status_block_in_every_reply_names_no_attempt(provider, open_chat, play, black_out, lines):
+    status = "\n[Location: the harbour bar]\n[Wearing: a white linen shirt]\n[Mood: relaxed and affectionate]"
+    with black_out():
+        play(open_chat(system=CARD), [(lines.drunk[0][0], lines.drunk[0][1] + status)])
+    older = open_chat(system=CARD)
+    older.turns = [[user(lines.news), assistant(f"Good luck.{status}")]]
+    older.say(lines.question)
+    assert lines.news in provider.last.text

@@ -43,7 +43,8 @@ attempt's, so its copy is masked. The last message is new and becomes attempt 8,
     user       [Memory gap] A stretch is missing here. …  [09:02] What did I tell you?
 """
 
-from proofbar.history.recognising import Chat, Setting, recognise
+from proofbar.history.chat import Chat, Setting
+from proofbar.history.recognising import recognise
 from proofbar.history.recording import new_attempt, record_reply
 from proofbar.history.rewrite.request import Plan, Rewritten, rewrite
 

@@ -45,6 +45,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     """The app's conversation id."""
     head: int = 0
     """The first line of its request."""
+    template: int = 0
+    """The first line of its message, if that came with no history. An app that flattens a chat repeats it."""
     flattened: bool = False
     held_keys: Fingerprints = ()
     """The ids by which a later request can continue history that the provider holds."""
@@ -55,6 +57,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     """For each of `user_lines`."""
     sober_lines: Fingerprints = ()
     """Those of `user_lines` that an earlier try gave the model sober."""
+    quoting_lines: Fingerprints = ()
+    """Those of `user_lines` in which the app quotes hidden words. These are masked, and were not said."""
     injected_lines: Fingerprints = ()
     """The app's lines that stood in the message."""
     is_mixed: bool = False

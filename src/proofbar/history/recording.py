@@ -8,11 +8,12 @@ from itertools import chain
 from msgspec.structs import replace
 
 from proofbar.history.attempt import Attempt, Fingerprints, bounded
+from proofbar.history.chat import Chat, first_line, held_key
 from proofbar.history.match import signals
+from proofbar.history.match.quotes import Quotes
 from proofbar.history.parse.exchanges import Span, text_of
 from proofbar.history.parse.letters import LONG
 from proofbar.history.parse.texts import Clause, Reader
-from proofbar.history.recognising import Chat, head_of, held_key
 from proofbar.wire.replies import Reply
 
 _MOST_SOBER_CLAUSES, _MOST_HIDDEN_CLAUSES = 256, 8192
@@ -23,12 +24,14 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
     """The blackout that is open now, if any, alone decides whether it is hidden."""
     ending, earlier, exchange = chat.ending, chat.ending.earlier, chat.matches[-1].exchange
     request, reader, blackout_id = chat.request, chat.matcher.reader, chat.setting.open_blackout
-    own = _without_quoted_secrets(chat) if not blackout_id else list(ending.own)
-    own = list({span.line.fingerprint: span for span in own}.values())
-    is_lone = exchange.place == 0 and not (request.instructions or request.items[0].role == "system")
+    own = list({span.line.fingerprint: span for span in ending.own}.values())
+    turn = earlier.turn if earlier and ending.kind != "edit" else attempt_id
+    quotes = Quotes(chat.matcher, earlier.turn if earlier else turn)
+    quoting = quotes.among(own, exchange.message, is_flat=chat.is_flat) if chat.setting.gaps else []
+    is_lone = exchange.place == 0 and not chat.matcher.has_card
     return Attempt(
         id=attempt_id,
-        turn=earlier.turn if earlier and ending.kind != "edit" else attempt_id,
+        turn=turn,
         swipe_group=earlier.swipe_group if earlier and ending.replaces else attempt_id,
         at=chat.setting.now,
         blackout_id=blackout_id,
@@ -36,14 +39,16 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
         before=ending.before,
         place=exchange.place,
         chat=chat.matcher.chat,
-        head=head_of(request, reader),
+        head=chat.matcher.head,
+        template=_template(chat) if exchange.place == 0 else 0,
         flattened=chat.transcript is not None,
         held_keys=(held_key(reader.fingerprinter, request.conversation),) if request.conversation else (),
         user_lines=tuple(span.line.fingerprint for span in own),
-        user_clauses=tuple(_clauses(chat, span, is_hidden=bool(blackout_id)) for span in own),
+        user_clauses=tuple(_clauses(chat, span, quotes if span in quoting else None) for span in own),
+        quoting_lines=tuple(span.line.fingerprint for span in quoting),
         sober_lines=bounded(_first_given_sober(chat, own)) if blackout_id else (),
         injected_lines=bounded(span.line.fingerprint for span in ending.injected),
-        is_mixed=is_lone and len(own) > 1 and chat.transcript is None,
+        is_mixed=is_lone and len(own) > 1 and chat.transcript is None and not chat.is_flat,
         calls=bounded(exchange.calls) if ending.kind != "continuation" else (),
         removed_lines=tuple(chat.injected.removed_lines),
         unowned_lines=tuple(chat.injected.unowned_lines[-512:]),
@@ -111,27 +116,21 @@ def _cut(reader: Reader, text: str) -> tuple[Clause, ...]:
     return reader.clauses(text if len(text) <= 2 * half else f"{text[:half]}\n{text[-half:]}").each
 
 
-def _clauses(chat: Chat, span: Span, *, is_hidden: bool) -> Fingerprints:
-    """A hidden line's long clauses come with their edges. A speaker's name is no clause of it."""
-    line, share = span.line, len(chat.ending.own)
-    if not is_hidden:
+def _clauses(chat: Chat, span: Span, quotes: Quotes | None) -> Fingerprints:
+    """A hidden line's long clauses come with their edges. A speaker's name is no clause of it.
+
+    With `quotes` the line holds a copy of hidden words, which is left out.
+    """
+    line, share, is_hidden = span.line, len(chat.ending.own), bool(chat.setting.open_blackout)
+    if not (is_hidden or quotes):
         return bounded((*line.long, *line.short), max(8, _MOST_SOBER_CLAUSES // share))
-    long = (clause for clause in _cut(chat.matcher.reader, text_of(chat.items, span)) if clause.size >= LONG)
-    keys = chain(line.short, *(clause.secret_keys for clause in long))
+    long = [clause for clause in _cut(chat.matcher.reader, text_of(chat.items, span)) if clause.size >= LONG]
+    short: Iterable[int] = line.short
+    if quotes:
+        long = [clause for clause in long if not quotes.is_secret(clause)]
+        short = (key for key in short if key not in chat.matcher.records.hidden_keys)
+    keys = chain(short, *(clause.secret_keys for clause in long))
     return bounded(keys, max(64, _MOST_HIDDEN_CLAUSES // share))
-
-
-def _without_quoted_secrets(chat: Chat) -> list[Span]:
-    """An app's quote of a hidden line is masked, so it must not count as said sober."""
-    own, hidden_keys = chat.ending.own, chat.matcher.records.hidden_keys
-    if not chat.setting.gaps or all(span.line.kind == "quote" for span in own):
-        return list(own)
-
-    def holds_secret(span: Span) -> bool:
-        clauses = _cut(chat.matcher.reader, text_of(chat.items, span))
-        return any(each.size >= LONG and not hidden_keys.isdisjoint(each.keys) for each in clauses)
-
-    return [span for span in own if span.line.kind != "quote" or not holds_secret(span)]
 
 
 def _first_given_sober(chat: Chat, own: list[Span]) -> Iterator[int]:
@@ -145,10 +144,15 @@ def _first_given_sober(chat: Chat, own: list[Span]) -> Iterator[int]:
             )
         yield from (span.line.fingerprint for span in signals.shared_spans(own, sober, records))
     if chat.matches[-1].exchange.place == 0:
-        # A card that shares a message with the first words of a chat is known from a sober chat.
-        for span in own[:-1]:
+        # A card, or a first message that is tried again long after, is known from a sober chat.
+        for span in (each for each in own if each is not own[-1] or each.line.size >= signals.TELLING):
             if any(not matcher.hides(a) for a in records.under(records.by_message, [span.line.fingerprint])):
                 yield span.line.fingerprint
+
+
+def _template(chat: Chat) -> int:
+    texts = [text for index in chat.matches[-1].exchange.asked[-1:] for text in chat.items[index].texts]
+    return first_line(max(texts, key=len, default=""), chat.matcher.reader)
 
 
 def _card(chat: Chat) -> Iterator[int]:

@@ -30,6 +30,7 @@ class Records:
         self.removed_lines: set[tuple[int, int]] = set()
         self.unowned_lines: dict[int, set[int]] = {}
         self.open_lines: set[int] = set()
+        self.heads: set[int] = set()
         self.flattened_heads: set[int] = set()
         self.latest: Attempt | None = None
         for attempt in attempts:
@@ -49,6 +50,7 @@ class Records:
         self.by_held_key.update(dict.fromkeys(attempt.held_keys, attempt.id))
         if attempt.blackout_id:
             self.hidden_keys.update(message, reply)
+        self.heads.add(attempt.head)
         if attempt.flattened:
             self.flattened_heads.add(attempt.head)
         self.removed_lines.update(attempt.removed_lines)

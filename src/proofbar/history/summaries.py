@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterator
 
+from proofbar.history.chat import Chat
 from proofbar.history.parse.passages import passages_in
-from proofbar.history.recognising import Chat
 
 
 def passages_found(chat: Chat, locks: Container[int]) -> Iterator[tuple[int, bytes]]:

@@ -14,6 +14,8 @@ from proofbar.history.parse.exchanges import PERSONS_KINDS, Span, text_of
 SWIPE_TIME = timedelta(hours=1)
 """How long a turn may be tried again when that is only a guess: at a chat's start, or far back in one."""
 
+_SHORTEST_CARD = 200
+
 RequestKind = Literal["new", "regenerate", "edit", "continuation", "loop"]
 
 
@@ -93,9 +95,10 @@ def _persons_words(
     """The newest message as the person's lines and the app's. Some line is always the person's."""
     records, spans = matcher.records, match.exchange.message
     usual = () if has_parent or records.latest is None else records.latest.injected_lines
-    following = {*injected.following, *injected.open_lines, *usual}
+    summary = () if has_parent else matcher.summary_lines
+    following = {*injected.following, *injected.open_lines, *usual, *summary}
     if match.exchange.place == 0 and not has_parent:
-        spans = _after_the_card(spans, following)
+        spans = _after_the_card(matcher, spans, following)
     written = [span for span in spans if span.line.kind in PERSONS_KINDS]
     new = [span for span in written if not span.line.among(following)]
     own = (
@@ -108,11 +111,14 @@ def _persons_words(
     return tuple(own), tuple(span for span in match.exchange.words() if id(span) not in kept)
 
 
-def _after_the_card(spans: list[Span], following: set[int]) -> list[Span]:
+def _after_the_card(matcher: Matcher, spans: list[Span], following: set[int]) -> list[Span]:
     """A chat may start with a character card in the user role: in earlier messages, or ahead of a marker."""
     words = [at for at, s in enumerate(spans) if s.line.kind == "words" and not s.line.among(following)]
     for at in reversed(range(words[-1] if words else 0)):
-        if spans[at].line.kind == "instruction" or spans[at].item != spans[words[-1]].item:
+        span = spans[at]
+        # Under a system prompt, a few short messages are the person's, sent in a row.
+        is_brief = matcher.has_card and sum(map(len, matcher.items[span.item].texts)) < _SHORTEST_CARD
+        if span.line.kind == "instruction" or (span.item != spans[words[-1]].item and not is_brief):
             return spans[at + 1 :]
     return spans
 
@@ -132,7 +138,8 @@ def _same_words(matcher: Matcher, ending: Ending, present: set[int], now: dateti
         if records.is_leaf(attempt) and abs(now - attempt.at) < SWIPE_TIME and is_same_chat(matcher, attempt):
             # The exchanges just before it were deleted, or nothing is known to come before it.
             ancestors = (each.turn for each in records.ancestors(attempt))
-            if parent.turn in ancestors if parent else (attempt.parent, attempt.before) == (0, ending.before):
+            opens_alike = (attempt.parent, attempt.before, attempt.head) == (0, ending.before, matcher.head)
+            if parent.turn in ancestors if parent else opens_alike:
                 return attempt
     return None
 

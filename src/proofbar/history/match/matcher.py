@@ -44,6 +44,11 @@ class Matcher:
     blackouts: Collection[str] = ()
     """The ids of those that are not over."""
     chat: int = 0
+    head: int = 0
+    """The first line of the request."""
+    has_card: bool = False
+    """The request starts with a system prompt."""
+    summary_lines: Collection[int] = ()
 
     def hides(self, attempt: Attempt | None) -> bool:
         return attempt is not None and attempt.blackout_id in self.blackouts
@@ -89,9 +94,12 @@ class Matcher:
 
     def _reply_owners(self, exchange: Exchange) -> list[list[Attempt]]:
         owners = signals.reply_owners(exchange, self.records)
-        # The model may have parroted a greeting or an example.
-        if owners and self.hides(owners[0][0]) and self._is_open_text(exchange):
-            return owners if signals.shared_spans(exchange.message, owners[0][0], self.records) else []
+        if not (owners and self.hides(first := owners[0][0])):
+            return owners
+        # The model may have parroted a greeting or an example, or end every reply in the same status block.
+        has_other_start = len(owners) == 1 and _starts_otherwise(exchange, first)
+        if has_other_start or self._is_open_text(exchange):
+            return owners if signals.shared_spans(exchange.message, first, self.records) else []
         return owners
 
     def _is_open_text(self, exchange: Exchange) -> bool:
@@ -196,7 +204,8 @@ class Matcher:
         self, exchange: Exchange, evidence: Evidence, previous: Attempt | None, following: Attempt | None
     ) -> bool:
         """Both sides of a hidden exchange were edited, so only its neighbours still know it."""
-        is_between = evidence.before_next if following else previous and evidence.after_previous == NEAR
+        is_last = previous and exchange.answer and evidence.after_previous == NEAR
+        is_between = evidence.before_next if following else is_last
         # At the head of a chat, unknown text is a card or a summary, unless it is one short reply.
         is_short_reply = not exchange.message and sum(r.size for r in exchange.replies) < SHORTEST_SUMMARY
         fits = evidence.hidden and is_between and (previous or is_short_reply)
@@ -242,6 +251,13 @@ def _fits_both_sides(exchange: Exchange, attempt: Attempt) -> bool:
     lines = [line for reply in exchange.replies for line in reply.lines]
     has_reply = bool(lines) and all(line.among(attempt.reply_lines) for line in lines)
     return has_reply and _has_message(exchange, attempt)
+
+
+def _starts_otherwise(exchange: Exchange, attempt: Attempt) -> bool:
+    lines = (line for reply in exchange.replies for line in reply.lines if line.kind == "words")
+    if exchange.calls or not exchange.message or (line := next(lines, None)) is None:
+        return False
+    return not line.among(attempt.reply_lines) and set(line.long).isdisjoint(attempt.reply_clauses)
 
 
 def _closeness(attempt: Attempt, ancestors: list[Attempt]) -> int:

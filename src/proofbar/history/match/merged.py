@@ -55,7 +55,7 @@ def separate_messages(
         ending = records.under(records.by_message, message_keys(words[-1:]))
         whole = [each for each in ending if here.issuperset(records.persons_lines(each))]
         owner = max(whole, key=lambda each: len(each.user_lines), default=None)
-    own = _own_start(words, owner, records, is_first=exchange.place == 0)
+    own = _own_start(words, owner, records)
     last = words[own]
     last_text = [span for span in words if (span.item, span.part) == (last.item, last.part)]
 
@@ -89,14 +89,12 @@ def separate_messages(
     return _cut_at(exchange, [words[at] for at in (*starts, end) if at <= end]) if end else [exchange]
 
 
-def _own_start(words: list[Span], owner: Attempt | None, records: Records, *, is_first: bool) -> int:
+def _own_start(words: list[Span], owner: Attempt | None, records: Records) -> int:
     """Where the message that was answered starts, at the latest."""
     start, left = len(words) - 1, set(owner.user_lines if owner else ())
-    # An app may put a character card in messages of its own ahead of a chat's first.
-    only_last = is_first and owner is not None and not owner.parent
     for at in reversed(range(len(words))):
         line = words[at].line
-        if line.among(left) and not (only_last and words[at].item != words[-1].item):
+        if line.among(left):
             start = at
             left -= {line.fingerprint, line.exact}
     if owner is None or len(left) == len(owner.user_lines):

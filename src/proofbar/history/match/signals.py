@@ -10,7 +10,7 @@ from proofbar.history.parse.letters import LONG
 from proofbar.history.parse.texts import ReplyText
 from proofbar.history.records import Records
 
-_TELLING_MESSAGE = 20
+TELLING = 20
 """People repeat a shorter message, such as "good night", too often for it to name an attempt alone."""
 
 
@@ -106,6 +106,6 @@ def is_enough(evidence: Evidence, shared: list[Span], *, has_next: bool) -> bool
         return True
     if has_next:
         return bool(evidence.before_next and (evidence.message or evidence.reply_lines))
-    is_telling = sum(span.line.size for span in shared) >= _TELLING_MESSAGE
+    is_telling = sum(span.line.size for span in shared) >= TELLING
     follows = evidence.after_previous or evidence.run
     return is_telling or bool(follows and (evidence.message or evidence.reply_lines))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from proofbar.history.attempt import Attempt
@@ -56,18 +56,30 @@ class Transcript:
         return [*items[: self.item], before, *inner, Item(host.at, "system", after), *items[self.item + 1 :]]
 
 
-def quoted_attempts(text: str, reader: Reader, records: Records) -> list[Attempt]:
-    """Those whose turns the text quotes: both sides of one, or several. One line proves nothing."""
-    keys = {clause.keys[0]: clause.size for clause in reader.clauses(text).each}
-    long = [key for key, size in keys.items() if size >= LONG]
-    replied = records.under(records.by_reply, long)
-    asked = {each.turn: each for each in records.under(records.by_message, keys)}
+def quoted_attempts(text: str, reader: Reader, records: Records, head: int = 0) -> list[Attempt]:
+    """Those whose turns the text quotes. It takes both sides of one, since people repeat themselves.
+
+    Several messages in a row will do too, unless they were said under the same `head`, the card of this chat.
+    """
+    clauses = reader.clauses(text).each
+    keys = {clause.keys[0] for clause in clauses}
+    long = {key for each in clauses if each.size >= LONG for key in each.all_keys}
+    asked = {each.turn: each for each in records.under(records.by_message, keys | long)}
     asked_at_length = records.under(records.by_message, long)
-    both = [each for each in replied if each.turn in asked]
-    both += [each for each in asked_at_length if any(key in keys for key in each.reply_lines)]
-    turns = {each.turn for each in (*replied, *asked_at_length)}
-    in_a_row = [each for each in (*replied, *asked_at_length) if records.turn_of(each.parent) in turns]
-    return both + in_a_row
+    replied = records.under(records.by_reply, long)
+
+    def has_reply(attempt: Attempt) -> bool:
+        """More than what it echoed of its message."""
+        own = long.intersection((*attempt.reply_clauses, *attempt.reply_scraps))
+        own |= keys.intersection(attempt.reply_lines) if attempt in asked_at_length else set()
+        echoed = {*attempt.user_lines, *chain(*attempt.user_clauses)}
+        return any(echoed.isdisjoint(each.keys) for each in clauses if not own.isdisjoint(each.all_keys))
+
+    touched = [*replied, *asked_at_length]
+    turns = {each.turn for each in touched}
+    both = [each for each in touched if each.turn in asked and has_reply(each)]
+    in_a_row = [each for each in touched if records.turn_of(each.parent) in turns and each.head != head]
+    return both + (in_a_row if sum(each.size >= LONG for each in clauses) > 1 else [])
 
 
 def transcript_in(

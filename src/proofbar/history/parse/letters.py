@@ -18,17 +18,20 @@ _CLAUSE = re.compile(f"[^{re.escape(_BREAKS)} '*_#•-][^{re.escape(_BREAKS)}]*"
 _WORD = re.compile(r"\0*+[^\x00-\x7f]|(?:\0*+[!-~])+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _STYLING = re.compile(
-    r"(?=[\\&<\d-])(?:\\++(?:u(?P<code>[0-9a-fA-F]{4})|(?P<escaped>.?))"
+    r"(?=[\\&<\d凌早上中下晚-])(?:\\++(?:u(?P<code>[0-9a-fA-F]{4})|(?P<escaped>.?))"
     r"|(?P<entity>&#?\w{2,7};)"
     r"|(?P<inline></?(?:[bisu]|em|strong|span)>)"
     r"|</?[A-Za-z][\w-]{0,30} ?/?>"
-    r"|\d\d?[:：]\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?"
+    r"|(?:(?:凌晨|[早晚]上|[上中下]午) ?)?\d\d?(?:[:：]\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?|[点时]\d\d?分)"
     r"|\d{4}[-/年]\d\d?[-/月]\d\d?[日T]?"
     r"|(?<= )- )",
     re.DOTALL,
 )
 _LABELS = re.compile(
-    r"[\s|]*+(?:\[[^\]\n]{0,40}\][:：]?\s*+|[^\s:：][^\n:：，。,!?]{0,31}(?::\**\s|：)\s*+){1,3}(?=\S)"
+    r"[\s|]*+(?:(?:\[[^\]\n]{0,40}\][:：]?"
+    r"|[(（](?:\d[^)）\n]{0,20}(?:ago|前)|just now|刚刚)[)）]"
+    r"|[^\s:：][^\n:：，。,!?]{0,31}(?::\**\s|：)"
+    r"|[^\W\d]\w{0,11}:(?![/\d)(]))\s*+){1,3}(?=\S)"
 )
 
 
@@ -59,6 +62,11 @@ def clauses_in(plain: str) -> Iterator[tuple[int, int, bytes]]:
 
 def letters_of(plain: str) -> bytes:
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", plain)).casefold().encode()
+
+
+def signs_of(plain: str) -> str:
+    """What is left of a text with no letters, such as an emoji."""
+    return plain.replace(_BREAK, "").replace(_FILLER, "")
 
 
 def words_in(clause: str) -> tuple[bytes, list[tuple[int, int, int]]]:

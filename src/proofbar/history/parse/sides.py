@@ -22,6 +22,7 @@ UNNAMED = SidePrompt("no prompt")
 """For a side request that is known by something other than its words."""
 
 _YES = ("1", "true", "yes", "on")
+_SUMMARY_WORDS = re.compile("(?i)summar|recap|sum up|synopsis|[总總][结結]|摘要|概[括要]|梗概|回[顾顧]")
 _HOOK_NOTE = re.compile(rf"(?:^|: |>)(?:{'|'.join(map(re.escape, MARKERS))})\r?\n\S", re.MULTILINE)
 
 
@@ -29,8 +30,13 @@ def conversation_of(headers: Mapping[str, str]) -> str:
     return next((headers[name] for name in CONVERSATION_HEADERS if headers.get(name)), "")
 
 
-def side_prompt_of(request: Request, headers: Mapping[str, str], apps: Apps) -> SidePrompt | None:
-    """What marks the request as one that the app makes for itself, whatever it quotes."""
+def side_prompt_of(
+    request: Request, headers: Mapping[str, str], apps: Apps, *, is_usual: bool
+) -> SidePrompt | None:
+    """What marks the request as one that the app makes for itself, whatever it quotes.
+
+    With `is_usual` it starts as earlier turns did, so asking for JSON is just this app's way.
+    """
     has_history = request.held or any(item.role == "assistant" for item in request.items)
     if not has_history and "translation_options" in request.fields:
         return SidePrompt("translation_options", translates=True)
@@ -42,9 +48,15 @@ def side_prompt_of(request: Request, headers: Mapping[str, str], apps: Apps) -> 
                 if text.find(prompt.text, 0, prompt.within + len(prompt.text)) >= 0:
                     return prompt
     is_quiet = headers.get("x-proof-quiet", "").strip().lower() in _YES
-    if is_quiet or any(map(headers.get, SUB_AGENT_HEADERS)) or (request.structured and not has_history):
+    is_a_task = request.structured and not (has_history or is_usual)
+    if is_quiet or is_a_task or any(map(headers.get, SUB_AGENT_HEADERS)):
         return UNNAMED
     return None
+
+
+def asks_for_a_summary(text: str) -> bool:
+    """A prompt of the person's own looks like any message, so this is only a reason to take care."""
+    return _SUMMARY_WORDS.search(text) is not None
 
 
 def _texts(items: Iterable[Item], *roles: str) -> list[str]:

@@ -7,7 +7,16 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 
 from proofbar.history.parse.fingerprints import Fingerprinter, without_name, without_preamble, without_spaces
-from proofbar.history.parse.letters import INNER, LONG, clauses_in, edges_of, label_end, unstyled, words_in
+from proofbar.history.parse.letters import (
+    INNER,
+    LONG,
+    clauses_in,
+    edges_of,
+    label_end,
+    signs_of,
+    unstyled,
+    words_in,
+)
 from proofbar.history.parse.passages import passages_in
 from proofbar.history.parse.wrappers import Kind, Wrappers
 
@@ -17,6 +26,10 @@ _LONGEST_SEARCHED = 1000
 """A longer run of letters with no punctuation is data, such as a picture."""
 _NEXT_SPEAKER = re.compile(r" (?=[A-Z]\w{0,15}: |\w{1,6}：)")
 """A chat that is copied onto one line has only a space before each name."""
+_FOLD = re.compile(r"(?<=[a-z])\n(?=  +[a-z]\w*+(?!:))")
+"""Where YAML has folded a long line."""
+_NUMBERED_LABEL = re.compile(r"\[[\w ]{1,24}: ?[\d-]{1,24}\]\s*")
+"""Such as [message_id: 7], which changes when a message is sent again."""
 _NAMED = re.compile(r"[^\s:<>][^\n:<>]{0,23}: ")
 _MEMO_CHARACTERS = 3_000_000
 """How much text is remembered as read. The results take a few bytes for each character."""
@@ -59,6 +72,10 @@ class Clause(Struct, frozen=True, gc=False):
     """Its own fingerprint, and then those of its edges."""
     starts: tuple[int, ...] = ()
     """How it goes on from each of its words, by which another clause is found inside it."""
+
+    @property
+    def all_keys(self) -> tuple[int, ...]:
+        return (*self.keys, *self.starts)
 
     @property
     def secret_keys(self) -> tuple[int, ...]:
@@ -135,22 +152,22 @@ class Reader:
             return None
         if len(line) > _MOST_LINE_CHARACTERS:
             line = f"{line[: _MOST_LINE_CHARACTERS // 2]}\n{line[-_MOST_LINE_CHARACTERS // 2 :]}"
-        plain = unstyled(line)
+        plain = unstyled(line.partition(":")[0] if _NUMBERED_LABEL.fullmatch(line) else line)
         clauses, words_from, exact = list(clauses_in(plain)), label_end(plain), of(data)
-        words = [letters for at, _, letters in clauses if at >= words_from] or [each[2] for each in clauses]
+        words = [letters for at, _, letters in clauses if at >= words_from]
         long = dict.fromkeys(letters for _, _, letters in clauses if len(letters) >= LONG)
         short = dict.fromkeys(letters for letters in words if len(letters) < LONG)
         whole = b"".join(words)
-        fingerprint = of(whole) if whole else exact
+        fingerprint = of(whole or without_spaces(signs_of(plain[words_from:])) or data)
         return Line(start, end, kind, fingerprint, exact, len(whole), (*map(of, long),), (*map(of, short),))
 
     def _clauses(self, text: str) -> Clauses:
-        of, plain = self.fingerprinter.of, _NEXT_SPEAKER.sub("|", unstyled(text))
+        of, plain = self.fingerprinter.of, _NEXT_SPEAKER.sub("|", _FOLD.sub(" ", unstyled(text)))
         each = []
         for start, end, letters in clauses_in(plain):
             starts = self._starts(plain[start:end]) if INNER <= len(letters) <= _LONGEST_SEARCHED else ()
             each.append(Clause(start, end, len(letters), (of(letters), *map(of, edges_of(letters))), starts))
-        return Clauses(tuple(each), tuple({key for one in each for key in (*one.keys, *one.starts)}))
+        return Clauses(tuple(each), tuple({key for one in each for key in one.all_keys}))
 
     def _word_starts(self, clause: str) -> tuple[int, ...]:
         letters, words = words_in(clause)

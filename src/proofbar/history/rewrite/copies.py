@@ -25,7 +25,9 @@ class Copies:
         self._walk, self._chat = walk, walk.chat
         latest = self._chat.matcher.records.latest
         before = current.id if current else latest.id + 1 if latest else 0
-        self._masker = Masker(self._chat.matcher, before, set(self._chat.injected.removed_lines))
+        lines = zip(current.user_lines, current.user_clauses, strict=True) if current else ()
+        answered = {key for line, keys in lines if current and line in current.quoting_lines for key in keys}
+        self._masker = Masker(self._chat.matcher, before, set(self._chat.injected.removed_lines), answered)
         self.seen: list[tuple[int, ...]] = []
         self.fields: dict[str, Raw] = {}
         self.lost: list[LostLine] = []
@@ -33,9 +35,9 @@ class Copies:
 
     def mask(self) -> None:
         request, items = self._chat.request, self._chat.items
-        name = request.format.system_field
-        if name in request.fields and (masked := self._json(request.fields[name], -1)):
-            self.fields[name] = Raw(masked)
+        for name in (request.format.system_field, "tools"):
+            if name in request.fields and (masked := self._json(request.fields[name], -1)):
+                self.fields[name] = Raw(masked)
         first = next((index for match in self._chat.matches for index in match.exchange.answer), len(items))
         for index, item in enumerate(items):
             if item.role == "system" or (index < first and item.role == "assistant"):
@@ -71,11 +73,11 @@ class Copies:
         return masked
 
     def _splices(self, text: str, offset: int) -> list[Splice]:
-        splices, transcript = [], self._chat.transcript
-        self.seen.append(self._chat.matcher.reader.clauses(text).keys)
-        is_unlabelled = transcript is not None and not transcript.is_labelled
+        splices = []
+        keys, answered = self._chat.matcher.reader.clauses(text).keys, self._masker.answered
+        self.seen.append(tuple(key for key in keys if key not in answered) if answered else keys)
         for start, end, attempt, is_reply in self._masker.copies_in(text):
-            if is_unlabelled and attempt.is_mixed and not is_reply:
+            if self._chat.is_unlabelled and attempt.is_mixed and not is_reply:
                 self.leftover = "flattened"
                 continue
             splices.append((offset + start, offset + end, MASK))

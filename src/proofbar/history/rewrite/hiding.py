@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from proofbar.history.attempt import Attempt
+from proofbar.history.chat import Chat
 from proofbar.history.match.matcher import Match
 from proofbar.history.match.merged import Share
 from proofbar.history.note import Note
 from proofbar.history.parse.exchanges import PERSONS_KINDS, Span, spans_of, text_of
-from proofbar.history.recognising import Chat
 from proofbar.history.rewrite.changes import Changes
 from proofbar.history.rewrite.gaps import marker
 from proofbar.history.words import HistoryWords
@@ -59,9 +59,9 @@ class Walk:
             # Most of a chat: nothing to cut or add.
             for span in exchange.message:
                 self._last_words = span
-                if is_hiding and not span.line.among(attempt.user_lines):
+                if is_hiding and not _is_own(span, attempt):
                     self.unowned.append(span)
-            if is_hiding and len(exchange.answer) > 1:
+            if is_hiding and (len(exchange.answer) > 1 or not attempt.replies):
                 self._find_unowned_answers(match, exchange.answer)
         self._mark_at_last_cut()
         if continuation:
@@ -77,7 +77,7 @@ class Walk:
                 self._last_cut = span
                 continue
             shown.append(span)
-            if is_hidden or not (attempt and span.line.among(attempt.user_lines)):
+            if is_hidden or not (attempt and _is_own(span, attempt)):
                 self.unowned.append(span)
         own = self._own(shown, attempt, is_hidden=is_hidden)
         if own and self._unmarked and not is_hidden:
@@ -114,17 +114,13 @@ class Walk:
             return exchange.place == 0
         if line.among(attempt.user_lines):
             # Its words cannot be told from the card that stands with them.
-            return attempt.is_mixed and exchange.place == 0 and self._is_unlabelled
-        if self._is_open(span):
+            return attempt.is_mixed and exchange.place == 0 and self.chat.is_unlabelled
+        if self._is_open(span) or (self.chat.is_unlabelled and self.chat.side_prompt):
             return True
         # An edit replaces words. Beside a whole message, another message is the app's.
         own = [each for each in exchange.message if each.line.among(attempt.user_lines)]
         is_whole = len(own) >= len(self.chat.matcher.records.persons_lines(attempt)) > 0
         return line.kind in ("words", "quote") and is_whole and all(each.item != span.item for each in own)
-
-    @property
-    def _is_unlabelled(self) -> bool:
-        return self.chat.transcript is not None and not self.chat.transcript.is_labelled
 
     def _answer(self, match: Match) -> None:
         items, attempt = self.chat.items, match.attempt
@@ -158,10 +154,15 @@ class Walk:
             self._cut(span, share.attempt, is_reply=item.role == "assistant")
 
     def _find_unowned_answers(self, match: Match, indexes: Iterable[int]) -> None:
-        items = self.chat.items
+        """A known reply is left whole. What follows it in the model's role, or is a prefill, is the app's."""
+        items, attempts = self.chat.items, match.attempts()
         for index in indexes if self.chat.setting.gaps else ():
-            if items[index].role == "user" or (items[index].role == "assistant" and not match.attempt):
-                self.unowned += spans_of(items, self.chat.matcher.reader, index)
+            role, is_first = items[index].role, index == match.exchange.answer[0]
+            if role == "user" or (
+                role == "assistant" and not (is_first and any(a.replies for a in attempts))
+            ):
+                spans = spans_of(items, self.chat.matcher.reader, index)
+                self.unowned += [s for s in spans if not any(s.line.among(a.reply_lines) for a in attempts)]
 
     def _cut(self, span: Span, attempt: Attempt, *, is_reply: bool) -> None:
         self.changes.cut(span)
@@ -196,3 +197,7 @@ class Walk:
         self.added.append(text)
         self.changes.insert(span, text, before=True)
         self._unmarked, self._last_cut = {}, None
+
+
+def _is_own(span: Span, attempt: Attempt) -> bool:
+    return span.line.among(attempt.user_lines) and span.line.fingerprint not in attempt.quoting_lines

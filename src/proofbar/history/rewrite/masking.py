@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from proofbar.history.attempt import Attempt
 from proofbar.history.match.matcher import Matcher
-from proofbar.history.parse.letters import INNER, LONG, unstyled, words_in
+from proofbar.history.parse.letters import INNER, LONG, edges_of, unstyled, words_in
 from proofbar.history.parse.texts import Clause
 
 MASK = "[…]"
@@ -35,6 +35,8 @@ class Masker:
     """Only attempts before this id count, so a tool loop is masked alike from its start to its end."""
     removed_lines: Collection[tuple[int, int]]
     """What this request adds to the records' own."""
+    answered: Collection[int] = ()
+    """The person's newest clauses, where they share a line with a copy."""
 
     def copies_in(self, text: str) -> list[Copy]:
         reader, hidden_keys = self.matcher.reader, self.matcher.records.hidden_keys
@@ -44,7 +46,10 @@ class Masker:
         each = tuple(inner for clause in clauses.each for inner in self._parted(text, clause))
         owners = [self._owner(clause) if not hidden_keys.isdisjoint(clause.keys) else None for clause in each]
         sober = [self._was_said_sober(clause) for clause in each]
-        masked = [bool(owners[at]) and not sober[at] and each[at].size >= LONG for at in range(len(each))]
+        masked = [
+            bool(owner) and not is_sober and clause.size >= LONG and not _is_bare_value(text, clause)
+            for clause, owner, is_sober in zip(each, owners, sober, strict=True)
+        ]
         for owner, run in groupby(range(len(each)), key=lambda at: each[at].size < LONG and owners[at]):
             # Several short clauses of one message, in a row, are as telling as a long one.
             ats = list(run)
@@ -84,7 +89,10 @@ class Masker:
                     for until, end in reversed(ends)
                     if until - at >= INNER
                 )
-                found += islice(filter(self._owner, tries), 1)
+                # A copy that trails off is known by how it starts.
+                edges = edges_of(letters[at:])[:1] if text.startswith(("…", "..."), clause.end) else ()
+                shortened = Clause(clause.start + start, clause.end, len(letters) - at, (*map(of, edges),))
+                found += islice(filter(self._owner, chain(tries, [shortened])), 1)
         return found or [clause]
 
     def _owner(self, clause: Clause) -> tuple[Attempt, bool] | None:
@@ -106,8 +114,19 @@ class Masker:
 
     def _was_said_sober(self, clause: Clause) -> bool:
         records, key = self.matcher.records, clause.keys[0]
-        ids = (*records.by_reply.get(key, ()), *records.by_message.get(key, ()))
-        return any(id_ < self.before and not self.matcher.hides(records.by_id[id_]) for id_ in ids)
+        if key in self.answered or any(map(self._is_sober, records.under(records.by_reply, [key]))):
+            return True
+        is_retold = False
+        for each in records.under(records.by_message, [key]):
+            # To be told again, the model must have heard it.
+            is_heard = each.replies or each.calls or not is_retold
+            if self._is_sober(each) and is_heard and key not in each.quoting_lines:
+                return True
+            is_retold |= self.matcher.hides(each)
+        return False
+
+    def _is_sober(self, attempt: Attempt) -> bool:
+        return attempt.id < self.before and not self.matcher.hides(attempt)
 
 
 def _reached(
@@ -135,6 +154,10 @@ def _reached(
 
 def _is_structure(text: str, clause: Clause) -> bool:
     """A speaker's name, a key or a bare JSON value, which a hidden word may happen to equal."""
+    return _is_bare_value(text, clause) or _LABEL_END.match(text, clause.end) is not None
+
+
+def _is_bare_value(text: str, clause: Clause) -> bool:
     is_quoted = text.endswith('"', 0, clause.start)
-    is_value = not is_quoted and _JSON_VALUE.fullmatch(text, clause.start, clause.end)
-    return bool(is_value or _LABEL_END.match(text, clause.end))
+    is_in_json = clause.size < LONG or text.startswith((",", "}", "]"), clause.end)
+    return is_in_json and not is_quoted and _JSON_VALUE.fullmatch(text, clause.start, clause.end) is not None

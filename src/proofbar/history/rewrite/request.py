@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from msgspec import Raw
 
 from proofbar.history.attempt import Attempt
+from proofbar.history.chat import Chat
 from proofbar.history.match.matcher import Match
 from proofbar.history.note import Note
 from proofbar.history.parse.fingerprints import mix
-from proofbar.history.recognising import Chat
 from proofbar.history.rewrite.changes import Changes, outside
 from proofbar.history.rewrite.copies import Copies, Leftover
 from proofbar.history.rewrite.hiding import LostLine, Walk

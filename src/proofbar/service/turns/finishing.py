@@ -7,7 +7,8 @@ from itertools import chain
 from msgspec.structs import replace
 
 from proofbar.history import record_reply
-from proofbar.history.attempt import NO_ONE_VIEW, Attempt
+from proofbar.history.attempt import NO_ONE_VIEW, Attempt, Fingerprints, bounded
+from proofbar.history.parse.passages import SHORTEST_SUMMARY
 from proofbar.history.parse.texts import Reader
 from proofbar.history.rewrite.hiding import LostLine
 from proofbar.service import attempt_log
@@ -20,6 +21,7 @@ from proofbar.store.tables.traffic import Health, RequestShape, Traffic
 from proofbar.wire.replies import Reply, Usage
 
 _MOST_OTHER_REPLIES = 16
+_MOST_SUMMARY_LINES = 64
 _NO_USAGE = Usage(0, 0, 0)
 
 
@@ -42,7 +44,7 @@ class Ticket:
     shape: RequestShape | None
     note_tokens: int
     lost: Sequence[LostLine]
-    """What a side request lacked, to be sealed under its reply."""
+    """What a request for a summary lacked, to be sealed under its reply."""
     facts: Mapping[str, str]
     first_opened: tuple[int, ...]
     waiting_cup: str
@@ -52,6 +54,7 @@ class Ticket:
 
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
     # Cutting a reply into clauses takes time, so it is done ahead of the lock.
+    summary_lines = () if ticket.attempt else _summary_lines(ticket.reader, reply.text)
     answered = ticket.attempt and _answered(ticket.attempt, ticket, reply)
     with attempt_log.opened(ctx, ticket.agent_id, flush=bool(reply.choices or ticket.lost)) as log:
         if log is None:
@@ -59,6 +62,7 @@ def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
         _count(ctx, log, ticket, reply.usage)
         if ticket.lost and reply.text:
             seals.seal(ctx, log, ticket.reader, reply.text, ticket.lost, ticket.facts)
+        log.progress.summary_lines = summary_lines or log.progress.summary_lines
         if ticket.first_opened:
             seals.mark_opened(log, ticket.first_opened)
         if answered and (unanswered := log.get(answered.id) if ticket.is_stored else ticket.attempt):
@@ -79,6 +83,11 @@ def fail(ctx: Context, ticket: Ticket, *, sent: bool) -> None:
         elif ticket.attempt and not sent and (stored := log.get(ticket.attempt.id)):
             log.save(replace(stored, sent=bool(stored.calls)))
         _bring_back_the_replaced(Choices(ctx, log), ticket)
+
+
+def _summary_lines(reader: Reader, reply: str) -> Fingerprints:
+    lines = reader.reply(reply).lines if len(reply.encode(errors="replace")) >= SHORTEST_SUMMARY else ()
+    return bounded((line.fingerprint for line in lines), _MOST_SUMMARY_LINES)
 
 
 def _count(ctx: Context, log: Log, ticket: Ticket, usage: Usage | None) -> None:

@@ -1,5 +1,6 @@
 """Signs, over several requests, that an app spoils the provider's cache or keeps notes from the model."""
 
+from proofbar.history import Chat
 from proofbar.history.parse.sides import SUB_AGENT_HEADERS, carries_hook_note
 from proofbar.service.turns.turn import Turn
 from proofbar.store.tables.traffic import Health, NoNoteBecause
@@ -9,13 +10,15 @@ from proofbar.wire.replies import Usage
 def health_of(turn: Turn) -> Health | None:
     """What one request shows. None for an app's titles and a host's sub-agents, which are due no note."""
     chat = turn.chat
-    items, request = chat.request.items, chat.request
-    has_history = any(item.role == "assistant" for item in items)
+    has_history = any(item.role == "assistant" for item in chat.request.items)
     if chat.side_prompt and (not has_history or any(map(chat.setting.headers.get, SUB_AGENT_HEADERS))):
         return None
-    first = items[0].texts if items and items[0].role == "system" else ()
-    system = chat.setting.fingerprinter.exact("".join([request.instructions, *first]))
-    return Health(system=system, no_note_because=_no_note_because(turn))
+    return Health(system=system_of(chat), no_note_because=_no_note_because(turn))
+
+
+def system_of(chat: Chat) -> int:
+    first = [text for item in chat.request.items[:1] if item.role == "system" for text in item.texts]
+    return chat.setting.fingerprinter.exact("".join([chat.request.instructions, *first]))
 
 
 def _no_note_because(turn: Turn) -> NoNoteBecause | None:

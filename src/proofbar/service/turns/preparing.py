@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from proofbar.history import Plan, Rewritten, new_attempt, rewrite
 from proofbar.history.attempt import NO_ONE_VIEW, Attempt
+from proofbar.history.parse.exchanges import text_of
+from proofbar.history.parse.sides import asks_for_a_summary
 from proofbar.history.recording import prefill_keys, without_seen
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.service import attempt_log
@@ -169,7 +171,7 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
     notes = sum(bool(note.text) for note in decision.plan.notes.values())
     hidden = {each.turn for each in chat.hidden.values()}
     turns = chat.matches[-1].exchange.place + 1 if chat.matches else 0
-    lost = [*decision.returned.lines, *rewritten.lost] if attempt is None else []
+    lost = [*decision.returned.lines, *rewritten.lost] if _may_be_a_summary(decision) else []
     return Ticket(
         agent_id=turn.agent.id,
         reader=chat.matcher.reader,
@@ -190,6 +192,15 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
         waiting_cup=offers.waiting_in(turn.scene.state, decision.plan.notes.values()),
         health=health_of(turn),
     )
+
+
+def _may_be_a_summary(decision: _Decision) -> bool:
+    """Under a prompt of the person's own, a summary is a turn. So is a summary of a summary."""
+    chat = decision.turn.chat
+    if decision.attempt is None or (decision.returned.lines and chat.ending.parent is None):
+        return True
+    asked = (text_of(chat.items, span) for span in chat.ending.own)
+    return bool(decision.rewritten.lost or decision.returned.lines) and any(map(asks_for_a_summary, asked))
 
 
 def _soft_because(decision: _Decision) -> SoftBecause | None:

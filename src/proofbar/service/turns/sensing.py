@@ -17,7 +17,7 @@ def sense_message(turn: Turn) -> bool:
     An edit is read for its new lines, so it never extends what was said.
     """
     chat, ending, items = turn.chat, turn.chat.ending, turn.chat.items
-    if not turn.agent.person or ending.kind not in ("new", "edit"):
+    if not turn.agent.person or chat.is_flat or ending.kind not in ("new", "edit"):
         return False
     known = ending.earlier.user_lines if ending.earlier else ()
     new = [span for span in ending.own if span.line.kind != "file" and not span.line.among(known)]

@@ -14,10 +14,12 @@ from proofbar.notes import budget
 from proofbar.notes.rule import fold
 from proofbar.service import notes
 from proofbar.service.turns import seals
+from proofbar.service.turns.health import system_of
 from proofbar.service.turns.turn import Turn
 
 _SAME_MOMENT = timedelta(minutes=10)
 """A reply that goes on within this time is told nothing new."""
+_CHANGES_IN_A_ROW = 2
 
 
 def replayed(turn: Turn, attempt: Attempt | None, returned: seals.Returned) -> Plan:
@@ -50,10 +52,10 @@ def told(turn: Turn, attempt: Attempt, returned: seals.Returned) -> Plan:
         recalled = {id_: facts for id_, facts in recalled.items() if id_ not in in_sight}
         note = _note(turn, attempt, [*tolds, *(each.told for each in standing.values())], heard, recalled)
         sent = [*standing.values(), *filter(None, [note])]
-        has_slid = len(sent) > 1 and _has_slid(turn)
-        if standing and (has_slid or budget.is_over(sent, None, chat.request)):
+        is_uncached = len(sent) > 1 and (_has_slid(turn) or _system_keeps_changing(turn))
+        if standing and (is_uncached or budget.is_over(sent, None, chat.request)):
             alone = _note(turn, attempt, tolds, heard, recalled)
-            if has_slid or budget.is_over(sent, alone, chat.request):
+            if is_uncached or budget.is_over(sent, alone, chat.request):
                 note, standing, attempt = alone, {}, replace(attempt, notes_from=attempt.id)
         attempt = replace(attempt, note=note)
         standing |= {attempt.id: note} if note else {}
@@ -121,3 +123,10 @@ def _has_slid(turn: Turn) -> bool:
     parent = turn.chat.ending.parent
     match = next((each for each in reversed(turn.chat.matches) if parent in each.attempts()), None)
     return bool(parent and match and match.exchange.place < parent.place)
+
+
+def _system_keeps_changing(turn: Turn) -> bool:
+    """From turn to turn of one chat, as when it holds the time. That loses the cache too."""
+    health, chat = turn.progress.health, turn.chat
+    is_same_chat = chat.ending.parent is chat.matcher.records.latest
+    return health.system_changes >= _CHANGES_IN_A_ROW and is_same_chat and system_of(chat) != health.system

@@ -61,6 +61,7 @@ class Asking:
             gaps={gap.blackout_id: gap for gap in scene.gaps},
             open_blackout=scene.open_blackout if self.records else "",
             agent_names={name.casefold() for name in (agent.name, agent.character) if name},
+            summary_lines=progress.summary_lines,
             quiet=self.quiet,
             is_over=self.is_over,
         )

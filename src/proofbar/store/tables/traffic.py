@@ -81,6 +81,8 @@ class Progress(Struct):
     seal_revision: int = 0
     applied: dict[int, AppliedChoice] = field(default_factory=dict)
     """By swipe group, for the latest that made a choice."""
+    summary_lines: tuple[int, ...] = ()
+    """Fingerprints of the latest long reply to a side request."""
     health: Health = Health()
 
 
