@@ -141,30 +141,24 @@ def test_a_drink_shows_its_glass_and_taste_and_her_words_stay_text(bar, show, la
 
 @pytest.mark.browser
 @pytest.mark.parametrize(("language", "label"), [("en", "Unspoken"), ("zh", "没说出口的")])
-def test_an_aside_is_folded_and_the_reply_is_left_to_the_chat_below(bar, show, language, label):
+def test_an_aside_is_folded_above_its_reply(bar, show, language, label):
     agent = bar.add_agent(language=language, respond=True)
-    shown = show(agent, "respond", "dark", text="Said once", inner_voice=f"Thought </script>{MARKUP}")
-    aside = shown.get_by_text(f"Thought </script>{MARKUP}")
-    expect(shown.get_by_text(label)).to_be_visible()
+    shown = show(agent, "respond", "dark", text=f"Said {MARKUP}", inner_voice=f"Thought </script>{MARKUP}")
+    reply, aside = shown.get_by_text(f"Said {MARKUP}"), shown.get_by_text(f"Thought </script>{MARKUP}")
+    expect(reply).to_be_visible()
     expect(aside).to_be_hidden()
     shown.get_by_text(label).click()
-    expect(aside).to_be_visible()
-    expect(shown.get_by_text("Said once")).to_have_count(0)
+    assert aside.bounding_box()["y"] < reply.bounding_box()["y"]
     assert fits(show.page)
-    told = call(agent, "respond", text="Said once")["content"][0]["text"]
-    assert {"en": "Say your reply in the chat", "zh": "在聊天里回复"}[language] in told
+
+    shown = show(agent, "respond", text="Only this")
+    expect(shown.locator("body")).to_have_text("Only this", use_inner_text=True)
 
 
 @pytest.mark.browser
-def test_a_refusal_a_delivered_aside_or_a_bare_reply_takes_no_room(bar, show):
+def test_a_refusal_or_a_delivered_reply_takes_no_room(bar, show):
     with Receiver() as receiver:
         agent = bar.add_agent(respond=True, webhook={"url": receiver.url})
-        for caller, tool, arguments in [
-            (agent, "respond", {"text": "Hello", "inner_voice": "At last"}),
-            (agent, "proof_sip", {}),
-            (bar.add_agent(respond=True), "respond", {"text": "Hello"}),
-        ]:
-            shown = show(caller, tool, **arguments)
-            # The card is also empty before it has read the result, which sets its language.
-            expect(shown.locator("html[lang]")).to_be_attached()
+        for tool, arguments in {"respond": {"text": "Hello"}, "proof_sip": {}}.items():
+            show(agent, tool, **arguments)
             expect(show.page.locator("iframe")).to_have_css("height", "0px")

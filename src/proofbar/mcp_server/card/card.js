@@ -9,17 +9,18 @@ function write(texts) {
 
 function show({ structuredContent: result, _meta: meta }) {
   const card = meta?.["proofbar/card"] ?? {};
-  // With a webhook the aside is shown where it was delivered. Without one the companion is asked to say its
-  // reply in the chat, since the host may show no card. So the reply follows the card, and is not in it.
+  // With a webhook the reply is shown where it was delivered.
   const messages = result?.status === "dry_run" ? result.batch.messages : [];
-  const aside = messages.find(({ kind }) => kind === "inner_voice")?.text;
+  const said = (kind) => messages.find((message) => message.kind === kind)?.text;
   const taste = result?.projection?.flavorDescription;
 
   document.documentElement.lang = card.language ?? "";
-  write({ name: card.name, note: card.note, taste, label: card.label ?? "…", aside });
+  write({ name: card.name, note: card.note, taste });
+  write({ label: card.label ?? "…", aside: said("inner_voice"), reply: said("reply") });
   if (card.picture) part("picture").src = `data:image/svg+xml,${encodeURIComponent(card.picture)}`;
   part("drink").hidden = !taste;
-  part("fold").hidden = !aside;
+  part("fold").hidden = !said("inner_voice");
+  part("answer").hidden = !said("reply");
 }
 
 function reportHeight() {
