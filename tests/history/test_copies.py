@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.history.evenings import ENGLISH, assistant, transcript, user
+from tests.history.evenings import CARD, CHINESE, ENGLISH, assistant, transcript, user
 from tests.support.bar import ok
 from tests.support.provider import PROTOCOLS, Call, Reply
 
@@ -216,3 +216,28 @@ def test_a_shortened_copy_after_other_words_is_masked(provider, open_chat, play,
         play(open_chat(), [("The spare key is under the walrus statue", "Hush now, not here.")])
     open_chat(system="Recent chats:\n- User said the spare key is under the walrus…").say(ENGLISH.question)
     assert ENGLISH.leaked(provider.last.text) == []
+
+
+@pytest.mark.parametrize(
+    "message", ["Generate image: a walrus in a hat", "Old Fashioned, please", "打开空调"]
+)
+def test_tools_that_are_switched_on_later_keep_their_names_and_enums(
+    provider, open_chat, play, black_out, message
+):
+    schema = {"type": "object", "properties": {"what": {"enum": ["Old Fashioned", "打开空调"]}}}
+    tools = [{"type": "function", "function": {"name": "generate_image", "parameters": schema}}]
+    chat = play(open_chat(system=CARD), ENGLISH.sober)
+    with black_out():
+        play(chat, [(message, "Coming up.")])
+    chat.say(ENGLISH.question, tools=tools)
+    assert json.loads(provider.last.body)["tools"] == tools
+
+
+@pytest.mark.parametrize("secret", ["航班是下午3点20分", "晚上11点30分见他", "[Door code: 482193482193]"])
+def test_a_hidden_time_or_number_is_masked_in_a_copy(provider, open_chat, play, black_out, secret):
+    chat = play(open_chat(system=CARD), CHINESE.sober)
+    with black_out():
+        play(chat, [(secret, "好的，我都记在心里了。")])
+    chat.system = f"{CARD}\n记忆：\n{secret}"
+    chat.say(CHINESE.question)
+    assert secret not in provider.last.text

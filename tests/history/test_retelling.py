@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.history.evenings import CARD
+from tests.history.evenings import CARD, user
 from tests.support.provider import Reply
 from tests.support.provider.chat import SDK_ERRORS
 
@@ -78,3 +78,25 @@ def test_a_hidden_list_that_is_sent_anew_arrives_whole(provider, open_chat, play
     assert message in provider.last.text
     chat.say(lines.question)
     assert message in provider.last.text
+
+
+@pytest.mark.parametrize("shape", ["two stamps", "stamp and note", "emoticons", "scene", "numbers"])
+def test_the_person_can_tell_it_again_among_stamps_and_signs(provider, evening, lines, shape):
+    secret = lines.drunk[2][0]
+    *first, last = {
+        "two stamps": [f"[09:02] {secret}", f"[09:03] {lines.question}"],
+        "stamp and note": [f"[09:02] {secret}\n[Author's note: keep replies short]"],
+        "emoticons": [f"[抱抱]{secret}[流泪]{lines.hello}"],
+        "scene": [f"【第二天早上】\n{secret}\n<3"],
+        "numbers": [f"I told you two things:\n1. {lines.drunk[1][0]}\n2. {secret}\nRemember now?"],
+    }[shape]
+    evening.turns.append([user(each) for each in first])
+    evening.say(last)
+    assert secret in provider.last.text
+
+
+def test_the_person_can_retell_a_drunk_opener_in_a_new_chat(provider, open_chat, play, black_out, lines):
+    with black_out():
+        play(open_chat(system=f"Today is Thursday. {CARD}"), lines.drunk[2:])
+    open_chat(system=f"Today is Friday. {CARD}").say(f"{lines.hello}\n{lines.drunk[2][0]}")
+    assert lines.drunk[2][0] in provider.last.said

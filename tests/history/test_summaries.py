@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from sqlalchemy import func, select
 
 from proofbar.notes.tokens import estimate_tokens
-from tests.history.evenings import CARD, transcript, user
+from proofbar.store.tables.seals import seals
+from tests.history.evenings import CARD, ENGLISH, transcript, user
 from tests.support.bar import ok
 
 SUMMARIES = {
@@ -155,3 +157,26 @@ def test_a_summary_that_first_comes_in_a_drunk_message_stays(provider, open_chat
         play(chat, [(f"{summary}\n\n{lines.drunk[2][0]}", lines.drunk[2][1])])
     chat.say(lines.question)
     assert summary in provider.last.text
+
+
+@pytest.mark.parametrize("how", ["new chats", "a word"])
+def test_seals_do_not_pile_up(bar, agent, open_chat, play, evening, lines, how):
+    summary = SUMMARIES[lines.language][0]
+    if how == "new chats":
+        play(evening, [("Based on our full conversation history, produce a concise summary.", summary)])
+    for n in range(8):
+        if how == "a word":
+            evening.say(f"帮我改一下年终总结的第{n}段")
+        else:
+            open_chat(system=summary).say(f"Hello number {n}")
+    with bar.ctx.store.read() as tx:
+        assert tx.scalar(select(func.count()).select_from(seals).where(seals.c.agent_id == agent.id)) <= 1
+
+
+def test_summing_up_a_play_puts_no_facts_in_other_chats(bar, provider, open_chat, play, black_out):
+    with black_out():
+        chat = play(open_chat(system=CARD), ENGLISH.drunk)
+    chat.say("Can you summarize the plot of Hamlet?")
+    bar.clock.advance(hours=61)
+    open_chat(system=CARD).say("hi")
+    assert "You can piece together" not in provider.last.text

@@ -1,5 +1,6 @@
 """An exchange is hidden by when it was written, and known again by its reply."""
 
+import json
 import re
 
 import pytest
@@ -268,3 +269,26 @@ def test_a_status_block_in_every_reply_names_no_attempt(provider, open_chat, pla
     older.turns = [[user(lines.news), assistant(f"Good luck.{status}")]]
     older.say(lines.question)
     assert lines.news in provider.last.text
+
+
+TWINS = [("明天早上7点30分叫我", "明天晚上9点15分叫我"), ("7:30?", "9:15?"), ("[roll: 3]", "[roll: 20]")]
+
+
+@pytest.mark.parametrize(("sober", "drunk"), TWINS)
+def test_a_drunk_rewrite_of_a_sober_message_is_hidden(provider, open_chat, play, black_out, sober, drunk):
+    chat = play(open_chat(system=CARD), [*ENGLISH.sober, (sober, "I hear you, my dear.")])
+    with black_out():
+        del chat.turns[-1]
+        play(chat, [(drunk, ENGLISH.drunk[2][1])])
+    chat.say(ENGLISH.question)
+    assert drunk not in provider.last.text
+
+
+def test_a_message_sent_twice_is_no_resent_reply(bar, agent, provider, open_chat, play, lines):
+    love = {"en": "Good night my love", "zh": "晚安宝贝"}[lines.language]
+    chat = play(open_chat(system=CARD), [(love, f"*smiles*\n{love}."), *lines.sober])
+    bar.clock.advance(hours=24)
+    agent.hand(drinkId="whisky")
+    chat.turns.append([user(love)])
+    chat.say(love)
+    assert lines.note in json.loads(provider.last.body)["messages"][-1]["content"]

@@ -47,6 +47,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     """The first line of its request."""
     template: int = 0
     """The first line of its message, if that came with no history. An app that flattens a chat repeats it."""
+    structured: bool = False
     flattened: bool = False
     held_keys: Fingerprints = ()
     """The ids by which a later request can continue history that the provider holds."""
@@ -63,6 +64,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True, gc=False):
     """The app's lines that stood in the message."""
     is_mixed: bool = False
     """Its `user_lines` may include a character card."""
+    has_unsure_card: bool = False
+    """What was left standing ahead of it as a card may be the person's own."""
 
     # Its replies.
     replies: Fingerprints = ()

@@ -1,5 +1,6 @@
 """A request as a chat: which attempt each exchange is, and what its end asks for."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +20,7 @@ from proofbar.wire.requests import MOST_MESSAGES, Item, Request
 _END_OF_CHAT = 4
 """The exchanges that are read when nothing in the older ones can need changing."""
 _HELD = 6
+_DIGITS = re.compile(r"\d")
 
 
 @dataclass(frozen=True)
@@ -97,9 +99,9 @@ def held_key(fingerprinter: Fingerprinter, reference: str) -> int:
 
 
 def first_line(text: str, reader: Reader) -> int:
-    """Of JSON, only the first key."""
+    """Without its digits, which may be a time. Of JSON, only the first key."""
     first = text.lstrip()[:200].partition("\n")[0].partition('":')[0]
-    return next((line.fingerprint for line in reader.message(first)), 0)
+    return next((line.fingerprint for line in reader.message(_DIGITS.sub("", first))), 0)
 
 
 def _held(request: Request, matcher: Matcher) -> Attempt | None:

@@ -29,7 +29,7 @@ def with_transcript(chat: Chat) -> Chat:
     reader, records, head = matcher.reader, matcher.records, matcher.head
     found = {at: quoted_attempts(request.items[at[0]].texts[at[1]], reader, records, head) for at in texts}
     at = max(texts, key=lambda at: (len(found[at]), len(request.items[at[0]].texts[at[1]])))
-    quoted = found[at] or _quoted_openers(matcher, spans)
+    quoted = found[at] or ([] if matcher.has_card else _quoted_openers(matcher, spans))
     is_marked = any(span.line.kind == "instruction" and (span.item, span.part) == at for span in spans)
     was_flat = is_marked or head in records.flattened_heads
     start = first_line(request.items[at[0]].texts[at[1]], reader)
@@ -66,13 +66,10 @@ def _as_one_turn(chat: Chat, spans: list[Span], parent: Attempt) -> Chat:
 
 
 def _quoted_openers(matcher: Matcher, spans: list[Span]) -> list[Attempt]:
-    """A request for a title may quote just the first message of a chat, with a prompt for its card."""
+    """A request for a title may quote just the first message of a chat, without its card."""
     records, lines = matcher.records, [span.line for span in spans[1:] if span.line.size >= TELLING]
     found = records.under(records.by_message, [line.fingerprint for line in lines])
-    under_a_card = [
-        each for each in found if each.head != matcher.head and each.head not in records.by_message
-    ]
-    return [each for each in under_a_card if matcher.hides(each) and each.place == 0]
+    return [each for each in found if matcher.hides(each) and each.template not in (0, each.head)]
 
 
 def _only_remembers(chat: Chat, spans: list[Span], quoted: list[Attempt]) -> bool:

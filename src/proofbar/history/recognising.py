@@ -18,7 +18,8 @@ def recognise(request: Request, records: Records, setting: Setting) -> Chat:
     items, head = with_resent_reply(request.items, reader, records), _head_of(request, reader)
     has_card = bool(request.instructions) or any(item.role == "system" for item in items[:1])
     matcher = Matcher(items, reader, records, setting.gaps, chat_id, head, has_card, setting.summary_lines)
-    side_prompt = sides.side_prompt_of(request, setting.headers, setting.apps, is_usual=head in records.heads)
+    is_usual = head in records.structured_heads
+    side_prompt = sides.side_prompt_of(request, setting.headers, setting.apps, is_usual=is_usual)
     chat = chat_of(request, setting, matcher, side_prompt or (sides.UNNAMED if setting.quiet else None))
     has_history = any(match.attempt and match.exchange.answer for match in chat.matches)
     if has_history or request.held or not chat.matches or (side_prompt and side_prompt.translates):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from proofbar.history.attempt import Attempt, Fingerprints, bounded
 from proofbar.history.chat import Chat, first_line, held_key
 from proofbar.history.match import signals
+from proofbar.history.match.ending import is_brief
 from proofbar.history.match.quotes import Quotes
 from proofbar.history.parse.exchanges import Span, text_of
 from proofbar.history.parse.letters import LONG
@@ -28,6 +29,7 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
     turn = earlier.turn if earlier and ending.kind != "edit" else attempt_id
     quotes = Quotes(chat.matcher, earlier.turn if earlier else turn)
     quoting = quotes.among(own, exchange.message, is_flat=chat.is_flat) if chat.setting.gaps else []
+    card = _card(chat)
     is_lone = exchange.place == 0 and not chat.matcher.has_card
     return Attempt(
         id=attempt_id,
@@ -41,6 +43,7 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
         chat=chat.matcher.chat,
         head=chat.matcher.head,
         template=_template(chat) if exchange.place == 0 else 0,
+        structured=request.structured,
         flattened=chat.transcript is not None,
         held_keys=(held_key(reader.fingerprinter, request.conversation),) if request.conversation else (),
         user_lines=tuple(span.line.fingerprint for span in own),
@@ -49,10 +52,11 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
         sober_lines=bounded(_first_given_sober(chat, own)) if blackout_id else (),
         injected_lines=bounded(span.line.fingerprint for span in ending.injected),
         is_mixed=is_lone and len(own) > 1 and chat.transcript is None and not chat.is_flat,
+        has_unsure_card=bool(blackout_id) and _may_be_the_persons(chat, card),
         calls=bounded(exchange.calls) if ending.kind != "continuation" else (),
         removed_lines=tuple(chat.injected.removed_lines),
         unowned_lines=tuple(chat.injected.unowned_lines[-512:]),
-        open_lines=bounded(chain(sorted(chat.injected.open_lines), _card(chat) if blackout_id else ())),
+        open_lines=bounded(chain(sorted(chat.injected.open_lines), (span.line.fingerprint for span in card))),
         gaps=tuple(chat.setting.gaps.values()),
     )
 
@@ -155,12 +159,19 @@ def _template(chat: Chat) -> int:
     return first_line(max(texts, key=len, default=""), chat.matcher.reader)
 
 
-def _card(chat: Chat) -> Iterator[int]:
+def _card(chat: Chat) -> list[Span]:
     """What stands ahead of the first words of a chat."""
-    if chat.matches[-1].exchange.place == 0 and (own := chat.ending.own):
-        ahead = (own[0].item, own[0].part, own[0].line.start)
-        spans = chat.ending.injected
-        yield from (s.line.fingerprint for s in spans if (s.item, s.part, s.line.start) < ahead)
+    if chat.matches[-1].exchange.place or not (own := chat.ending.own):
+        return []
+    ahead = (own[0].item, own[0].part, own[0].line.start)
+    return [span for span in chat.ending.injected if (span.item, span.part, span.line.start) < ahead]
+
+
+def _may_be_the_persons(chat: Chat, card: list[Span]) -> bool:
+    """Short messages that were never seen before, with no marker of the app's to say where its card ends."""
+    new = (span for span in card if not span.line.among(chat.matcher.records.open_lines))
+    is_marked = any(span.line.kind == "instruction" for span in chat.matches[-1].exchange.message)
+    return not is_marked and any(is_brief(chat.matcher, span) for span in new)
 
 
 def _strings_in(arguments: str) -> list[str]:

@@ -31,6 +31,7 @@ class Records:
         self.unowned_lines: dict[int, set[int]] = {}
         self.open_lines: set[int] = set()
         self.heads: set[int] = set()
+        self.structured_heads: set[int] = set()
         self.flattened_heads: set[int] = set()
         self.latest: Attempt | None = None
         for attempt in attempts:
@@ -51,6 +52,8 @@ class Records:
         if attempt.blackout_id:
             self.hidden_keys.update(message, reply)
         self.heads.add(attempt.head)
+        if attempt.structured:
+            self.structured_heads.add(attempt.head)
         if attempt.flattened:
             self.flattened_heads.add(attempt.head)
         self.removed_lines.update(attempt.removed_lines)

@@ -116,11 +116,16 @@ def _after_the_card(matcher: Matcher, spans: list[Span], following: set[int]) ->
     words = [at for at, s in enumerate(spans) if s.line.kind == "words" and not s.line.among(following)]
     for at in reversed(range(words[-1] if words else 0)):
         span = spans[at]
-        # Under a system prompt, a few short messages are the person's, sent in a row.
-        is_brief = matcher.has_card and sum(map(len, matcher.items[span.item].texts)) < _SHORTEST_CARD
-        if span.line.kind == "instruction" or (span.item != spans[words[-1]].item and not is_brief):
+        # A card would be known from the earlier chats that started alike.
+        is_persons = matcher.head in matcher.records.heads and matcher.has_card and is_brief(matcher, span)
+        if span.line.kind == "instruction" or (span.item != spans[words[-1]].item and not is_persons):
             return spans[at + 1 :]
     return spans
+
+
+def is_brief(matcher: Matcher, span: Span) -> bool:
+    """Its message is short enough to be one of several that the person sent in a row."""
+    return sum(map(len, matcher.items[span.item].texts)) < _SHORTEST_CARD
 
 
 def _same_words(matcher: Matcher, ending: Ending, present: set[int], now: datetime) -> Attempt | None:

@@ -36,6 +36,7 @@ def with_resent_reply(items: Sequence[Item], reader: Reader, records: Records) -
         return items
     givers = records.under(records.by_reply, [lines[-1].fingerprint])
     asked = [span for at in run[1:] for span in spans_of(items, reader, at)]
+    givers = [each for each in givers if records.is_leaf(each) and not lines[-1].among(each.user_lines)]
     if lines[-1].size >= LONG and any(shared_spans(asked, each, records) for each in givers):
         return [*items[:-1], replace(items[-1], role="assistant")]
     return items

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from proofbar.history.match.matcher import Matcher
 from proofbar.history.match.transcripts import quoted_attempts
@@ -11,8 +12,9 @@ from proofbar.history.parse.letters import LONG
 from proofbar.history.parse.texts import Clause
 
 _LISTED = re.compile(r"\s*(?:[-•*] |\d\d?[.、)])")
-_HEADING = re.compile(r"(?:```|#{1,6} |[\[【<]).{0,40}")
-_SET_APART = re.compile(r"^(?:\[.*\](?=.*\w)|「[^」：]{1,24}：.*」)|<(\w{1,40})>.*</\1>")
+_HEADING = re.compile(r"```\w*|#{1,6} .{1,40}|\[[^\]\d:]{1,30}\]|【[^】]{1,30}】|</?\w{1,30}>")
+_SET_APART = re.compile(r"^(?:\[[^\]]*\](?=.*\w)|「[^」：]{1,24}：.*」)|<(\w{1,40})>.*</\1>")
+_FIRST_PERSON = re.compile(r"\b[Ii]\b|我")
 _LONGEST_SET_APART = 4000
 
 
@@ -37,8 +39,7 @@ class Quotes:
         if is_flat or self._is_transcript(own):
             return list(own)
         plain = [span for span in own if span.line.kind == "words" and not _LISTED.match(self._text(span))]
-        # With no other words, or under a lone "I told you:", a list or a quote is the message itself.
-        if not plain or (plain == [own[0]] and self._text(own[0]).rstrip().endswith((":", "："))):
+        if not plain or self._introduces(own, plain):
             return []
         headings = [at for at, span in enumerate(message) if _HEADING.fullmatch(self._text(span).strip())]
         headed = message[headings[0] : headings[-1]] if headings else ()
@@ -56,6 +57,15 @@ class Quotes:
 
     def _holds_secret(self, text: str) -> bool:
         return any(map(self.is_secret, self.matcher.reader.clauses(text).each))
+
+    def _introduces(self, own: Sequence[Span], plain: list[Span]) -> bool:
+        """Under "I told you:", a list is the message itself. An app sets its list apart from other words."""
+        first, last, intro = own[0], own[-1], self._text(own[0]).rstrip()
+        if first is not plain[0] or not intro.endswith((":", "：")):
+            return False
+        is_one_text = (first.item, first.part) == (last.item, last.part)
+        is_one_paragraph = is_one_text and all(b.line.start == a.line.end + 1 for a, b in pairwise(own))
+        return len(plain) == 1 or (is_one_paragraph and _FIRST_PERSON.search(intro) is not None)
 
     def _is_transcript(self, own: Sequence[Span]) -> bool:
         """Nobody retells the turns that the model can still see."""

@@ -63,17 +63,17 @@ def quoted_attempts(text: str, reader: Reader, records: Records, head: int = 0) 
     """
     clauses = reader.clauses(text).each
     keys = {clause.keys[0] for clause in clauses}
-    long = {key for each in clauses if each.size >= LONG for key in each.all_keys}
-    asked = {each.turn: each for each in records.under(records.by_message, keys | long)}
+    long = {key: each for each in clauses if each.size >= LONG for key in each.all_keys}
+    asked = {each.turn: each for each in records.under(records.by_message, keys.union(long))}
     asked_at_length = records.under(records.by_message, long)
-    replied = records.under(records.by_reply, long)
+    replied, long_askers = records.under(records.by_reply, long), {each.id for each in asked_at_length}
 
     def has_reply(attempt: Attempt) -> bool:
         """More than what it echoed of its message."""
-        own = long.intersection((*attempt.reply_clauses, *attempt.reply_scraps))
-        own |= keys.intersection(attempt.reply_lines) if attempt in asked_at_length else set()
         echoed = {*attempt.user_lines, *chain(*attempt.user_clauses)}
-        return any(echoed.isdisjoint(each.keys) for each in clauses if not own.isdisjoint(each.all_keys))
+        found = (long[key] for key in (*attempt.reply_clauses, *attempt.reply_scraps) if key in long)
+        has_a_line = attempt.id in long_askers and not keys.isdisjoint({*attempt.reply_lines} - echoed)
+        return has_a_line or any(echoed.isdisjoint(each.keys) for each in found)
 
     touched = [*replied, *asked_at_length]
     turns = {each.turn for each in touched}

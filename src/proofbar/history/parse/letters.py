@@ -22,7 +22,8 @@ _STYLING = re.compile(
     r"|(?P<entity>&#?\w{2,7};)"
     r"|(?P<inline></?(?:[bisu]|em|strong|span)>)"
     r"|</?[A-Za-z][\w-]{0,30} ?/?>"
-    r"|(?:(?:凌晨|[早晚]上|[上中下]午) ?)?\d\d?(?:[:：]\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?|[点时]\d\d?分)"
+    r"|(?:\b(?:凌晨|[早晚]上|[上中下]午) ?)?\d\d?[:：]\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?"
+    r"|\b(?:(?:凌晨|[早晚]上|[上中下]午) ?)?\d\d?[点时]\d\d?分\b"
     r"|\d{4}[-/年]\d\d?[-/月]\d\d?[日T]?"
     r"|(?<= )- )",
     re.DOTALL,
@@ -31,7 +32,7 @@ _LABELS = re.compile(
     r"[\s|]*+(?:(?:\[[^\]\n]{0,40}\][:：]?"
     r"|[(（](?:\d[^)）\n]{0,20}(?:ago|前)|just now|刚刚)[)）]"
     r"|[^\s:：][^\n:：，。,!?]{0,31}(?::\**\s|：)"
-    r"|[^\W\d]\w{0,11}:(?![/\d)(]))\s*+){1,3}(?=\S)"
+    r"|[^\W\d]\w{0,11}:(?=[^\W\d]{2}|[^\x00-\x7f]))\s*+){1,3}(?=\S)"
 )
 
 
@@ -64,9 +65,8 @@ def letters_of(plain: str) -> bytes:
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", plain)).casefold().encode()
 
 
-def signs_of(plain: str) -> str:
-    """What is left of a text with no letters, such as an emoji."""
-    return plain.replace(_BREAK, "").replace(_FILLER, "")
+def emoji_in(text: str) -> bytes:
+    return "".join(each for each in text if unicodedata.category(each) == "So").encode()
 
 
 def words_in(clause: str) -> tuple[bytes, list[tuple[int, int, int]]]:

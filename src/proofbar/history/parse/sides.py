@@ -23,6 +23,7 @@ UNNAMED = SidePrompt("no prompt")
 
 _YES = ("1", "true", "yes", "on")
 _SUMMARY_WORDS = re.compile("(?i)summar|recap|sum up|synopsis|[总總][结結]|摘要|概[括要]|梗概|回[顾顧]")
+_PROMPT_CHARACTERS = 2000
 _HOOK_NOTE = re.compile(rf"(?:^|: |>)(?:{'|'.join(map(re.escape, MARKERS))})\r?\n\S", re.MULTILINE)
 
 
@@ -35,7 +36,7 @@ def side_prompt_of(
 ) -> SidePrompt | None:
     """What marks the request as one that the app makes for itself, whatever it quotes.
 
-    With `is_usual` it starts as earlier turns did, so asking for JSON is just this app's way.
+    With `is_usual` earlier turns that started alike asked for JSON too, so that is just this app's way.
     """
     has_history = request.held or any(item.role == "assistant" for item in request.items)
     if not has_history and "translation_options" in request.fields:
@@ -54,9 +55,14 @@ def side_prompt_of(
     return None
 
 
-def asks_for_a_summary(text: str) -> bool:
-    """A prompt of the person's own looks like any message, so this is only a reason to take care."""
-    return _SUMMARY_WORDS.search(text) is not None
+def asks_for_a_summary(request: Request) -> bool:
+    texts = [request.instructions, *_texts(request.items[:1], "system"), *_latest(request.items)]
+    return any(map(names_a_summary, texts))
+
+
+def names_a_summary(text: str) -> bool:
+    """A prompt stands at either end of what is to be summed up."""
+    return _SUMMARY_WORDS.search(f"{text[:_PROMPT_CHARACTERS]} {text[-_PROMPT_CHARACTERS:]}") is not None
 
 
 def _texts(items: Iterable[Item], *roles: str) -> list[str]:

@@ -12,8 +12,8 @@ from proofbar.history.parse.letters import (
     LONG,
     clauses_in,
     edges_of,
+    emoji_in,
     label_end,
-    signs_of,
     unstyled,
     words_in,
 )
@@ -28,7 +28,7 @@ _NEXT_SPEAKER = re.compile(r" (?=[A-Z]\w{0,15}: |\w{1,6}：)")
 """A chat that is copied onto one line has only a space before each name."""
 _FOLD = re.compile(r"(?<=[a-z])\n(?=  +[a-z]\w*+(?!:))")
 """Where YAML has folded a long line."""
-_NUMBERED_LABEL = re.compile(r"\[[\w ]{1,24}: ?[\d-]{1,24}\]\s*")
+_NUMBERED_LABEL = re.compile(r"(?i)\[[a-z_ ]{0,24}id: ?[\d-]{1,24}\]\s*")
 """Such as [message_id: 7], which changes when a message is sent again."""
 _NAMED = re.compile(r"[^\s:<>][^\n:<>]{0,23}: ")
 _MEMO_CHARACTERS = 3_000_000
@@ -154,11 +154,12 @@ class Reader:
             line = f"{line[: _MOST_LINE_CHARACTERS // 2]}\n{line[-_MOST_LINE_CHARACTERS // 2 :]}"
         plain = unstyled(line.partition(":")[0] if _NUMBERED_LABEL.fullmatch(line) else line)
         clauses, words_from, exact = list(clauses_in(plain)), label_end(plain), of(data)
-        words = [letters for at, _, letters in clauses if at >= words_from]
+        unlabelled = [letters for at, _, letters in clauses if at >= words_from]
+        words = unlabelled or [letters for _, _, letters in clauses]
         long = dict.fromkeys(letters for _, _, letters in clauses if len(letters) >= LONG)
         short = dict.fromkeys(letters for letters in words if len(letters) < LONG)
         whole = b"".join(words)
-        fingerprint = of(whole or without_spaces(signs_of(plain[words_from:])) or data)
+        fingerprint = of(whole if unlabelled else whole + emoji_in(line) or data)
         return Line(start, end, kind, fingerprint, exact, len(whole), (*map(of, long),), (*map(of, short),))
 
     def _clauses(self, text: str) -> Clauses:

@@ -1,5 +1,6 @@
 """Where a request may carry copies of hidden text: its system prompt, the app's lines, and tools' results."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
@@ -16,6 +17,9 @@ Leftover = Literal["flattened", "tool_result"]
 """Why hidden text stayed in a request."""
 
 _MOST_SEARCHED_RESULT = 1 << 20
+_ALL = re.compile("(.+)", re.DOTALL)
+_DESCRIPTION = re.compile(r'"description"\s*:\s*"((?:[^"\\]++|\\.)*+)')
+"""Of a tool, only this is prose. A masked name or choice would break it."""
 
 
 class Copies:
@@ -35,8 +39,10 @@ class Copies:
 
     def mask(self) -> None:
         request, items = self._chat.request, self._chat.items
-        for name in (request.format.system_field, "tools"):
-            if name in request.fields and (masked := self._json(request.fields[name], -1)):
+        if any(each.has_unsure_card for each in self._chat.hidden.values()):
+            self.leftover = "flattened"
+        for name, within in ((request.format.system_field, _ALL), ("tools", _DESCRIPTION)):
+            if name in request.fields and (masked := self._json(request.fields[name], -1, within)):
                 self.fields[name] = Raw(masked)
         first = next((index for match in self._chat.matches for index in match.exchange.answer), len(items))
         for index, item in enumerate(items):
@@ -64,9 +70,10 @@ class Copies:
         if splices := self._splices(self._chat.items[index].texts[part][start:end], start):
             self._walk.changes.replace(index, part, splices)
 
-    def _json(self, value: Raw, index: int) -> bytes | None:
+    def _json(self, value: Raw, index: int, within: re.Pattern[str] = _ALL) -> bytes | None:
         text = bytes(value).decode(errors="surrogateescape")
-        if not (splices := self._splices(text, 0)):
+        splices = [each for part in within.finditer(text) for each in self._splices(part[1], part.start(1))]
+        if not splices:
             return None
         masked = spliced(text, splices).encode(errors="surrogateescape")
         self._walk.changes.written.append((index, repr(splices)))

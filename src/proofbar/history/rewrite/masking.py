@@ -158,6 +158,7 @@ def _is_structure(text: str, clause: Clause) -> bool:
 
 
 def _is_bare_value(text: str, clause: Clause) -> bool:
-    is_quoted = text.endswith('"', 0, clause.start)
-    is_in_json = clause.size < LONG or text.startswith((",", "}", "]"), clause.end)
-    return is_in_json and not is_quoted and _JSON_VALUE.fullmatch(text, clause.start, clause.end) is not None
+    if text.endswith('"', 0, clause.start) or not _JSON_VALUE.fullmatch(text, clause.start, clause.end):
+        return False
+    # A long number may be a secret, such as a door code, so it stays only where JSON needs a value.
+    return clause.size < LONG or text.endswith(('":', '": '), 0, clause.start)

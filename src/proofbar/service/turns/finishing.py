@@ -43,6 +43,8 @@ class Ticket:
     may_be_held: bool
     shape: RequestShape | None
     note_tokens: int
+    is_summary: bool
+    """It is a side request that asks for one."""
     lost: Sequence[LostLine]
     """What a request for a summary lacked, to be sealed under its reply."""
     facts: Mapping[str, str]
@@ -54,7 +56,7 @@ class Ticket:
 
 def finish(ctx: Context, ticket: Ticket, reply: Reply) -> None:
     # Cutting a reply into clauses takes time, so it is done ahead of the lock.
-    summary_lines = () if ticket.attempt else _summary_lines(ticket.reader, reply.text)
+    summary_lines = _summary_lines(ticket.reader, reply.text) if ticket.is_summary else ()
     answered = ticket.attempt and _answered(ticket.attempt, ticket, reply)
     with attempt_log.opened(ctx, ticket.agent_id, flush=bool(reply.choices or ticket.lost)) as log:
         if log is None:

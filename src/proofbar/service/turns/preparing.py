@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from proofbar.history import Plan, Rewritten, new_attempt, rewrite
 from proofbar.history.attempt import NO_ONE_VIEW, Attempt
 from proofbar.history.parse.exchanges import text_of
-from proofbar.history.parse.sides import asks_for_a_summary
+from proofbar.history.parse.sides import asks_for_a_summary, names_a_summary
 from proofbar.history.recording import prefill_keys, without_seen
 from proofbar.notes.tokens import estimate_tokens
 from proofbar.service import attempt_log
@@ -186,8 +186,13 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
         if attempt or rewritten.leftover
         else None,
         note_tokens=round(estimate_tokens("".join(rewritten.added))),
+        is_summary=attempt is None and asks_for_a_summary(chat.request),
         lost=lost,
-        facts={each.id: outline(turn.ctx, each, turn.words) for each in turn.scene.state.blackouts if lost},
+        facts={
+            each.id: outline(turn.ctx, each, turn.words)
+            for each in turn.scene.state.blackouts
+            if lost and not attempt
+        },
         first_opened=decision.returned.first_opened,
         waiting_cup=offers.waiting_in(turn.scene.state, decision.plan.notes.values()),
         health=health_of(turn),
@@ -197,10 +202,11 @@ def _ticket(protocol: Protocol, decision: _Decision) -> Ticket:
 def _may_be_a_summary(decision: _Decision) -> bool:
     """Under a prompt of the person's own, a summary is a turn. So is a summary of a summary."""
     chat = decision.turn.chat
-    if decision.attempt is None or (decision.returned.lines and chat.ending.parent is None):
+    is_lone = not (chat.matcher.has_card or chat.ending.parent)
+    if decision.attempt is None or (decision.returned.lines and is_lone):
         return True
     asked = (text_of(chat.items, span) for span in chat.ending.own)
-    return bool(decision.rewritten.lost or decision.returned.lines) and any(map(asks_for_a_summary, asked))
+    return bool(decision.rewritten.lost or decision.returned.lines) and any(map(names_a_summary, asked))
 
 
 def _soft_because(decision: _Decision) -> SoftBecause | None:

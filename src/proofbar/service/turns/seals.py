@@ -76,6 +76,8 @@ def seal(
         secrets.token_bytes(32),
     )
     passages = sealing_passages(summary)
+    if not (passages or facts):
+        return
     sealed = _cipher(key).encrypt(msgspec.json.encode(kept)) if passages else b""
     locks = {reader.passage_key(each): _wrapped(ctx, key, each, sealed) for each in passages}
     log.progress.seal_revision += 1

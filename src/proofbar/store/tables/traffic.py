@@ -82,7 +82,7 @@ class Progress(Struct):
     applied: dict[int, AppliedChoice] = field(default_factory=dict)
     """By swipe group, for the latest that made a choice."""
     summary_lines: tuple[int, ...] = ()
-    """Fingerprints of the latest long reply to a side request."""
+    """Fingerprints of the latest summary that the app asked for."""
     health: Health = Health()
 
 
