@@ -215,9 +215,9 @@ _USE: dict[tuple[bool, bool], tuple[Status, str, str]] = {
 IN_A_ROW = 3
 _SOFT = {
     "flattened": (
-        "Its app does not send the history as separate messages, so a blackout may be soft: "
+        "Its app's character card could not be told from a chat's first words, so those stayed: "
         "see docs/blackout.md.",
-        "这个应用没有把历史按条发来，所以可能只是软断片，见 docs/blackout.md。",
+        "应用发来的角色卡和聊天开头的话分不开，所以那几句没能藏起来，见 docs/blackout.md。",
     ),
     "provider_history": (
         "Its app leaves the history with the provider, so a blackout is soft: see docs/blackout.md.",
