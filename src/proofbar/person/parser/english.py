@@ -15,7 +15,7 @@ STATES = {
         cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy groggy shattered fading-fast
         about-to-pass-out out-of-spoons nodding-off dead-beat out-on-my-feet dead-to-the-world
         fighting-sleep fighting-to-stay-awake could-sleep-for-a-week ready-to-keel-over worn-to-the-bone
-        keep-nodding-off keep-dozing-off keep-yawning""",
+        keep-nodding-off keep-dozing-off keep-yawning barely-keeping-my-eyes-open yawning-my-head-off""",
     ("tired", "marked"): """
         lethargic weary low-energy wiped spent burned-out burnt-out tuckered whacked gassed bleary
         bleary-eyed dozy yawning worn-down jet-lagged jetlagged""",
@@ -59,7 +59,7 @@ STATES = {
         zero-focus zero-concentration no-focus no-concentration thoughts-keep-drifting
         focus-keeps-slipping distracted cant-get-my-head-in-the-game mind-keeps-wandering-off
         mind-keeps-drifting-off mind-keeps-going-elsewhere attention-span-of-a-goldfish
-        away-with-the-fairies brain-wont-focus brain-will-not-focus""",
+        away-with-the-fairies brain-wont-focus brain-will-not-focus nothings-going-in nothings-sinking-in""",
     ("distracted", "marked"): """
         scatterbrained daydreaming spacey scattered spaced-out distractible distractable sidetracked""",
     ("distracted", "owned"): """
@@ -75,7 +75,8 @@ STATES = {
         my-thoughts-are-all-over-the-place my-mind-keeps-drifting my-mind-is-elsewhere
         my-head-is-elsewhere my-brain-is-all-foggy my-brain-is-all-over-the-place
         my-thoughts-keep-drifting my-focus-keeps-slipping my-head-is-somewhere-else
-        my-mind-is-somewhere-else my-thoughts-keep-wandering my-brain-wont-focus my-brain-will-not-focus""",
+        my-mind-is-somewhere-else my-thoughts-keep-wandering my-brain-wont-focus my-brain-will-not-focus
+        my-brain-is-everywhere""",
     ("focused", "bare"): """
         in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
         hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
@@ -110,9 +111,8 @@ STATES = {
         wound-so-tight wound-tight so-much-stress""",
     ("stressed", "felt"): "a-lot-of-stress a-lot-of-pressure so-much-pressure",
     ("stressed", "self"): """
-        is-stressing-me-out are-stressing-me-out is-really-stressing-me-out its-stressing-me-out
-        youre-stressing-me-out its-really-stressing-me-out the-pressure-is-getting-to-me
-        the-pressure-is-really-getting-to-me the-stress-is-getting-to-me""",
+        stressing-me-out the-pressure-is-getting-to-me the-pressure-is-really-getting-to-me
+        the-stress-is-getting-to-me""",
     ("anxious", "bare"): """
         anxious freaking-out panicking having-a-panic-attack having-an-anxiety-attack nervous worried-sick
         cant-stop-worrying cant-stop-overthinking cant-calm-down sick-with-worry sick-with-nerves on-edge
@@ -127,8 +127,8 @@ STATES = {
         having-major-anxiety worrying dreading-it""",
     ("anxious", "felt"): "a-lot-of-anxiety so-much-anxiety",
     ("anxious", "self"): """
-        is-giving-me-anxiety its-giving-me-anxiety is-giving-me-so-much-anxiety is-freaking-me-out
-        my-nerves-are-shot my-stomach-is-in-knots my-stomachs-in-knots is-worrying-me its-worrying-me""",
+        giving-me-anxiety giving-me-so-much-anxiety freaking-me-out my-nerves-are-shot
+        my-stomach-is-in-knots my-stomachs-in-knots worrying-me""",
     ("scared", "bare"): """
         terrified petrified scared-to-death scared-shitless scared-stiff shaking-with-fear scared
         bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened shitting-myself scared-witless
@@ -136,16 +136,16 @@ STATES = {
     ("scared", "marked"): "spooked creeped-out",
     ("scared", "owned"): "afraid fearful",
     ("scared", "self"): """
-        is-scaring-me are-scaring-me its-scaring-me youre-scaring-me is-really-scaring-me
-        is-creeping-me-out is-frightening-me its-frightening-me is-terrifying-me
-        is-scaring-the-crap-out-of-me is-scaring-the-shit-out-of-me is-scaring-the-hell-out-of-me""",
+        scaring-me creeping-me-out frightening-me terrifying-me scaring-the-crap-out-of-me
+        scaring-the-shit-out-of-me scaring-the-hell-out-of-me""",
     ("sad", "bare"): """
         depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
         down-in-the-dumps cant-stop-crying crying-my-eyes-out bawling-my-eyes-out wanna-cry want-to-cry
         on-the-verge-of-tears close-to-tears been-crying devastated gutted got-the-blues have-the-blues
         bit-down-in-the-dumps bummed-out a-bit-down-in-the-dumps distraught inconsolable heartsick
         in-tears sobbing bawling cant-stop-tearing-up having-a-cry having-a-little-cry having-a-good-cry
-        in-floods-of-tears ugly-crying holding-back-tears fighting-back-tears trying-not-to-cry""",
+        in-floods-of-tears ugly-crying holding-back-tears fighting-back-tears trying-not-to-cry
+        feeling-sorry-for-myself""",
     ("sad", "marked"): """
         upset unhappy bummed tearful weepy a-bit-blue bit-blue bit-down glum downhearted crestfallen
         dejected despondent mopey sorrowful melancholy teary tearing-up choked-up deflated crying
@@ -168,9 +168,7 @@ STATES = {
         pissed enraged outraged irate angry ticked-off cross incensed angy heated mad cheesed-off""",
     ("angry", "owned"): "mad-as-hell",
     ("angry", "felt"): "so-much-anger so-much-rage",
-    ("angry", "self"): """
-        my-blood-is-boiling is-making-my-blood-boil is-pissing-me-off are-pissing-me-off
-        its-pissing-me-off youre-pissing-me-off is-really-pissing-me-off pissed-me-off""",
+    ("angry", "self"): "my-blood-is-boiling making-my-blood-boil pissing-me-off pissed-me-off",
     ("annoyed", "marked"): """
         grumpy cranky frustrated irritated annoyed peeved miffed aggravated fed-up exasperated narked""",
     ("annoyed", "owned"): "irritable grouchy grumpy-mood",
@@ -205,7 +203,8 @@ STATES = {
         keep-coughing cant-keep-anything-down coughing-my-lungs-out still-sick throwing-up
         coughing-my-lungs-up coughing-up-a-lung came-down-with-something caught-something
         down-with-something got-the-shivers called-in-sick out-sick got-a-temperature have-a-temperature
-        burning-up still-ill come-down-with-something hate-being-sick hate-being-ill sick-as-a-parrot""",
+        burning-up still-ill come-down-with-something hate-being-sick hate-being-ill sick-as-a-parrot
+        running-a-fever-of""",
     ("ill", "marked"): """
         queasy sniffly congested puking vomiting stuffed-up bunged-up shivery fluey flu-ish snotty""",
     ("ill", "owned"): """
@@ -234,8 +233,7 @@ STATES = {
         sleep-evades-me sleep-is-eluding-me been-trying-to-sleep cant-get-back-off cant-get-a-wink""",
     ("sleepless", "marked"): "sleepless",
     ("sleepless", "self"): """
-        is-keeping-me-awake are-keeping-me-awake is-keeping-me-up are-keeping-me-up wont-let-me-sleep
-        its-keeping-me-awake its-keeping-me-up will-not-let-me-sleep isnt-letting-me-sleep
+        keeping-me-awake keeping-me-up wont-let-me-sleep will-not-let-me-sleep isnt-letting-me-sleep
         wont-shut-off-and-let-me-sleep wont-shut-up-and-let-me-sleep wont-switch-off-and-let-me-sleep""",
     ("tipsy", "bare"): """
         tipsy wine-drunk shitfaced sloshed sozzled tiddly drunk intoxicated inebriated plastered
@@ -246,7 +244,7 @@ STATES = {
     ("tipsy", "marked"): "hammered buzzed wasted sauced",
     ("tipsy", "owned"): "trashed smashed blotto steaming",
     ("annoyed", "self"): """
-        getting-on-my-nerves getting-on-my-last-nerve doing-my-head-in is-annoying-me winding-me-up""",
+        getting-on-my-nerves getting-on-my-last-nerve doing-my-head-in annoying-me winding-me-up""",
     ("scared", "felt"): "freaked-out",
 }
 
@@ -258,7 +256,7 @@ COMPLEMENTS = {
     "for": "stressed anxious scared hungry happy",
     "off": "tipsy distracted",
     "that": "anxious sad angry annoyed",
-    "to": "scared anxious distracted",
+    "to": "scared anxious distracted happy",
     "on": "distracted focused",
     "without": "sad lonely sleepless",
     "of": "scared",
@@ -352,7 +350,7 @@ SYMPTOMS = {
     "pain": """
         hurts hurt hurting aches ache aching sore throbbing pounding killing-me stings stinging splitting
         cramping painful in-agony burning burns agony on-fire in-pain banging thumping kills killing
-        tender""",
+        tender playing-up acting-up in-bits""",
     "hungry": "growling rumbling grumbling growls",
     "ill": "stuffed-up blocked runny",
 }
@@ -594,7 +592,7 @@ ROLES = {
         wont-go-away wont-quit wont-stop strikes-again the-worst winning got-worse got-me wont-break
         is-back came-back back-again not-going-away painful agony insane something-else no-joke setting-in
         creeping-in creeping-back rough intense wont-let-up got-me-again so-bad so-real flaring
-        getting-to-me eating-me eating-me-alive""",
+        getting-to-me eating-me eating-me-alive playing-up""",
     "alcohol": """
         wine beer beers vodka tequila whiskey whisky gin rum margarita margaritas cocktail cocktails shots
         pints champagne prosecco cider sake soju booze alcohol mimosas martinis bourbon sangria gins wines
@@ -632,15 +630,13 @@ ROLES = {
     "tears": "sobbing bawling in-tears tearing-up teary cant-stop-crying crying",
     "also_laughter": "crying",
     "to_writer": "me us my our",
+    "guessing": "think",
 }
 
 ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"
 
 SPELLINGS = {
     "cannot": "cant",
-    "energys": "energy",
-    "moods": "mood",
-    "anxietys": "anxiety",
     "iam": "im",
     "feelin": "feeling",
     "fel": "feel",
@@ -665,7 +661,6 @@ SPELLINGS = {
     "hapy": "happy",
     "abt": "about",
     "drnk": "drunk",
-    "headaches": "headache",
     "hungy": "hungry",
     "slep": "sleep",
     "sik": "sick",

@@ -208,6 +208,7 @@ INTRODUCING = _role("introducing")  # last in a clause, promises someone's words
 THINKING = _role("thinking")  # after a name, gives the clause before to that person: Anna thought
 FRAME = _role("frame")  # the message is about words
 EMBEDDING = _role("embedding")  # the rest of the clause is not asserted
+GUESSING = _role("guessing")
 WONDERING = _role("wondering")  # asks why of what is so: 怎么还是这么累
 PLACING = _role("placing")  # opens a clause that is set elsewhere or dictated: in the game, type
 SETTING = _role("setting")  # opens an occasion on which a plain state holds: at parties, I'm anxious

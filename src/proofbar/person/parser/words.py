@@ -116,11 +116,12 @@ _KEY_WORDS = [
     word for word in (*v.STATES, *v.MEASURES, *v.AILMENTS, *v.EFFORTS) if word.isascii() and "-" not in word
 ]
 _BY_LETTERS = {_shuffled(word): word for word in _KEY_WORDS if len(word) > 4}
+_TAKES_IS = v.BODY.union(v.AILMENTS, v.MEASURES)
 _DOUBLED = re.compile(r"(.)\1+")
 
 
 def _respelt(atom: str) -> str:
-    """Undoes stretching ("sooo") and swapped letters ("focsu").
+    """Undoes stretching ("sooo"), swapped letters ("focsu") and a short "is" ("tummys rumbling").
 
     Every time of day becomes one word, and so does every adverb that no table knows.
     """
@@ -128,6 +129,8 @@ def _respelt(atom: str) -> str:
         return "oclock" if atom.endswith("m") else atom
     if atom in v.SPELLINGS:
         return v.SPELLINGS[atom]
+    if atom[-1] == "s" and atom[:-1] in _TAKES_IS:
+        return atom[:-1]
     for doubled in _DOUBLED.finditer(atom):
         if len(doubled[0]) > 2 or doubled.end() == len(atom):
             forms = (_squeezed(atom), _DOUBLED.sub(r"\1\1", atom), atom.rstrip(atom[-1]) + atom[-1])

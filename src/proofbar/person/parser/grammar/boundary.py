@@ -130,14 +130,19 @@ def _is_about_something(phrase: Phrase) -> bool:
         # "I'm happy with that" and "I feel great about our chances" are verdicts.
         if phrase.word in v.CONTENTED:
             return phrase.is_felt and following not in v.PURPOSE
+        if following in v.INFINITIVE:
+            # "Thrilled to help" is a courtesy.
+            return phrase.is_voiced
         return phrase.needs != "felt" and (phrase.is_felt or phrase.needs != "owned")
     # "Anxious to see it" is eager.
     eager = following in v.INFINITIVE and phrase.label == "anxious"
     opinion = eager or (phrase.word in v.OPINION and following not in v.TOWARDS)
     if phrase.is_ongoing or not opinion:
         return True
-    own = phrase.label == "anxious" and not eager and what[0] in _PERSONAL
-    return (own or phrase.has(v.STRONG)) and v.THING.isdisjoint(what[:2]) and v.MACHINE.isdisjoint(what)
+    if not v.MACHINE.isdisjoint(what):
+        return False
+    personal = phrase.label == "anxious" and not eager and not _PERSONAL.isdisjoint(what[:2])
+    return personal or (phrase.has(v.STRONG) and v.THING.isdisjoint(what[:2]))
 
 
 def _is_here(phrase: Phrase) -> bool:

@@ -110,7 +110,9 @@ class Scene:
         """What keeps the words after it from being asserted."""
         # "That run" names a thing, where "you know that" opens a clause.
         points = word in v.THING and (not self.content_words or self._last_word in _PREPOSITION)
-        self.embedded |= word in v.EMBEDDING and not points and word not in v.WONDERING
+        # "Think I'm ill" has dropped its "I".
+        hedges = word in v.WONDERING or (word in v.GUESSING and not self._last_word)
+        self.embedded |= word in v.EMBEDDING and not (points or hedges)
         self.embedded |= word in v.PLACING and not self.content_words
         # In 怕得睡不着, 怕 is the state and opens no clause.
         self.embedded &= not (word in v.SO_THAT and self._last_word in v.STATES)
