@@ -127,13 +127,9 @@ def _is_about_something(phrase: Phrase) -> bool:
         # "Scared of spiders" is a trait, where "scared of this thunder" is now.
         return len(what) > 1 and (what[0] in v.THING or what[0] in v.EMBEDDING)
     if phrase.label == "happy":
-        # "I'm happy with that" and "I feel great about our chances" are verdicts.
-        if phrase.word in v.CONTENTED:
-            return phrase.is_felt and following not in v.PURPOSE
-        if following in v.INFINITIVE:
-            # "Thrilled to help" is a courtesy.
-            return phrase.is_voiced
-        return phrase.needs != "felt" and (phrase.is_felt or phrase.needs != "owned")
+        # "I'm happy with that" is a verdict, "excited for it" a hope, and "so happy to help" a courtesy.
+        courteous = phrase.word in v.CONTENTED and following in v.PURPOSE
+        return not courteous and (phrase.is_sure or (phrase.is_felt and phrase.needs != "felt"))
     # "Anxious to see it" is eager.
     eager = following in v.INFINITIVE and phrase.label == "anxious"
     opinion = eager or (phrase.word in v.OPINION and following not in v.TOWARDS)

@@ -186,9 +186,7 @@ def _has_its_proof(phrase: Phrase, scene: Scene, *, alone: bool) -> bool:
         )
     marked = phrase.is_voiced or phrase.has(_MARK) or bool(phrase.denials) or following in _QUALIFYING
     # Only a person is calm about something, or afraid for someone: 担心我妈.
-    if (phrase.label, following) in v.COMPLEMENTS and (
-        marked or phrase.needs != "owned" or phrase.word in v.LAMENTING
-    ):
+    if (phrase.label, following) in v.COMPLEMENTS and (marked or phrase.needs != "owned"):
         return True
     if phrase.word in v.FEARING and following in v.SELF and not v.OTHER.isdisjoint(phrase.rest[1:2]):
         return True
