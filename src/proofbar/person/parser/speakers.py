@@ -136,6 +136,8 @@ def _named(text: str, name: str) -> Speaker:
 
 def labelled_turns(text: str) -> list[tuple[str, str]]:
     """Each turn's label with the words under it, if the message starts with one."""
+    if not any(sign in text for sign in ":：["):
+        return []
     text = text.lstrip("\ufeff \r\n")
     # The words of a message leave out a leading `[…]`, which here may be the label.
     own = text if text.startswith("[") and re.match(_LABEL, text) else own_words(text)
