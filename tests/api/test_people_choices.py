@@ -203,6 +203,31 @@ def test_the_first_speaker_is_withdrawn_when_a_second_shows_a_group(bar, agent, 
     assert ok(bar.owner.get("/api/people/me"))["skippedAt"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lin: to buy\nmilk: 2\neggs: 6",
+        "Lin:\nmilk: oat\nbread: rye",
+        "Lin: pancakes\r\n\r\nFlour: 1 1/2 cups\r\nTopping: whatever is left\r\nStep 1: you whisk it",
+        "Lin: see you\nPS: I love you",
+        "Lin：明天见\n注意：你要带伞\n鸡蛋：两个\n口味：微辣",
+        "Lin: look at this\nMum: I'm so scared\nDad: why",
+        "milk: 2",
+        "注意：明天降温",
+    ],
+)
+def test_a_list_or_a_note_in_a_labelled_chat_is_no_second_speaker(say, text):
+    say("Lin: hello")
+    assert say("Lin: I'm so tired") == say(text) == {"energy": "tired"}
+    assert say("Lin: I'm hungry\nrice: 200 g") == {"energy": "tired", "hunger": "hungry"}
+
+
+def test_a_voice_inside_a_message_stops_the_reading_and_deletes_once_it_opens_one(say):
+    assert say("Bob: I'm so tired") == {"energy": "tired"}
+    assert say("Bob: I'm so sad\nLin: I'm hungry") == say("Bob: I'm so scared") == {"energy": "tired"}
+    assert say("Lin: hello") == {}
+
+
 def test_a_group_takes_back_nothing_that_the_same_name_said_elsewhere(bar, agent, say):
     private = new_chat(bar, agent)
     private("Lin: I'm so tired")

@@ -71,6 +71,7 @@ def test_a_hook_tells_one_speaker_from_a_quote_and_from_a_group(bar, agent, root
     prompt("Tom: I'm so angry", chat="plain")
     prompt("Lin: I'm so tired", chat="private")
     prompt("Lin: I'm so scared")
+    prompt("Lin: to buy\nmilk: 2\nbread: rye")
     assert labels(bar) == {"energy": "tired", "stress": "scared"}
     assert "no longer holds" in prompt("Bartholomew: I'm hungry")
     prompt("Lin: I can't focus")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..person.parser import speaker_of, voices_in
+from ..person.parser import shows_a_group, voices_in
 from ..person.parser.speakers import RECENT_VOICES
 from .connection import OWN_FOLDER, Connection, load_record, save_record
 from .courier import Courier, Message, Refused
@@ -90,7 +90,7 @@ def take_turn(
         # Nothing that goes wrong here may reach the host's chat or its logs.
         with suppress(Exception):
             with suppress(Refused):
-                if assumed and speaker_of(message.text, earlier=message.earlier)[0].group:
+                if assumed and shows_a_group(message.text, earlier=message.earlier):
                     courier.withdraw(assumed)
                     assumed.clear()
                 courier.report(source, message)

@@ -22,7 +22,7 @@ from .reading import (
     ValueKind,
     labels_for,
 )
-from .speakers import Finding, Speaker, finding_in, folded_name, is_own, speaker_of, voices_in
+from .speakers import Finding, Speaker, finding_in, folded_name, is_own, shows_a_group, speaker_of, voices_in
 from .wrappers import own_words
 
 __all__ = [
@@ -51,6 +51,7 @@ __all__ = [
     "own_words",
     "parse",
     "read",
+    "shows_a_group",
     "speaker_of",
     "voices_in",
 ]

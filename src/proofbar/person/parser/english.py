@@ -631,6 +631,12 @@ ROLES = {
     "also_laughter": "crying",
     "to_writer": "me us my our",
     "guessing": "think",
+    "caption": """
+        pps nb notes warning caution tip tips reminder todo to-do list recipe ingredients method
+        directions instructions step steps serves total price cost address date time location link subject
+        title question answer summary tldr plan pros cons option breakfast lunch dinner also important
+        problem error source monday tuesday wednesday thursday friday saturday sunday tomorrow""",
+    "greeting": "hi hey hello yo good-morning",
 }
 
 ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"

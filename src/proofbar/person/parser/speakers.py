@@ -2,7 +2,7 @@
 
 A speaker is named by the message's `name` field, by a bot's `User ID: 222, Nickname: 路人甲`, or by a label
 such as `Lin: ` before the text. A label may also start a quote, so it counts only in a chat where most
-messages have one.
+messages have one. A label further down a message may head an item of a list, so it never proves a group.
 """
 
 import re
@@ -22,14 +22,20 @@ RECENT_VOICES = 50
 # A label that holds more words than this, in a chat with no history, is the start of a sentence.
 NAME_WORDS = 5
 
-_UNNAMED, _GROUP = "", "group"
+# Voices that are no name: none is given, the app says "group", or a second voice may talk inside a message.
+_UNNAMED, _GROUP, _INNER = "", "group", "inner"
 _ACCOUNT = r"(?m)(?:^\[|<system_reminder>\s*)User ID: ?([^,\n]{1,100}), ?Nickname: ?([^\]<\n]{0,100})"
 _IN_GROUP = r"(?m)(?:^|<system_reminder>)(?:Group name: |You are in a group chat|--- BEGIN CONTEXT)"
 # `[Lin] ` or `[Lin/21:04:10]: `, but not a date; `Lin: ` or `林:`, but not a time, a link or a face.
 _IN_BRACKETS = r"\[(?!\d+-)([^\[\]\n:/]{1,32})(?:/[\d:]+)?\](?::\s*| +)"
 _BEFORE_COLON = r"([^\s:\[<*(][^\n:,.?!]{0,31}):(?![/()]|(?<=\d:)\d)\s*"
 _LABEL = f"(?m)^(?:{_IN_BRACKETS}|{_BEFORE_COLON})"
-_HEADINGS = v.HEADING.union(v.MEASURES, v.RATED)
+# All that follows the label in `milk: 2`, `flour: 1 1/2 cups` and `鸡蛋:两个`.
+_QUANTITY = (
+    r"(?m)[$¥£€x]?(?:\d[\d.,:/ -]*(?:[a-z%]{1,8}|[^ -~\n]{1,2})?|[一两二三四五半][^ -~\n]|适量|少许) *\r?$"
+)
+_HEADINGS = v.HEADING.union(v.CAPTION, v.MEASURES, v.RATED)
+_TALK = v.SELF.union(v.LISTENER, v.GREETING)
 _NO_NAME = (v.OTHER - v.NAMED - {"user"}).union(v.SELF, v.MINE, v.SAY, v.FRAME, v.STATES, v.INTRODUCING)
 
 
@@ -75,18 +81,33 @@ def finding_in(
 
 
 def speaker_of(text: str, name: str = "", earlier: Iterable[str] = ()) -> tuple[Speaker, str]:
-    """Who speaks last in a message, and their words."""
-    speaker, words = _named(text, name), text
+    """Who speaks last in a message, and their words. In doubt, the speaker is one of a group."""
     voices = list(islice(earlier, RECENT_VOICES))
-    names = [voice for voice in voices if voice != _UNNAMED]
-    has_labels = (
-        2 * len(names) > len(voices) if voices else all(_is_name(each) for each, _ in labelled_turns(text))
-    )
-    group = speaker.group or _GROUP in names
-    if has_labels or speaker.name:
+    speaker, words = _named(text, name), text
+    group = shows_a_group(text, name, voices)
+    if speaker.name or _has_labels(text, voices):
+        group = group or _INNER in voices or (not any(speaker) and len(labelled_turns(text)) > 1)
         speaker, words = _last_turn(text, name)
-        group = group or len({*names, *voices_in(text, name)} - {_UNNAMED}) > 1
     return speaker._replace(group=group), words
+
+
+def shows_a_group(text: str, name: str = "", earlier: Iterable[str] = ()) -> bool:
+    """Whether there is proof enough of a second speaker to take back what the first one said."""
+    speaker, voices = _named(text, name), list(islice(earlier, RECENT_VOICES))
+    if speaker.group or _GROUP in voices:
+        return True
+    if not (speaker.name or _has_labels(text, voices)):
+        return False
+    if not (voices or any(speaker)):
+        # Some apps send the whole chat as one message.
+        return len(labelled_turns(text)) > 1
+    return len({*voices, *voices_in(text, name)} - {_UNNAMED, _INNER}) > 1
+
+
+def _has_labels(text: str, voices: list[str]) -> bool:
+    if not voices:
+        return all(_is_name(label) for label, _ in labelled_turns(text))
+    return 2 * voices.count(_UNNAMED) < len(voices) - voices.count(_INNER)
 
 
 def _last_turn(text: str, name: str) -> tuple[Speaker, str]:
@@ -100,12 +121,13 @@ def _last_turn(text: str, name: str) -> tuple[Speaker, str]:
 
 
 def voices_in(text: str, name: str = "") -> list[str]:
-    """A checksum for each speaker of a message, by which a later message can tell that it has another."""
+    """A checksum of the name that opens a message, by which a later message can tell that it has another."""
     speaker = _named(text, name)
     if speaker.id or speaker.group:
         return [_GROUP]
-    if names := [speaker.name] if speaker.name else dict(labelled_turns(text)):
-        return [f"{zlib.crc32(each.encode()):x}" for each in names]
+    if turns := [(speaker.name, text)] if speaker.name else labelled_turns(text):
+        talks = any(_talks(label, words) for label, words in turns[1:])
+        return [f"{zlib.crc32(turns[0][0].encode()):x}", *[_INNER] * talks]
     return [_UNNAMED] if own_words(text) else []
 
 
@@ -145,17 +167,32 @@ def labelled_turns(text: str) -> list[tuple[str, str]]:
     if len(own) > OWN_WORDS_LIMIT or not (":" in own[:40] or own.startswith("[")):
         return []
     found = [(label, folded_name(label[1] or label[2])) for label in re.finditer(_LABEL, own)]
-    labels = [(label, name) for label, name in found if _HEADINGS.isdisjoint(_words_of(name)[-1:])]
+    labels = [(label, name) for label, name in found if not _heads_an_item(name, own, label.end())]
     if not labels or labels[0][0].start():
         return []
+    if len(labels) > 1 and labels[0][0].end() == labels[1][0].start():
+        # A name on a line of its own stands over all that follows.
+        del labels[1:]
     ends = [*(label.start() for label, _ in labels[1:]), len(own)]
     blocks = [(name, own[label.end() : end]) for (label, name), end in zip(labels, ends, strict=True)]
     turns = groupby((block for block in blocks if block[1].strip()), key=lambda block: block[0])
     return [(name, "".join(words for _, words in turn)) for name, turn in turns]
 
 
-def _words_of(label: str) -> list[str]:
-    return [word for clause in clauses_of(atoms_of(label)) for word in clause.words]
+def _heads_an_item(label: str, text: str, end: int) -> bool:
+    """As in `PS: …`, `step 2: …`, `- milk: …` and `milk: 2`."""
+    words = [word for word in _words_of(label) if not word.isdigit()]
+    is_heading = label.startswith(("- ", "• ")) or not _HEADINGS.isdisjoint(words[-1:])
+    return is_heading or bool(re.compile(_QUANTITY).match(text, end))
+
+
+def _talks(label: str, words: str) -> bool:
+    """As in `Lin: I'm hungry` and `Lin: hello`, but not `topping: jam`."""
+    return _is_name(label) and not _TALK.isdisjoint(_words_of(words.partition("\n")[0]))
+
+
+def _words_of(text: str) -> list[str]:
+    return [word for clause in clauses_of(atoms_of(folded(text))) for word in clause.words]
 
 
 def _is_name(label: str) -> bool:

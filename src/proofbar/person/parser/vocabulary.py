@@ -219,6 +219,8 @@ RETRACT = _role("retract")
 DENYING = _role("denying")  # takes back the clause before, when it stands alone: 假的
 IRONIC = _role("ironic")  # a good mood after it is not meant: oh great
 HEADING = _role("heading")  # may stand before a colon without naming a speaker
+CAPTION = _role("caption")  # the same, but what follows need not be about the writer: recipe, 注意
+GREETING = _role("greeting")
 
 NEUTRAL = _role("neutral")  # only keeps a shorter word from being found inside it
 

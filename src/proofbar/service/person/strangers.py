@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from proofbar.person.evidence import ECHO_WINDOW
-from proofbar.person.parser import Speaker, speaker_of, voices_in
+from proofbar.person.parser import Speaker, shows_a_group, speaker_of, voices_in
 from proofbar.person.parser.speakers import RECENT_VOICES, labelled_turns
 from proofbar.person.reference import source_ref
 from proofbar.service.person import forgetting, sensing
@@ -35,11 +35,14 @@ def withdraw_if_now_a_group(
     def turn_at(at: int) -> tuple[Speaker, str]:
         return speaker_of(chat[at][1], chat[at][0], chain.from_iterable(voices[at + 1 :]))
 
-    if not turn_at(0)[0].group:
+    def is_group_at(at: int) -> bool:
+        return shows_a_group(chat[at][1], chat[at][0], chain.from_iterable(voices[at + 1 :]))
+
+    if not is_group_at(0):
         return False
     # Some apps send the whole chat as one message.
     said = labelled_turns(chat[0][1])[:-1][-RECENT_VOICES:]
-    if len(chat) > unanswered and not turn_at(unanswered)[0].group:
+    if len(chat) > unanswered and not is_group_at(unanswered):
         turns = map(turn_at, range(unanswered, len(chat)))
         said += [(who.name, words) for who, words in turns if not who.id]
     key = sensing.source_key(ctx, person)
