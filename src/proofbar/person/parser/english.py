@@ -15,38 +15,45 @@ STATES = {
         cant-keep-my-head-up need-a-nap-so-bad running-low-on-energy groggy shattered fading-fast
         about-to-pass-out out-of-spoons nodding-off dead-beat out-on-my-feet dead-to-the-world
         fighting-sleep fighting-to-stay-awake could-sleep-for-a-week ready-to-keel-over worn-to-the-bone
-        keep-nodding-off keep-dozing-off keep-yawning barely-keeping-my-eyes-open yawning-my-head-off""",
+        keep-nodding-off keep-dozing-off keep-yawning barely-keeping-my-eyes-open yawning-my-head-off
+        ready-to-drop ready-to-collapse ready-to-pass-out about-to-fall-asleep got-no-energy
+        got-zero-energy zero-energy-left no-energy-left nothing-left-in-the-tank asleep-on-my-feet
+        ready-to-crash cant-keep-my-eyes-open-anymore can-barely-keep-my-head-up eyelids-are-drooping
+        eyes-keep-closing eyes-wont-stay-open wrecked-with-tiredness dead-on-my-legs tired-to-the-bone""",
     ("tired", "marked"): """
         lethargic weary low-energy wiped spent burned-out burnt-out tuckered whacked gassed bleary
         bleary-eyed dozy yawning worn-down jet-lagged jetlagged""",
     ("tired", "owned"): """
-        beat sluggish run-down have-no-energy have-zero-energy got-no-energy got-zero-energy
-        dont-have-any-energy dont-have-much-energy have-so-little-energy falling-asleep out-of-steam
-        dont-have-energy have-barely-any-energy have-like-no-energy have-literally-no-energy
-        have-absolutely-no-energy dozing-off drifting-off ready-to-pass-out about-to-fall-asleep
-        have-very-little-energy dont-have-the-energy bushed out-of-gas sapped depleted ready-to-collapse
-        ready-to-drop wrecked done-in fried crashing flagging fading""",
+        beat sluggish run-down have-no-energy have-zero-energy dont-have-any-energy dont-have-much-energy
+        have-so-little-energy falling-asleep out-of-steam dont-have-energy have-barely-any-energy
+        have-like-no-energy have-literally-no-energy have-absolutely-no-energy dozing-off drifting-off
+        have-very-little-energy dont-have-the-energy bushed out-of-gas sapped depleted wrecked done-in
+        fried crashing flagging fading buggered a-zombie a-walking-zombie""",
     ("tired", "felt"): "like-a-zombie",
     ("tired", "self"): """
         my-eyes-are-closing my-eyes-keep-closing my-eyelids-are-so-heavy wore-me-out wiped-me-out
         has-worn-me-out has-wiped-me-out tired-me-out my-eyes-are-so-heavy my-eyes-are-heavy
-        wiped-me-right-out took-it-out-of-me has-taken-it-out-of-me drained-me exhausted-me knackered-me""",
+        wiped-me-right-out took-it-out-of-me has-taken-it-out-of-me drained-me exhausted-me knackered-me
+        my-eyes-wont-stay-open my-eyelids-are-drooping my-eyelids-are-heavy my-tank-is-empty worn-me-out
+        wore-me-right-out done-me-in""",
     ("energetic", "bare"): """
         full-of-energy raring-to-go bouncing-off-the-walls so-much-energy full-of-beans
         buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy pumped-up
         charged-up wide-awake-and-ready bright-eyed-and-bushy-tailed plenty-of-energy lots-of-energy
         too-much-energy way-too-much-energy energized energised energy-to-burn energy-for-days
         got-my-second-wind got-a-second-wind got-energy-to-burn full-of-pep got-way-too-much-energy
-        second-wind-just-hit second-wind-hit on-my-second-wind bright-eyed got-energy energy-to-spare""",
+        second-wind-just-hit second-wind-hit on-my-second-wind bright-eyed got-energy energy-to-spare
+        got-so-much-energy got-loads-of-energy got-tons-of-energy got-lots-of-energy got-a-ton-of-energy
+        second-wind-has-hit second-wind-kicked-in second-wind-has-kicked-in bright-eyed-and-bushy
+        fizzing-with-energy batteries-fully-charged firing-on-all-cylinders rearing-to-go""",
     ("energetic", "marked"): """
         wide-awake well-rested brimming-with-energy fully-charged energetic refreshed recharged wired
         lively perky peppy amped amped-up revved-up sprightly spry invigorated fired-up rejuvenated bouncy
         zippy""",
     ("energetic", "owned"): """
         rested have-so-much-energy have-tons-of-energy have-a-lot-of-energy have-lots-of-energy
-        have-loads-of-energy got-so-much-energy got-loads-of-energy got-tons-of-energy got-lots-of-energy
-        got-a-lot-of-energy got-plenty-of-energy have-plenty-of-energy have-a-ton-of-energy
-        got-a-ton-of-energy high-energy hyper""",
+        have-loads-of-energy got-a-lot-of-energy got-plenty-of-energy have-plenty-of-energy
+        have-a-ton-of-energy high-energy hyper full-of-life""",
     ("energetic", "felt"): "fresh like-i-could-run-a-marathon",
     ("distracted", "bare"): """
         keep-getting-distracted keep-zoning-out keep-spacing-out keep-losing-focus
@@ -59,7 +66,10 @@ STATES = {
         zero-focus zero-concentration no-focus no-concentration thoughts-keep-drifting
         focus-keeps-slipping distracted cant-get-my-head-in-the-game mind-keeps-wandering-off
         mind-keeps-drifting-off mind-keeps-going-elsewhere attention-span-of-a-goldfish
-        away-with-the-fairies brain-wont-focus brain-will-not-focus nothings-going-in nothings-sinking-in""",
+        away-with-the-fairies brain-wont-focus brain-will-not-focus nothings-going-in nothings-sinking-in
+        getting-sidetracked brain-keeps-wandering brain-keeps-drifting head-keeps-drifting
+        attention-keeps-drifting attention-keeps-wandering attention-keeps-slipping
+        keep-getting-pulled-away brain-wont-stay-on-task""",
     ("distracted", "marked"): """
         scatterbrained daydreaming spacey scattered spaced-out distractible distractable sidetracked""",
     ("distracted", "owned"): """
@@ -76,21 +86,26 @@ STATES = {
         my-head-is-elsewhere my-brain-is-all-foggy my-brain-is-all-over-the-place
         my-thoughts-keep-drifting my-focus-keeps-slipping my-head-is-somewhere-else
         my-mind-is-somewhere-else my-thoughts-keep-wandering my-brain-wont-focus my-brain-will-not-focus
-        my-brain-is-everywhere""",
+        my-brain-is-everywhere my-brain-keeps-wandering my-brain-keeps-drifting my-head-keeps-drifting
+        my-head-keeps-drifting-off my-attention-keeps-wandering my-attention-keeps-drifting
+        my-head-isnt-in-it my-heads-not-in-it my-heads-all-over-the-place my-minds-all-over-the-place""",
     ("focused", "bare"): """
         in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
         hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
         deep-in-focus-mode engrossed laser-focused locked-in dialed-in dialled-in deep-in-concentration
         deep-in-the-zone concentrating-hard staying-focused in-full-focus-mode concentrating-nicely
         can-actually-concentrate can-actually-focus in-a-proper-flow in-a-real-flow deep-in-focus
-        in-a-flow zeroed-in fully-absorbed""",
+        in-a-flow zeroed-in fully-absorbed got-my-focus found-my-focus found-my-flow in-a-proper-groove
+        in-full-flow got-tunnel-vision deep-in-a-flow-state head-down-and-concentrating dead-focused""",
     ("focused", "marked"): """
         hyper-focused concentrating-really-well concentrating-well focusing-really-well focusing-well
         in-a-good-flow concentrating focused immersed absorbed""",
     ("focused", "owned"): """
         focussed clear-headed in-the-flow able-to-focus able-to-concentrate on-task in-flow concentrated
         heads-down""",
-    ("calm", "bare"): "calm-and-collected cool-calm-and-collected not-a-care-in-the-world cool-as-a-cucumber",
+    ("calm", "bare"): """
+        calm-and-collected cool-calm-and-collected not-a-care-in-the-world cool-as-a-cucumber
+        at-total-peace calm-as-anything""",
     ("calm", "marked"): """
         relaxed at-ease zen at-peace chilled-out serene tranquil stress-free blissed-out unwound""",
     ("calm", "owned"): "calm peaceful unbothered",
@@ -102,7 +117,8 @@ STATES = {
         under-so-much-stress under-a-ton-of-pressure under-a-ton-of-stress feeling-the-stress
         pressure-is-getting-to-me cracking-under-the-pressure pressure-is-really-getting-to-me
         so-much-pressure-on-me tearing-my-hair-out pulling-my-hair-out at-my-wits-end
-        at-the-end-of-my-rope at-the-end-of-my-tether""",
+        at-the-end-of-my-rope at-the-end-of-my-tether cant-stop-stressing buckling-under-the-pressure
+        stressed-to-the-eyeballs""",
     ("stressed", "marked"): "wound-up under-pressure",
     ("stressed", "owned"): """
         under-stress under-tons-of-pressure under-huge-pressure under-too-much-pressure
@@ -118,13 +134,15 @@ STATES = {
         cant-stop-worrying cant-stop-overthinking cant-calm-down sick-with-worry sick-with-nerves on-edge
         a-bundle-of-nerves a-nervous-wreck nervous-wreck a-bag-of-nerves bag-of-nerves bundle-of-nerves
         got-the-jitters have-the-jitters fretting nervy having-a-panic having-a-bit-of-a-panic
-        stomach-is-in-knots stomach-in-knots keep-fretting""",
+        stomach-is-in-knots stomach-in-knots keep-fretting cant-stop-fretting butterflies-in-my-stomach
+        nerves-are-shot beside-myself-with-worry out-of-my-mind-with-worry on-tenterhooks
+        climbing-the-walls-with-worry a-ball-of-nerves in-a-tizzy""",
     ("anxious", "marked"): "panicky worried antsy jittery uneasy apprehensive worrying-myself-sick keyed-up",
     ("anxious", "owned"): """
         have-so-much-anxiety spiraling spiralling on-the-verge-of-a-panic-attack have-a-lot-of-anxiety
         panicked have-really-bad-anxiety have-such-bad-anxiety freaking-the-fuck-out a-ball-of-anxiety
         a-bit-of-a-nervous-wreck an-anxious-mess having-anxiety having-bad-anxiety having-so-much-anxiety
-        having-major-anxiety worrying dreading-it""",
+        having-major-anxiety worrying dreading-it in-a-panic""",
     ("anxious", "felt"): "a-lot-of-anxiety so-much-anxiety",
     ("anxious", "self"): """
         giving-me-anxiety giving-me-so-much-anxiety freaking-me-out my-nerves-are-shot
@@ -132,12 +150,13 @@ STATES = {
     ("scared", "bare"): """
         terrified petrified scared-to-death scared-shitless scared-stiff shaking-with-fear scared
         bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened shitting-myself scared-witless
-        scared-silly""",
+        scared-silly quaking-in-my-boots frightened-to-death frozen-with-fear""",
     ("scared", "marked"): "spooked creeped-out",
     ("scared", "owned"): "afraid fearful",
     ("scared", "self"): """
         scaring-me creeping-me-out frightening-me terrifying-me scaring-the-crap-out-of-me
-        scaring-the-shit-out-of-me scaring-the-hell-out-of-me""",
+        scaring-the-shit-out-of-me scaring-the-hell-out-of-me scares-me-so-much giving-me-the-creeps
+        spooking-me""",
     ("sad", "bare"): """
         depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
         down-in-the-dumps cant-stop-crying crying-my-eyes-out bawling-my-eyes-out wanna-cry want-to-cry
@@ -145,7 +164,8 @@ STATES = {
         bit-down-in-the-dumps bummed-out a-bit-down-in-the-dumps distraught inconsolable heartsick
         in-tears sobbing bawling cant-stop-tearing-up having-a-cry having-a-little-cry having-a-good-cry
         in-floods-of-tears ugly-crying holding-back-tears fighting-back-tears trying-not-to-cry
-        feeling-sorry-for-myself""",
+        feeling-sorry-for-myself crying-my-heart-out a-sobbing-mess welling-up down-in-the-mouth
+        in-a-low-mood heavy-hearted""",
     ("sad", "marked"): """
         upset unhappy bummed tearful weepy a-bit-blue bit-blue bit-down glum downhearted crestfallen
         dejected despondent mopey sorrowful melancholy teary tearing-up choked-up deflated crying
@@ -159,11 +179,12 @@ STATES = {
     ("sad", "self"): """
         my-heart-is-broken my-heart-hurts my-heart-is-breaking my-heart-aches my-heart-is-heavy
         my-heart-is-so-heavy my-heart-feels-heavy my-feelings-are-hurt hurt-my-feelings
-        my-heart-feels-so-heavy""",
+        my-heart-feels-so-heavy breaking-my-heart getting-me-down bumming-me-out""",
     ("angry", "bare"): """
         fuming seething livid pissed-off seeing-red shaking-with-rage shaking-with-anger boiling-with-rage
         full-of-rage furious lost-my-temper blood-is-boiling getting-angrier raging hacked-off
-        fit-to-be-tied spitting-feathers fumin ragin""",
+        fit-to-be-tied spitting-feathers fumin ragin spitting-mad hopping-mad boiling-mad steaming-mad
+        apoplectic steam-is-coming-out-my-ears steam-coming-out-of-my-ears""",
     ("angry", "marked"): """
         pissed enraged outraged irate angry ticked-off cross incensed angy heated mad cheesed-off""",
     ("angry", "owned"): "mad-as-hell",
@@ -186,14 +207,17 @@ STATES = {
         on-top-of-the-world couldnt-be-happier never-been-happier pleased-as-punch happy-as-a-clam
         happy-as-can-be jumping-for-joy bursting-with-joy tickled-pink chuffed-to-bits elated thrilled
         chuffed stoked pleased-with-myself buzzing-with-excitement smiling-ear-to-ear grinning-ear-to-ear
-        smiling-from-ear-to-ear full-of-joy""",
+        smiling-from-ear-to-ear full-of-joy crying-happy-tears in-a-fab-mood
+        cant-wipe-the-smile-off-my-face happy-as-larry beyond-happy on-a-high grinning-like-a-fool
+        smiling-like-a-fool""",
     ("happy", "marked"): """
-        happy delighted giddy cheerful cheery joyful chipper euphoric excited hyped psyched pumped""",
+        happy delighted giddy cheerful cheery joyful chipper euphoric excited hyped psyched pumped
+        jubilant gleeful""",
     ("happy", "owned"): """
         upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood excellent-mood happy-mood
         cheerful-mood a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood
         terrific-mood awesome-mood the-happiest beaming a-happy-girl a-happy-boy a-happy-bunny a-happy-man
-        a-happy-woman one-happy-girl buzzing grinning""",
+        a-happy-woman one-happy-girl buzzing grinning fab-mood cracking-mood sunny-mood""",
     ("happy", "felt"): "great amazing fantastic wonderful so-much-joy awesome terrific",
     ("ill", "bare"): """
         under-the-weather sick-as-a-dog coming-down-with-something feverish nauseous nauseated
@@ -216,36 +240,45 @@ STATES = {
         pulled-a-muscle hurts-all-over hurts-like-hell hurts-to-swallow hurts-to-walk hurts-to-breathe
         hurts-to-move it-hurts-to-swallow it-hurts-to-walk it-hurts-to-breathe it-hurts-to-move cramping
         in-some-pain sharp-pain shooting-pain stabbing-pain ache-all-over hurt-all-over stings-like-mad
-        hurts-like-mad hurts-like-crazy stings-like-hell every-step-hurts""",
+        hurts-like-mad hurts-like-crazy stings-like-hell every-step-hurts the-pain-is-unreal""",
     ("pain", "marked"): "achy",
     ("pain", "owned"): "sore aching",
     ("hungry", "bare"): """
         hungry starving famished ravenous peckish hangry could-eat-a-horse starvin need-food starved
         hunger-pangs got-the-munchies have-the-munchies worked-up-an-appetite weak-with-hunger
-        faint-with-hunger hank-marvin""",
-    ("hungry", "owned"): "dying-of-hunger",
+        faint-with-hunger hank-marvin dying-of-hunger worked-up-a-real-appetite
+        worked-up-a-proper-appetite wasting-away-with-hunger starvin-marvin""",
     ("sleepless", "bare"): """
         tossing-and-turning sleep-wont-come sleep-just-wont-come another-sleepless-night lying-awake
         lying-here-awake wide-awake-in-bed still-trying-to-sleep sleep-isnt-happening
         sleep-just-isnt-happening sleep-is-not-happening sleep-isnt-coming sleep-refuses-to-come
         no-sleep-for-me counting-sheep brain-wont-let-me-sleep sleep-will-not-come sleep-is-not-coming
         sleep-wont-happen too-hot-to-sleep too-cold-to-sleep too-wired-to-sleep sleep-is-evading-me
-        sleep-evades-me sleep-is-eluding-me been-trying-to-sleep cant-get-back-off cant-get-a-wink""",
+        sleep-evades-me sleep-is-eluding-me been-trying-to-sleep cant-get-back-off cant-get-a-wink
+        not-slept-a-wink-yet havent-slept-a-wink-yet""",
     ("sleepless", "marked"): "sleepless",
     ("sleepless", "self"): """
         keeping-me-awake keeping-me-up wont-let-me-sleep will-not-let-me-sleep isnt-letting-me-sleep
-        wont-shut-off-and-let-me-sleep wont-shut-up-and-let-me-sleep wont-switch-off-and-let-me-sleep""",
+        wont-shut-off-and-let-me-sleep wont-shut-up-and-let-me-sleep wont-switch-off-and-let-me-sleep
+        my-brain-wont-let-me-sleep""",
     ("tipsy", "bare"): """
         tipsy wine-drunk shitfaced sloshed sozzled tiddly drunk intoxicated inebriated plastered
         had-a-few-too-many had-one-too-many had-too-much-to-drink three-sheets-to-the-wind not-sober
         got-a-buzz got-a-nice-buzz got-a-good-buzz blitzed bladdered legless drunk-texting
         drunk-as-a-skunk squiffy half-cut day-drunk feeling-the-alcohol feeling-the-wine feeling-the-booze
-        feeling-the-drinks pissed-as-a-newt pissed-as-a-fart""",
+        feeling-the-drinks pissed-as-a-newt pissed-as-a-fart feeling-the-whiskey feeling-the-beers
+        feeling-the-tequila feeling-those-shots feeling-those-drinks feeling-those-margaritas""",
     ("tipsy", "marked"): "hammered buzzed wasted sauced",
     ("tipsy", "owned"): "trashed smashed blotto steaming",
     ("annoyed", "self"): """
-        getting-on-my-nerves getting-on-my-last-nerve doing-my-head-in annoying-me winding-me-up""",
+        getting-on-my-nerves getting-on-my-last-nerve doing-my-head-in annoying-me winding-me-up
+        irritating-me irritating-the-hell-out-of-me annoying-the-hell-out-of-me
+        annoying-the-shit-out-of-me annoying-the-crap-out-of-me grinding-my-gears infuriating-me""",
     ("scared", "felt"): "freaked-out",
+    ("calm", "self"): """
+        my-mind-is-quiet my-mind-feels-quiet my-mind-is-calm my-mind-is-at-ease my-mind-is-still-and-quiet""",
+    ("happy", "self"): "my-heart-is-bursting-with-joy my-heart-is-so-full my-heart-is-singing",
+    ("pain", "self"): "my-side-hurts my-side-really-hurts",
 }
 
 # What may follow a state without turning it into an idiom: "nervous about", but not "happy about".
@@ -272,7 +305,7 @@ EFFORTS = {
     "distracted": """
         focus focusing concentrate concentrating stay-focused staying-focused keep-focused pay-attention
         paying-attention think-straight think-clearly stay-on-task keep-my-focus keep-my-mind
-        keep-my-attention lock-in""",
+        keep-my-attention lock-in settle-to-anything keep-on-task hold-a-thought get-my-head-into-it""",
 }
 
 ENDINGS = {
@@ -296,10 +329,14 @@ ENDINGS = {
     "not_sleepless": """
         finally-fell-asleep finally-slept finally-got-some-sleep finally-got-to-sleep did-get-to-sleep
         managed-to-sleep managed-to-drop-off managed-to-fall-asleep managed-to-get-to-sleep
-        eventually-fell-asleep finally-dropped-off finally-drifted-off""",
-    "not_tipsy": "sobered-up sober-now sober-again stone-cold-sober-again",
+        eventually-fell-asleep finally-dropped-off finally-drifted-off did-finally-fall-asleep
+        did-finally-sleep""",
+    "not_tipsy": """
+        sobered-up sober-now sober-again stone-cold-sober-again wines-worn-off wine-has-worn-off
+        booze-has-worn-off drink-has-worn-off alcohol-has-worn-off""",
     "not_in_pain": "pain-free pain-free-now stopped-hurting no-more-pain",
     "not_focused": "out-of-the-zone lost-my-focus lost-my-flow",
+    "not_energetic": "energy-has-worn-off energy-wore-off",
 }
 
 MEASURES = {
@@ -328,19 +365,19 @@ AILMENTS = {
     "tired": "tiredness fatigue exhaustion sleepiness drowsiness grogginess",
     "distracted": "brain-fog",
     "stressed": "stress",
-    "sad": "sadness bad-mood",
-    "anxious": "anxiety panic nerves nervousness jitters",
+    "sad": "sadness bad-mood low-mood funk gloom",
+    "anxious": "anxiety panic nerves nervousness jitters worry dread",
     "angry": "anger rage",
     "lonely": "loneliness",
     "ill": """
         cold head-cold flu fever covid cough stomach-bug stomach-flu strep strep-throat bronchitis
         pneumonia tonsillitis infection food-poisoning nausea chills sniffles runny-nose diarrhea
         norovirus virus sinusitis laryngitis rsv mono gastro uti chickenpox shingles man-flu lurgy
-        tummy-bug sick-bug daycare-bug hay-fever hayfever""",
+        tummy-bug sick-bug daycare-bug hay-fever hayfever tonsilitis sore-tummy noro""",
     "pain": """
         pain pains headache migraine toothache backache earache stomachache ache cramps cramp sore-throat
         heartburn tummyache bellyache sciatica back-pain arthritis gout backpain""",
-    "hungry": "hunger",
+    "hungry": "hunger munchies",
     "sleepless": "insomnia",
     "tipsy": "buzz",
 }
@@ -364,7 +401,7 @@ CUED = {
         hitting-me so-gone its-gone-to-my-head rooms-a-bit-spinny the-room-is-spinning fuzzy steaming""",
     "pain": """
         it-hurts it-still-hurts it-really-hurts it-stings they-hurt it-aches hurts still-hurts
-        its-throbbing its-so-sore it-burns agony""",
+        its-throbbing its-so-sore it-burns agony its-hurting it-really-stings it-throbs its-killing-me""",
     "sleepless": "still-awake still-up wide-awake still-trying",
 }
 
@@ -375,7 +412,7 @@ ROLES = {
         has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
         doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this
         you-just-made-me you-made-me never-felt-this never-been-this havent-felt-this havent-been-this
-        im-that im-this im-the-one-who""",
+        im-that im-this im-the-one-who ur-making-me has-left-me have-left-me have-got-me""",
     "object": "me",
     "mine": "my",
     "article": "the",
@@ -385,8 +422,11 @@ ROLES = {
         is-really-making-me this-makes-me that-makes-me this-just-makes-me this-has-me i-m stopped-feeling
         stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
         youve-made-me has-put-me why-am-i-this woke-up you-just-made-me you-made-me never-felt-this
-        never-been-this havent-felt-this havent-been-this im-that im-this im-the-one-who""",
-    "feel": "feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this never-felt-this havent-felt-this",
+        never-been-this havent-felt-this havent-been-this im-that im-this im-the-one-who ur-making-me
+        has-left-me have-left-me have-got-me done-being""",
+    "feel": """
+        feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this never-felt-this havent-felt-this
+        do-feel""",
     "was": "was felt",
     "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
     "degree": """
@@ -405,12 +445,15 @@ ROLES = {
         lil lil-bit little-bit perfectly well badly good-and stupid crazy ever-so-slightly a-touch half
         soo real-bad to-bits hopping big a-wink like-a-mf as-a-mf wildly madly oh-so horrifically mighty
         plenty kind-a too-much hopelessly mad entirely much very-much for-anything even-more more-and-more
-        pure unreasonably pleasantly nicely""",
+        pure unreasonably pleasantly nicely hard loads with-every-step every-two-mins every-two-minutes
+        every-five-minutes every-two-seconds every-five-seconds every-few-minutes by-the-second
+        by-the-minute absolutley for-a-monday deadass literally-so right-royally positively dreadfully
+        frightfully for-sure as-anything like-mad beyond-words""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
         personally sitting-here lying-here laying-here out-here as-well seem-to for-the-life-of-me woke-up
-        starting-to obviously somehow""",
+        starting-to obviously somehow continually""",
     "now": """
         now right-now rn today tonight atm at-the-moment currently this-morning this-afternoon
         this-evening lately all-day these-days this-week tonite this-very-moment all-morning all-afternoon
@@ -429,16 +472,16 @@ ROLES = {
         truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa aaaa oclock
         at-last thats-all ow ouch oww as-usual thank-goodness thank-god of-course my-god shh man-oh-man
         wanted-to-tell-you wanted-to-say wanted-you-to-know just-wanted-to-tell-you just-wanted-to-say
-        just-so-you-know pal hun lads""",
+        just-so-you-know pal hun lads yaar lah innit mind-you no-cap bruv fam""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
-    "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being doesnt",
+    "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being doesnt done-being",
     "over": """
         anymore any-more any-longer no-longer stopped-feeling stopped-being about-it-anymore
-        about-that-anymore about-this-anymore""",
+        about-that-anymore about-this-anymore done-being""",
     "gone": """
         gone passed lifted faded worn-off wore-off went-away gone-away subsided over cleared cleared-up
         disappeared vanished evaporated melted-away broke broken eased eased-off stopped let-up let-go
-        gone-down come-down died-down settled-down""",
+        gone-down come-down died-down settled-down all-gone shifted backed-off""",
     "no_more": """
         not-anymore not-any-more not-anymore-though im-over-it over-it-now that-has-passed its-passed
         thats-passed it-has-passed not-now not-any-longer""",
@@ -511,7 +554,9 @@ ROLES = {
         hungry-for-more feeling-down-the scared-to-ask afraid-to-ask mad-about-you mad-about-her
         mad-about-him afraid-so getting-drunk sleep-over sleep-with-you hey-you wierd locked-in-this
         locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging
-        at-once hammered-in-the about-whether crying-out""",
+        at-once hammered-in-the about-whether crying-out ticked-off-everything ticked-off-the
+        ticked-off-all ticked-off-my ticked-off-a next-door next-to texted-back wrote-back told-me-off
+        told-everyone drop-out ready-to-drop-out""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -564,7 +609,7 @@ ROLES = {
     "thinking": "thought thinks",
     "affected": """
         is-making-me are-making-me is-really-making-me has-me have-me has-made-me have-made-me left-me
-        got-me has-got-me youve-made-me has-put-me""",
+        got-me has-got-me youve-made-me has-put-me ur-making-me has-left-me have-left-me have-got-me""",
     "closing": "typos rambling",
     "lapse": "didnt couldnt skipped forgot failed fell missed bailed flunked",
     "introducing": "text message line",
@@ -573,26 +618,29 @@ ROLES = {
         legs arm arms hand hands wrist wrists ankle ankles shoulder shoulders hip hips chest jaw toe toes
         finger fingers thumb elbow muscles joints body temples gums sinuses spine calves thighs heel ribs
         uterus skull forehead face mouth nose shin shins calf thigh butt tailbone heels boobs ovaries
-        stitches sunburn wound bruise blister blisters tonsils abs quads guts eyeballs tattoo""",
+        stitches sunburn wound bruise blister blisters tonsils abs quads guts eyeballs tattoo lungs kidney
+        hamstring hamstrings knuckles palm molar gum pelvis""",
     "side": "left right lower upper whole entire poor bad wisdom big little this",
     "having": """
         have got caught getting having down-with came-down-with come-down-with coming-down-with fighting
         fighting-off battling nursing sick-with in-bed-with woke-up-with tested-positive-for dealing-with
-        suffering-from stuck-with home-with with laid-up-with diagnosed-with full-of picked-up developed""",
+        suffering-from stuck-with home-with with laid-up-with diagnosed-with full-of picked-up developed
+        day-two-of day-three-of day-four-of giving-me""",
     "severity": """
         a an the this these such some another bad worst nasty awful terrible horrible killer splitting
         pounding massive huge mild slight high low-grade stupid damn brutal raging sharp dull severe
         bit-of little really stinking rotten wicked major period sinus tension chest ear stomach tummy
         throbbing constant annoying the-worst chronic full-blown blinding cracking banging thumping
         monster stabbing shooting nagging intense bloody fucking freaking heavy serious summer winter kids
-        quite-a bit-of-a rly dreadful proper that""",
+        quite-a bit-of-a rly dreadful proper that real lot-of a-lot-of so-much filthy""",
     "flaring": """
         back bad awful terrible unreal brutal killing-me kicking-my-butt kicking-my-ass hitting
         hitting-hard hitting-me kicking-in acting-up flaring-up getting-worse worse real unbearable
         wont-go-away wont-quit wont-stop strikes-again the-worst winning got-worse got-me wont-break
         is-back came-back back-again not-going-away painful agony insane something-else no-joke setting-in
         creeping-in creeping-back rough intense wont-let-up got-me-again so-bad so-real flaring
-        getting-to-me eating-me eating-me-alive playing-up""",
+        getting-to-me eating-me eating-me-alive playing-up wont-shift wont-budge through-the-roof
+        relentless vicious horrendous excruciating driving-me-up-the-wall driving-me-mad driving-me-crazy""",
     "alcohol": """
         wine beer beers vodka tequila whiskey whisky gin rum margarita margaritas cocktail cocktails shots
         pints champagne prosecco cider sake soju booze alcohol mimosas martinis bourbon sangria gins wines
@@ -603,7 +651,7 @@ ROLES = {
     "injury": """
         burned burnt cut twisted sprained stubbed bumped banged blisters blister advil ibuprofen tylenol
         painkillers paracetamol ow ouch stitches bruise tattoo pulled papercut paper-cut scraped hit
-        slammed smacked stung dentist""",
+        slammed smacked stung dentist rolled shut trapped jammed tweaked grazed""",
     "laughing": "laughing laughed just-thinking",
     "still": "still again",
     "lasting": "for since",
@@ -637,6 +685,15 @@ ROLES = {
         title question answer summary tldr plan pros cons option breakfast lunch dinner also important
         problem error source monday tuesday wednesday thursday friday saturday sunday tomorrow""",
     "greeting": "hi hey hello yo good-morning",
+    "satisfied": """
+        happy a-happy-camper one-happy-camper couldnt-be-happier never-been-happier thrilled delighted
+        pleased ecstatic""",
+    "reviewing": """
+        product purchase purchased price quality recommend features device model brand warranty
+        performance software customer-service for-the-money overall""",
+    "noise": "screaming yelling shouting",
+    "rid_of": "no-more finally-over got-over got-rid-of recovered-from shaken-off shook-off",
+    "date": "tomorrow monday tuesday wednesday thursday friday saturday sunday deadlines exams",
 }
 
 ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"
@@ -667,6 +724,10 @@ SPELLINGS = {
     "hapy": "happy",
     "abt": "about",
     "drnk": "drunk",
+    "drumk": "drunk",
+    "hav": "have",
+    "headche": "headache",
+    "tmrw": "tomorrow",
     "hungy": "hungry",
     "slep": "sleep",
     "sik": "sick",

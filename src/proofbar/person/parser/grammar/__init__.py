@@ -24,6 +24,8 @@ from .subject import is_writers
 
 # Past this many words a message is a story or a review, where a dropped subject could be anyone.
 CHAT_WORDS = 45
+# Past this many, a formal word is enough to show that.
+FEW_WORDS = 8
 # Past this many clauses a word on its own is likely an item of a list.
 FEW_CLAUSES = 3
 # Past either of these, a plain state after some topic may be a step in a story about it.
@@ -48,6 +50,7 @@ def _as_text(clause: Clause) -> str:
 
 def _claims_by_clause(clauses: list[Clause]) -> Iterator[tuple[Clause, list[Report | Transition]]]:
     length = sum(len(clause.words) for clause in clauses)
+    prose = any(not v.FORMAL.isdisjoint(clause.words) for clause in clauses) and length > FEW_WORDS
     chat = length <= CHAT_WORDS
     clauses = own_clauses(clauses)
     superseded = max((at for at, each in enumerate(clauses) if v.SUPERSEDING & {*each.words}), default=0)
@@ -60,14 +63,15 @@ def _claims_by_clause(clauses: list[Clause]) -> Iterator[tuple[Clause, list[Repo
     for at, clause in enumerate(clauses):
         following = clauses[at + 1].words if at + 1 < len(clauses) else []
         after = following if clause.end == "," else []
-        near = chat or at == 0
         moves_on = chat and not v.RESUME.isdisjoint(following[:1])
         alone = (len(clauses) <= FEW_CLAUSES or at == 0 or moves_on) and stands_alone(clauses, at)
         phrase = None
         claimed: list[Report | Transition] = []
         for phrase in _phrases(clause, scene, message):
+            # An outburst is speech, whatever words stand around it.
+            near = (chat or at == 0) and (not prose or phrase.has(v.OUTBURST))
             own = is_writers(phrase, scene, previous, near=near, alone=alone)
-            whole = own and is_whole(phrase)
+            whole = own and is_whole(phrase) and not _is_verdict(phrase, message)
             whole = whole and not (undercut(phrase, after, scene) or unsaid(phrase, following))
             previous = phrase if whole else None
             if earlier and earlier.claim == phrase.claim and phrase.denials and phrase.has(v.NOW):
@@ -84,6 +88,11 @@ def _claims_by_clause(clauses: list[Clause]) -> Iterator[tuple[Clause, list[Repo
         if not phrase or phrase.next_word or clause.end != ",":
             previous = None
         _close(clause, scene)
+
+
+def _is_verdict(phrase: Phrase, message: frozenset[str]) -> bool:
+    """As in "Great camera, couldn't be happier"."""
+    return phrase.word in v.SATISFIED and not (phrase.is_felt or v.REVIEWING.isdisjoint(message))
 
 
 def _phrases(clause: Clause, scene: Scene, message: frozenset[str]) -> Iterator[Phrase]:

@@ -6,6 +6,7 @@ from .. import vocabulary as v
 from ..words import Clause
 
 _FELT = v.NOT.union(v.EXCLAIMING, v.EVER_SINCE, v.ENDINGS)
+_STATED = _FELT.union(v.STATES, v.CUED, v.DEGREE, v.PROGRESSIVE, v.ONSET)
 
 
 def own_clauses(clauses: list[Clause]) -> list[Clause]:
@@ -46,9 +47,12 @@ def _unconditional(words: list[str]) -> list[str]:
     """In 听你说完我就不慌了 and 开了灯就不怕了 the cause has happened, so 就 sets no condition."""
     happened = not (v.DONE.isdisjoint(words[1:2]) and v.AFTERWARDS.isdisjoint(words[2:]))
     happened = happened or (words[-1] in v.OVER and not v.EVER_SINCE.isdisjoint(words))
-    if words[0] not in v.PROMPTED and (words[0] in v.EMBEDDING or not happened):
+    # 出差第二天就病倒了 and 想到明天就紧张 have one occasion, where 一出差就生病 has many.
+    once = not v.ONE_OCCASION.isdisjoint(words)
+    if not (once or words[0] in v.PROMPTED) and (words[0] in v.EMBEDDING or not happened):
         return words
-    return [word for word, after in pairwise([*words, ""]) if word not in v.THEREUPON or after not in _FELT]
+    felt = _STATED if once else _FELT
+    return [word for word, after in pairwise([*words, ""]) if word not in v.THEREUPON or after not in felt]
 
 
 def _spelt_out(words: list[str]) -> list[str]:

@@ -23,7 +23,7 @@ _SUBJECTS_OF_CUED = v.THING.union(v.ALCOHOL, v.BODY, v.SIDE)
 _LINKING = _ADVERBS.union(filter(str.isascii, v.MEASURE_LINK))
 _CUES = {"tipsy": v.ALCOHOL | v.DRINKING, "pain": v.INJURY | v.BODY, "sleepless": v.BEDTIME}
 _BEFORE_AILMENT = v.SEVERITY.union(v.BODY, v.SIDE, v.STRONG)
-_PAUSE = v.NOW.union(v.BUT, v.STILL, v.FILLER, v.NAME)
+_PAUSE = v.NOW.union(v.BUT, v.STILL, v.FILLER, v.NAME, v.AND)
 _BODILY = ("ill", "pain", "sleepless")
 _OPENING = frozenset().union(v.STATES, v.ENDINGS, v.MEASURES, v.AILMENTS, v.SYMPTOMS, v.EFFORTS, v.CUED)
 
@@ -193,12 +193,17 @@ def _ailment(words: list[str], at: int, floor: int) -> Mention | None:
         # "This flu has me flat on my back", whatever it is that it does to me.
         return Mention(start, len(words), report, "bare")
     having = words[start - 1] if start > floor else ""
+    if having in v.RID_OF and bodily and not (ambiguous and words[start] in v.ARTICLE):
+        return Mention(start - 1, at + 1, transition_of(LABELS[label].ended_by), "bare")
     if having in v.HAVING and (bodily or having not in v.BINDING):
         return Mention(start - 1, at + 1, report, "bare")
     # With no verb, the noun has to be a thought of its own: "migraine again", "splitting headache".
-    alone = not start and words[0] not in v.DETERMINER and _PAUSE.issuperset(words[at + 1 : at + 2])
+    alone = v.FILLER.issuperset(words[:start]) and words[start] not in v.DETERMINER
+    alone = (
+        alone and _PAUSE.issuperset(words[at + 1 : at + 2]) and v.COPULA.isdisjoint(words[at + 3 : at + 4])
+    )
     if alone and bodily and words[at] not in v.STATES and (not ambiguous or words[at - 1] in v.BODY):
-        return Mention(0, at + 1, report, "measure")
+        return Mention(start, at + 1, report, "measure")
     return None
 
 

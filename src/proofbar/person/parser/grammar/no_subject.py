@@ -60,6 +60,8 @@ def _starts_afresh(phrase: Phrase, scene: Scene) -> bool:
         return (scene.writer_acts or scene.writer_named) and not scene.has_other
     if not before or before in v.BUT or before in v.BECAUSE:
         return True
+    if not (phrase.is_english or scene.has_other) and (before in v.REPEATEDLY or _mounts(phrase, scene)):
+        return scene.brief and not scene.may_be_name
     if before in v.AND:
         goes_on = (scene.writer_acts or not scene.has_other) and phrase.needs != "owned" and phrase.has(_MARK)
         has_verb = phrase.is_compound or phrase.has(v.FEEL) or phrase.has(v.CARRIER)
@@ -81,6 +83,11 @@ def _starts_afresh(phrase: Phrase, scene: Scene) -> bool:
     return _stands_out(phrase, scene) and _follows_no_subject(phrase, scene)
 
 
+def _mounts(phrase: Phrase, scene: Scene) -> bool:
+    """It grows with what the writer is doing: 越刷越焦虑."""
+    return scene.mounting and phrase.has(v.THE_MORE)
+
+
 def _stands_out(phrase: Phrase, scene: Scene) -> bool:
     """In the middle of a Chinese clause, it is a statement and not part of a noun."""
     before = phrase.word_before
@@ -89,6 +96,8 @@ def _stands_out(phrase: Phrase, scene: Scene) -> bool:
     if before in v.DESCRIBING:
         return False
     set_off = phrase.around or len(phrase.word) > SHORT_WORD or phrase.is_compound or before in _SETTING_OFF
+    # 躲在楼梯间哭呢 ends in a particle, as no noun does.
+    set_off = set_off or (phrase.word[-1] in v.FILLER and scene.writer_acts and not phrase.next_word)
     if set_off and (phrase.needs == "measure" or phrase.is_sure):
         return True
     # It comes of what the writer does: 抄经抄得很专注, 咬豆腐都痛.
@@ -103,7 +112,7 @@ def _follows_no_subject(phrase: Phrase, scene: Scene) -> bool:
     first = phrase.lead[0] if phrase.lead else ""
     if first in v.FILLER and phrase.is_voiced:
         return True
-    if phrase.word_before in v.THING:
+    if phrase.word_before in v.THING or scene.other_is_subject:
         return False
     if scene.may_open_with_subject:
         # These states seldom follow a name, and often a doing: 倒时差困得不行.
@@ -151,6 +160,9 @@ def _describes_topic(phrase: Phrase, scene: Scene) -> bool:
     # "Interview in ten minutes, super nervous" has no subject to go on with.
     no_subject = not scene.has_other or (phrase.label in _REACTIONS and scene.involves_writer)
     fragment = phrase.is_english and no_subject and phrase.needs != "owned" and phrase.has(v.DEGREE)
+    # 橘子全卖光了，高兴 follows an event, which has no feelings.
+    inward = phrase.needs != "owned" and phrase.word not in v.DESCRIBES_THINGS
+    fragment = fragment or (inward and scene.after_event and scene.brief and not scene.may_be_name)
     return scene.about_thing and not (phrase.is_ongoing or fragment or _is_personal_here(phrase, scene))
 
 
@@ -189,11 +201,21 @@ def _has_its_proof(phrase: Phrase, scene: Scene, *, alone: bool) -> bool:
     if (phrase.label, following) in v.COMPLEMENTS and (marked or phrase.needs != "owned"):
         return True
     if phrase.word in v.FEARING and following in v.SELF and not v.OTHER.isdisjoint(phrase.rest[1:2]):
-        return True
+        return len(phrase.word) > 1 or marked
     if phrase.needs == "owned":
+        # "Energy is through the roof."
+        if (
+            phrase.is_compound
+            and phrase.is_long
+            and not (following or scene.mid_sentence or scene.about_thing)
+        ):
+            return True
         return phrase.has(v.NOW) or (
             bool(phrase.denials) and phrase.label not in VIRTUES and not scene.about_thing
         )
+    # "Exhausted but I can't sleep" heads no list.
+    alone = alone or (following in v.BUT and not v.SELF.isdisjoint(phrase.rest[1:2]))
+    marked = marked or (phrase.has(v.ADVERB) if phrase.is_english else scene.after_event)
     return _speaks_for_itself(phrase, scene) or (
         alone and (marked or phrase.is_long or phrase.needs != "marked")
     )

@@ -20,7 +20,10 @@ def runs_on(phrase: Phrase) -> bool:
         return True
     if following in v.MANNER and phrase.is_sure:
         # 醉醺醺地在等代驾.
-        return v.OVER.isdisjoint(rest)
+        return v.OVER.isdisjoint(rest) and (phrase.label != "happy" or not v.PROGRESSIVE.isdisjoint(rest))
+    if following in v.DESCRIBING and rest[1:2] == ["我"]:
+        # 饥肠辘辘的我.
+        return phrase.is_sure and phrase.opens_clause
     if following in v.BINDING and not (following in v.THING and phrase.word in v.CONTENTED):
         return False
     if phrase.tail:
@@ -86,6 +89,8 @@ def _in_chinese(phrase: Phrase) -> bool:
         return v.DESCRIBING.isdisjoint([phrase.word[-1], *rest])
     if phrase.word in v.FEARING:
         # 我好怕蟑螂 is a trait, where 我好怕他出事 and 我很担心明天的手术 are now.
+        if phrase.label == "anxious" and (phrase.is_voiced or phrase.is_sure or phrase.has(v.PROGRESSIVE)):
+            return v.MACHINE.isdisjoint(rest)
         return (following in v.NARRATED or following in v.LATER) and phrase.has(v.DEGREE)
     if not phrase.named or len(rest) < 3 or phrase.needs == "owned":
         return False

@@ -38,6 +38,8 @@ class Scene:
         # Something other than the writer has been a subject, or someone else has been named.
         self.has_other = False
         self.of_the_body = self.about_listener = False
+        # The last clause told, in Chinese, that something has happened.
+        self.after_event = False
         self.end_sentence()
         self.end_clause()
 
@@ -57,16 +59,22 @@ class Scene:
         # The clause opened with an amount or an order: "two beers", "hug me".
         self.sets_terms = False
         self.writer_named = self._writer_is = self._writer_does = self.names_thing = False
+        self.mounting = False
+        # Someone is named in a clause that did not open with the writer's doing: 一岁的女孩翩翩.
+        self.other_is_subject = False
         self.content_words = 0
         self._opening: list[str] = []
         self._last_word = ""
 
     def pause(self) -> None:
         """A clause that told a whole event, or reported speech in the third person, binds no later one."""
+        self.after_event = self._has_ended and not self._last_word.isascii()
         if self._just_happened and self._has_ended and not self._past_before:
             self.past, self.maybe_past = False, True
         if self._says and not self._reports and self._since_say > 1:
             self.hearsay = False
+        # "Kids screaming" is a noise, and quotes nothing.
+        self.hearsay &= not (self._says and self._last_word in v.NOISE)
         goes_on = self._quoting or self._last_word in v.BINDING
         if self._reports and self._since_say >= REPORTED_WORDS and not goes_on:
             self.hearsay, self.after_speech = False, True
@@ -122,6 +130,7 @@ class Scene:
 
     def _hear_cause(self, word: str) -> None:
         self.again |= word in v.PAIRING
+        self.mounting |= self._last_word in v.THE_MORE and (word in v.OPENER or word in v.ACTIVITY)
         self.prompted |= word in v.PROMPTED and not self.content_words
         self.involves_writer |= word in v.TO_WRITER
         self.of_the_body |= word in _BODILY
@@ -129,6 +138,8 @@ class Scene:
         self.names_partner = self._last_word in v.PARTNERING and self.content_words == 1 and word in v.OTHER
         if not self.writer_named and self.content_words <= 1:
             self.sets_terms |= word in v.OBJECT if self.content_words else is_amount(word)
+        # "Three deadlines tomorrow" is one occasion.
+        self.sets_terms &= word not in v.NOW and word not in v.DATE
         self.on_occasion |= word in v.SETTING and not self.mid_sentence and not self.writer_named
         self.on_occasion &= word not in v.NOW
 
@@ -164,7 +175,9 @@ class Scene:
             self.about_other, self.about_thing = False, True
         elif word not in _SLIGHT and not self.writer_named:
             self._hear_subject(word)
-        self.may_be_name |= word in v.OTHER and not self.writer_named
+        if word in v.OTHER and not self.writer_named and not (self.writer_acts and word in v.LISTENER):
+            self.may_be_name = True
+            self.other_is_subject |= self._last_word in v.DESCRIBING and not self.writer_acts
         self.may_be_name |= self._last_word in v.MINE and not word.isascii() and word not in _OPENING
         if word in v.OTHER or word in v.COPULA:
             self._writer_is, self.has_other = False, True

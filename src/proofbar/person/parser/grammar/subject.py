@@ -20,6 +20,9 @@ def is_writers(phrase: Phrase, scene: Scene, previous: Phrase | None, *, near: b
 
     `near` is false deep in a long text, and `alone` is true where a bare word could be a report.
     """
+    if previous and _goes_on_from(phrase, previous, scene):
+        phrase.join(previous)
+        return True
     if not _is_meant(phrase, scene):
         return False
     if phrase.needs == "self" or _befalls_writer(phrase):
@@ -41,13 +44,21 @@ def is_writers(phrase: Phrase, scene: Scene, previous: Phrase | None, *, near: b
     return implies_writer(phrase, scene, near=near, alone=alone)
 
 
+def _goes_on_from(phrase: Phrase, previous: Phrase, scene: Scene) -> bool:
+    """As in "Wiped out from the drive and terrified" and "so worried that I can't focus"."""
+    if not phrase.is_english or not previous.next_word or previous.denials or scene.unreal or scene.hearsay:
+        return False
+    if phrase.word_before == "that":
+        return phrase.named and previous.is_voiced and phrase.word in v.UNABLE
+    return phrase.word_before in v.AND and phrase.needs in ("bare", "marked") and not scene.has_other
+
+
 def _is_meant(phrase: Phrase, scene: Scene) -> bool:
     """The words before it have made no condition, quote, question or figure of speech of it."""
     # In 等放榜等得我好焦虑, all that came before is the cause.
     caused = phrase.has(v.AFFECTED) and not (phrase.is_english or scene.unreal) and scene.mid_sentence
-    if not (scene.asserts or (caused and phrase.word_before not in v.SAY)) or _holds_at_other_times(
-        phrase, scene
-    ):
+    caused = caused and phrase.word_before not in v.SAY
+    if not (scene.asserts or caused or _breaks_in(phrase, scene)) or _holds_at_other_times(phrase, scene):
         return False
     # 怎么还是这么累 asks only why.
     if scene.wonders and not (phrase.has(v.STILL) or (phrase.named and phrase.has(v.ADDRESSING))):
@@ -61,13 +72,26 @@ def _is_meant(phrase: Phrase, scene: Scene) -> bool:
     return not (phrase.word in v.FIGURATIVE and has_topic and not (scene.of_the_body and scene.brief))
 
 
+def _breaks_in(phrase: Phrase, scene: Scene) -> bool:
+    """ "Shouldn't have had that coffee now I can't sleep" starts anew at "now"."""
+    restarts = (
+        phrase.is_english
+        and phrase.named
+        and phrase.lead[0] in PAUSE
+        and phrase.word_before not in v.EMBEDDING
+    )
+    return restarts and scene.content_words >= WHOLE_THOUGHT and not (scene.unreal or scene.hearsay)
+
+
 def _holds_at_other_times(phrase: Phrase, scene: Scene) -> bool:
     says_now = phrase.has(v.NOW) and (phrase.named or phrase.opens_clause)
     if scene.other_time and not says_now:
         return True
     # 天天加班，好累 exclaims at a habit, and is none itself.
     exclaimed = phrase.has(v.OUTBURST) and not scene.habit_in_clause
-    if scene.habit and not (exclaimed or (phrase.named and says_now)):
+    # Losing focus again and again is one state: 老是走神.
+    repeats = phrase.label == "distracted" and phrase.word_before in v.REPEATEDLY
+    if scene.habit and not (exclaimed or repeats or (phrase.named and says_now)):
         return True
     # "At parties, I'm anxious", but "in the bath, totally relaxed".
     describes_now = phrase.is_ongoing or (phrase.has(v.DEGREE) and not phrase.named)
@@ -109,11 +133,13 @@ def _means_satisfied(phrase: Phrase, scene: Scene) -> bool:
 def _names_writer(phrase: Phrase, scene: Scene) -> bool:
     before = phrase.word_before
     since = (before in v.LATER and phrase.has(v.NOW)) or (before in v.AFTERWARDS and scene.content_words > 2)
+    # 微醺的我现在好快乐.
+    since = since or (before in v.DESCRIBING and phrase.has(v.NOW))
     if (before in v.INVERTING and not since) or before == QUOTED:
         return False
     if phrase.has(v.CAUSING):
         # "The thing that makes me happy" is a taste.
-        return phrase.has(v.DEGREE) and not (before and phrase.is_english)
+        return phrase.has(v.DEGREE) and not (before and phrase.is_english) and phrase.label != "calm"
     if phrase.has(v.MINE):
         return phrase.is_compound or phrase.has(v.FEEL) or (phrase.is_sure and not phrase.is_english)
     # "I drained", "I beat": with no verb before it, one English word is itself the verb.
