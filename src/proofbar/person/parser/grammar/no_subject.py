@@ -193,6 +193,8 @@ def _has_its_proof(phrase: Phrase, scene: Scene, *, alone: bool) -> bool:
         return True
     if phrase.word in v.CONTENTED and not (phrase.is_voiced or following in v.SO_THAT):
         # "Happy now" is a retort, and "very happy" a verdict.
+        if scene.after_event and not (phrase.around or following):
+            return alone
         return phrase.has(_MARK) and (
             phrase.has(v.NOW) or phrase.has(v.FILLER) or phrase.word_before in v.BUT
         )
