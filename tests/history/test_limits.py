@@ -86,6 +86,7 @@ def test_no_number_of_sober_doubles_crowds_out_a_hidden_turn(ctx, say):
     ],
     ids=lambda paste: repr(paste[:6]),
 )
+@pytest.mark.slow
 def test_a_huge_paste_is_hidden_whole_and_remembered_in_bounded_space(ctx, say, paste):
     history = []
     say.black_out()

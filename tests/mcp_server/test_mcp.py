@@ -42,6 +42,7 @@ def test_the_official_client_drinks_a_link_over_http(bar):
 
 
 @pytest.mark.parametrize("through_server", [True, False])
+@pytest.mark.slow
 def test_the_official_client_drinks_a_link_over_stdio(bar, through_server):
     agent, link = bar.add_agent(), bar.link(drinkId="whisky")
     env = bar.env | {"PROOF_KEY": agent.key} | ({"PROOF_URL": f"{bar.url}/mcp/"} if through_server else {})

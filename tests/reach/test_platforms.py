@@ -136,6 +136,7 @@ def test_strangers_who_share_her_last_hop_never_lock_her_out(home):
 
 
 @pytest.mark.usefixtures("on_render")
+@pytest.mark.slow
 def test_no_link_or_key_is_printed_even_if_the_log_is_a_terminal(home):
     with AtTerminal(home, host="127.0.0.1") as server:
         server.wait_for("Sign in with the value of PROOF_OWNER_KEY")
@@ -144,6 +145,7 @@ def test_no_link_or_key_is_printed_even_if_the_log_is_a_terminal(home):
     assert not any(secret in server.screen for secret in ("signin#", "█", server.owner_key))
 
 
+@pytest.mark.slow
 def test_a_container_with_a_terminal_keeps_the_link_out_of_its_log(home):
     with AtTerminal(home, env={"PROOF_IN_CONTAINER": "true"}) as server:
         server.wait_for("owner link|signin#")

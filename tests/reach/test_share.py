@@ -44,6 +44,7 @@ def failure(home, *options):
     return done.output
 
 
+@pytest.mark.slow
 def test_a_funnel_is_checked_shown_as_a_code_and_never_counts_as_this_machine(installed, home, bar):
     tunnels = installed("tailscale", "cloudflared")
     with AtTerminal(home, "--share") as server:

@@ -54,6 +54,7 @@ def test_what_the_server_suggests_runs_in_a_new_terminal_in_any_folder(home, tmp
         assert ("uv run proofbar agent key" in refused) == (program != PYTHON)
 
 
+@pytest.mark.slow
 def test_the_command_for_a_phone_keeps_the_chosen_port(home):
     with AtTerminal(home) as server:
         assert server.wait_for(r"serve --lan.*(?=\n)") == f"serve --lan --port {server.port}"

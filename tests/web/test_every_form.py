@@ -65,6 +65,7 @@ def furnish(bar, provider, language):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.slow
 def test_no_page_shows_an_internal_name(bar, provider, language):
     pages, forms = furnish(bar, provider, language)
     assert len(pages) > 20 and len(forms) > 25
