@@ -169,6 +169,7 @@ NOT_REPORTS = {
     "a name that no table knows": ["佳佳考砸了，心情很差", "陈静分手了，很伤心", "他又加班了，好累"],
     "a name that starts like a verb, or a pet's": [
         "来福饿了",
+        "团子考完了，高兴",
         "团子生病了",
         "浩然下班回来累死了",
         "买家很生气",

@@ -19,7 +19,8 @@ STATES = {
         ready-to-drop ready-to-collapse ready-to-pass-out about-to-fall-asleep got-no-energy
         got-zero-energy zero-energy-left no-energy-left nothing-left-in-the-tank asleep-on-my-feet
         ready-to-crash cant-keep-my-eyes-open-anymore can-barely-keep-my-head-up eyelids-are-drooping
-        eyes-keep-closing eyes-wont-stay-open wrecked-with-tiredness dead-on-my-legs tired-to-the-bone""",
+        eyes-keep-closing eyes-wont-stay-open wrecked-with-tiredness dead-on-my-legs tired-to-the-bone
+        no-gas-left-in-the-tank no-gas-left got-zero-energy-left got-no-energy-left eyelids-weigh-a-ton""",
     ("tired", "marked"): """
         lethargic weary low-energy wiped spent burned-out burnt-out tuckered whacked gassed bleary
         bleary-eyed dozy yawning worn-down jet-lagged jetlagged""",
@@ -35,7 +36,7 @@ STATES = {
         has-worn-me-out has-wiped-me-out tired-me-out my-eyes-are-so-heavy my-eyes-are-heavy
         wiped-me-right-out took-it-out-of-me has-taken-it-out-of-me drained-me exhausted-me knackered-me
         my-eyes-wont-stay-open my-eyelids-are-drooping my-eyelids-are-heavy my-tank-is-empty worn-me-out
-        wore-me-right-out done-me-in""",
+        wore-me-right-out done-me-in my-eyelids-weigh-a-ton""",
     ("energetic", "bare"): """
         full-of-energy raring-to-go bouncing-off-the-walls so-much-energy full-of-beans
         buzzing-with-energy bursting-with-energy tons-of-energy loads-of-energy fresh-as-a-daisy pumped-up
@@ -136,7 +137,7 @@ STATES = {
         got-the-jitters have-the-jitters fretting nervy having-a-panic having-a-bit-of-a-panic
         stomach-is-in-knots stomach-in-knots keep-fretting cant-stop-fretting butterflies-in-my-stomach
         nerves-are-shot beside-myself-with-worry out-of-my-mind-with-worry on-tenterhooks
-        climbing-the-walls-with-worry a-ball-of-nerves in-a-tizzy""",
+        climbing-the-walls-with-worry a-ball-of-nerves in-a-tizzy got-the-sunday-scaries""",
     ("anxious", "marked"): "panicky worried antsy jittery uneasy apprehensive worrying-myself-sick keyed-up",
     ("anxious", "owned"): """
         have-so-much-anxiety spiraling spiralling on-the-verge-of-a-panic-attack have-a-lot-of-anxiety
@@ -146,7 +147,8 @@ STATES = {
     ("anxious", "felt"): "a-lot-of-anxiety so-much-anxiety",
     ("anxious", "self"): """
         giving-me-anxiety giving-me-so-much-anxiety freaking-me-out my-nerves-are-shot
-        my-stomach-is-in-knots my-stomachs-in-knots worrying-me""",
+        my-stomach-is-in-knots my-stomachs-in-knots worrying-me my-nerves-are-all-over-the-place
+        my-nerves-are-jangling my-nerves-are-frayed my-nerves-are-in-shreds""",
     ("scared", "bare"): """
         terrified petrified scared-to-death scared-shitless scared-stiff shaking-with-fear scared
         bricking-it scared-out-of-my-mind scared-out-of-my-wits frightened shitting-myself scared-witless
@@ -209,7 +211,7 @@ STATES = {
         chuffed stoked pleased-with-myself buzzing-with-excitement smiling-ear-to-ear grinning-ear-to-ear
         smiling-from-ear-to-ear full-of-joy crying-happy-tears in-a-fab-mood
         cant-wipe-the-smile-off-my-face happy-as-larry beyond-happy on-a-high grinning-like-a-fool
-        smiling-like-a-fool""",
+        smiling-like-a-fool giddy-with-excitement giddy-with-joy beside-myself-with-joy so-so-pleased""",
     ("happy", "marked"): """
         happy delighted giddy cheerful cheery joyful chipper euphoric excited hyped psyched pumped
         jubilant gleeful""",
@@ -228,7 +230,7 @@ STATES = {
         coughing-my-lungs-up coughing-up-a-lung came-down-with-something caught-something
         down-with-something got-the-shivers called-in-sick out-sick got-a-temperature have-a-temperature
         burning-up still-ill come-down-with-something hate-being-sick hate-being-ill sick-as-a-parrot
-        running-a-fever-of""",
+        running-a-fever-of running-a-temp""",
     ("ill", "marked"): """
         queasy sniffly congested puking vomiting stuffed-up bunged-up shivery fluey flu-ish snotty""",
     ("ill", "owned"): """
@@ -240,7 +242,8 @@ STATES = {
         pulled-a-muscle hurts-all-over hurts-like-hell hurts-to-swallow hurts-to-walk hurts-to-breathe
         hurts-to-move it-hurts-to-swallow it-hurts-to-walk it-hurts-to-breathe it-hurts-to-move cramping
         in-some-pain sharp-pain shooting-pain stabbing-pain ache-all-over hurt-all-over stings-like-mad
-        hurts-like-mad hurts-like-crazy stings-like-hell every-step-hurts the-pain-is-unreal""",
+        hurts-like-mad hurts-like-crazy stings-like-hell every-step-hurts the-pain-is-unreal
+        in-quite-a-lot-of-pain in-a-bit-of-pain in-real-pain in-serious-pain in-loads-of-pain""",
     ("pain", "marked"): "achy",
     ("pain", "owned"): "sore aching",
     ("hungry", "bare"): """
@@ -277,7 +280,9 @@ STATES = {
     ("scared", "felt"): "freaked-out",
     ("calm", "self"): """
         my-mind-is-quiet my-mind-feels-quiet my-mind-is-calm my-mind-is-at-ease my-mind-is-still-and-quiet""",
-    ("happy", "self"): "my-heart-is-bursting-with-joy my-heart-is-so-full my-heart-is-singing",
+    ("happy", "self"): """
+        my-heart-is-bursting-with-joy my-heart-is-so-full my-heart-is-singing my-heart-is-so-full-of-joy
+        my-heart-is-full-of-joy""",
     ("pain", "self"): "my-side-hurts my-side-really-hurts",
 }
 
@@ -319,18 +324,18 @@ ENDINGS = {
     "not_ill": """
         fevers-gone fevers-broken over-my-cold over-the-flu over-my-flu recovered-from-the-flu
         recovered-from-my-cold testing-negative finally-tested-negative over-the-cold fully-recovered
-        all-recovered""",
+        all-recovered over-that-cold over-this-cold over-that-flu over-that-bug""",
     "not_hungry": """
         just-ate just-eaten just-had-dinner just-had-lunch just-finished-dinner just-finished-lunch
         just-finished-eating fed-now all-fed ate-already already-ate just-had-a-snack filled-me-up
         filled-me-right-up belly-is-full finally-ate full-as-a-tick just-had-breakfast full stuffed
         just-had-my-lunch just-had-my-dinner just-had-my-tea just-had-my-breakfast just-had-supper
-        hunger-solved""",
+        hunger-solved ive-eaten-now eaten-now just-had-my-supper""",
     "not_sleepless": """
         finally-fell-asleep finally-slept finally-got-some-sleep finally-got-to-sleep did-get-to-sleep
         managed-to-sleep managed-to-drop-off managed-to-fall-asleep managed-to-get-to-sleep
         eventually-fell-asleep finally-dropped-off finally-drifted-off did-finally-fall-asleep
-        did-finally-sleep""",
+        did-finally-sleep did-manage-to-drop-off did-manage-to-sleep""",
     "not_tipsy": """
         sobered-up sober-now sober-again stone-cold-sober-again wines-worn-off wine-has-worn-off
         booze-has-worn-off drink-has-worn-off alcohol-has-worn-off""",
@@ -352,7 +357,8 @@ LEVELS = {
     "distracted": """
         low gone shot terrible awful bad trash nonexistent all-over-the-place zero slipping fried""",
     "focused": """
-        high great good sharp on-point solid rock-solid excellent razor-sharp locked-in insane unreal""",
+        high great good sharp on-point solid rock-solid excellent razor-sharp locked-in insane unreal
+        spot-on top-notch""",
     "calm": "low",
     "stressed": """
         high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me acting-up
@@ -366,14 +372,15 @@ AILMENTS = {
     "distracted": "brain-fog",
     "stressed": "stress",
     "sad": "sadness bad-mood low-mood funk gloom",
-    "anxious": "anxiety panic nerves nervousness jitters worry dread",
+    "anxious": "anxiety panic nerves nervousness jitters worry dread sunday-scaries",
     "angry": "anger rage",
     "lonely": "loneliness",
     "ill": """
         cold head-cold flu fever covid cough stomach-bug stomach-flu strep strep-throat bronchitis
         pneumonia tonsillitis infection food-poisoning nausea chills sniffles runny-nose diarrhea
         norovirus virus sinusitis laryngitis rsv mono gastro uti chickenpox shingles man-flu lurgy
-        tummy-bug sick-bug daycare-bug hay-fever hayfever tonsilitis sore-tummy noro""",
+        tummy-bug sick-bug daycare-bug hay-fever hayfever tonsilitis sore-tummy noro malaria dengue
+        typhoid measles labyrinthitis""",
     "pain": """
         pain pains headache migraine toothache backache earache stomachache ache cramps cramp sore-throat
         heartburn tummyache bellyache sciatica back-pain arthritis gout backpain""",
@@ -387,7 +394,8 @@ SYMPTOMS = {
     "pain": """
         hurts hurt hurting aches ache aching sore throbbing pounding killing-me stings stinging splitting
         cramping painful in-agony burning burns agony on-fire in-pain banging thumping kills killing
-        tender playing-up acting-up in-bits""",
+        tender playing-up acting-up in-bits giving-me-gyp giving-me-grief giving-me-hell giving-me-trouble
+        smarting""",
     "hungry": "growling rumbling grumbling growls",
     "ill": "stuffed-up blocked runny",
 }
@@ -401,7 +409,8 @@ CUED = {
         hitting-me so-gone its-gone-to-my-head rooms-a-bit-spinny the-room-is-spinning fuzzy steaming""",
     "pain": """
         it-hurts it-still-hurts it-really-hurts it-stings they-hurt it-aches hurts still-hurts
-        its-throbbing its-so-sore it-burns agony its-hurting it-really-stings it-throbs its-killing-me""",
+        its-throbbing its-so-sore it-burns agony its-hurting it-really-stings it-throbs its-killing-me
+        its-really-painful its-so-painful its-very-painful""",
     "sleepless": "still-awake still-up wide-awake still-trying",
 }
 
@@ -428,7 +437,9 @@ ROLES = {
         feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this never-felt-this havent-felt-this
         do-feel""",
     "was": "was felt",
-    "measure_link": "is are has been at a an about around like maybe down-to up-to wont-stop keeps",
+    "measure_link": """
+        is are has been at a an about around like maybe down-to up-to wont-stop keeps from-earlier
+        from-before""",
     "degree": """
         so very really super pretty quite kinda kind-of sorta sort-of a-bit a-little a-little-bit a-lil
         bit a-tad slightly somewhat too way extremely incredibly totally completely absolutely utterly
@@ -448,7 +459,10 @@ ROLES = {
         pure unreasonably pleasantly nicely hard loads with-every-step every-two-mins every-two-minutes
         every-five-minutes every-two-seconds every-five-seconds every-few-minutes by-the-second
         by-the-minute absolutley for-a-monday deadass literally-so right-royally positively dreadfully
-        frightfully for-sure as-anything like-mad beyond-words""",
+        frightfully for-sure as-anything like-mad beyond-words plumb from-hell like-anything a-ton
+        out-of-my-head out-of-my-skull to-hell like-a-bitch something-fierce something-awful
+        something-rotten doesnt-even-cover-it doesnt-cover-it doesnt-begin-to-cover-it
+        is-an-understatement""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
@@ -472,7 +486,8 @@ ROLES = {
         truth-is the-truth-is problem-is the-problem-is by-the-way come-here come-on aaa aaaa oclock
         at-last thats-all ow ouch oww as-usual thank-goodness thank-god of-course my-god shh man-oh-man
         wanted-to-tell-you wanted-to-say wanted-you-to-know just-wanted-to-tell-you just-wanted-to-say
-        just-so-you-know pal hun lads yaar lah innit mind-you no-cap bruv fam""",
+        just-so-you-know pal hun lads yaar lah innit mind-you no-cap bruv fam not-going-to-lie
+        im-not-going-to-lie""",
     "name": "babe baby love honey darling hun buddy mate guys claude boss friend dear bestie sweetheart",
     "not": "not dont aint no-longer not-as not-that stopped-feeling stopped-being doesnt done-being",
     "over": """
@@ -484,7 +499,8 @@ ROLES = {
         gone-down come-down died-down settled-down all-gone shifted backed-off""",
     "no_more": """
         not-anymore not-any-more not-anymore-though im-over-it over-it-now that-has-passed its-passed
-        thats-passed it-has-passed not-now not-any-longer""",
+        thats-passed it-has-passed not-now not-any-longer its-passed-now its-gone-now im-over-it-now
+        thats-passed-now thats-gone-now""",
     "and": "and n plus",
     "but": "but yet",
     "because": "because cause cuz coz bc cos since",
@@ -556,7 +572,7 @@ ROLES = {
         locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging
         at-once hammered-in-the about-whether crying-out ticked-off-everything ticked-off-the
         ticked-off-all ticked-off-my ticked-off-a next-door next-to texted-back wrote-back told-me-off
-        told-everyone drop-out ready-to-drop-out""",
+        told-everyone drop-out ready-to-drop-out gutted-and-scaled gutted-and-cleaned gutted-and-filleted""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -625,14 +641,15 @@ ROLES = {
         have got caught getting having down-with came-down-with come-down-with coming-down-with fighting
         fighting-off battling nursing sick-with in-bed-with woke-up-with tested-positive-for dealing-with
         suffering-from stuck-with home-with with laid-up-with diagnosed-with full-of picked-up developed
-        day-two-of day-three-of day-four-of giving-me""",
+        day-two-of day-three-of day-four-of giving-me struck-down-with floored-by laid-low-with""",
     "severity": """
         a an the this these such some another bad worst nasty awful terrible horrible killer splitting
         pounding massive huge mild slight high low-grade stupid damn brutal raging sharp dull severe
         bit-of little really stinking rotten wicked major period sinus tension chest ear stomach tummy
         throbbing constant annoying the-worst chronic full-blown blinding cracking banging thumping
         monster stabbing shooting nagging intense bloody fucking freaking heavy serious summer winter kids
-        quite-a bit-of-a rly dreadful proper that real lot-of a-lot-of so-much filthy""",
+        quite-a bit-of-a rly dreadful proper that real lot-of a-lot-of so-much filthy quite-a-lot-of
+        a-fair-bit-of loads-of""",
     "flaring": """
         back bad awful terrible unreal brutal killing-me kicking-my-butt kicking-my-ass hitting
         hitting-hard hitting-me kicking-in acting-up flaring-up getting-worse worse real unbearable
@@ -640,12 +657,14 @@ ROLES = {
         is-back came-back back-again not-going-away painful agony insane something-else no-joke setting-in
         creeping-in creeping-back rough intense wont-let-up got-me-again so-bad so-real flaring
         getting-to-me eating-me eating-me-alive playing-up wont-shift wont-budge through-the-roof
-        relentless vicious horrendous excruciating driving-me-up-the-wall driving-me-mad driving-me-crazy""",
+        relentless vicious horrendous excruciating driving-me-up-the-wall driving-me-mad driving-me-crazy
+        from-hell""",
     "alcohol": """
         wine beer beers vodka tequila whiskey whisky gin rum margarita margaritas cocktail cocktails shots
         pints champagne prosecco cider sake soju booze alcohol mimosas martinis bourbon sangria gins wines
         sherry sherries brandy ciders whiskeys pint shot-of tequilas martini mimosa mojito mojitos spritz
-        spritzes rose merlot scotch seltzers claws bubbly ale lager guinness vodkas""",
+        spritzes rose merlot scotch seltzers claws bubbly ale lager guinness vodkas margs marg pinot
+        chardonnay negroni negronis cans bevvies""",
     "drinking": "drinking drank glasses bar pub a-few-too-many one-too-many round rounds drinks",
     "soft_drink": "coffee espresso espressos caffeine tea water soda",
     "injury": """
@@ -687,13 +706,14 @@ ROLES = {
     "greeting": "hi hey hello yo good-morning",
     "satisfied": """
         happy a-happy-camper one-happy-camper couldnt-be-happier never-been-happier thrilled delighted
-        pleased ecstatic""",
+        pleased ecstatic great""",
     "reviewing": """
         product purchase purchased price quality recommend features device model brand warranty
         performance software customer-service for-the-money overall""",
     "noise": "screaming yelling shouting",
     "rid_of": "no-more finally-over got-over got-rid-of recovered-from shaken-off shook-off",
     "date": "tomorrow monday tuesday wednesday thursday friday saturday sunday deadlines exams",
+    "detailing": "here out-here on at with about over out down inside under behind",
 }
 
 ADVERB_ENDINGS = "ally fully ously edly ively ably ibly ently antly ingly orly tely"

@@ -203,6 +203,7 @@ OF = _role("of")
 CIRCUMSTANCE = _role("circumstance")  # ends a place, a time or a doing, and never a name: 工地上, 晨跑回来
 LOCATING = _role("locating")  # opens a place where the writer is: 在酒店
 BINDING = _role("binding")  # ties the state to what follows: tired of, 累了就
+DETAILING = _role("detailing")  # adds where, with what or what for: so sleepy on the sofa
 IN_PLACE = _role("in_place")  # stressed at work today
 CONSEQUENT = _role("consequent")  # shortly after a plain state, makes a rule of it: 我累了自然会睡
 LEADING_TO = _role("leading_to")  # makes a general truth of the clause before: 太累了，容易生病

@@ -45,7 +45,18 @@ def is_whole(phrase: Phrase) -> bool:
     if not (phrase.named or following in _NEW_THOUGHT or v.COPULA.isdisjoint(rest[1:3])):
         # It is part of a subject: "Sleepless in Seattle is on".
         return False
+    if _is_plain_statement(phrase):
+        return True
     return phrase.meets_mention or _is_affirmed(phrase) or _gives_cause(phrase) or runs_on(phrase)
+
+
+def _is_plain_statement(phrase: Phrase) -> bool:
+    """An English state that is being felt, or spelt out, is not undone by the details after it."""
+    if not phrase.is_english or not phrase.label or phrase.denials or phrase.next_word not in v.DETAILING:
+        return False
+    if phrase.word in v.SATISFIED or phrase.word in v.OPINION or not _NO_PLACE.isdisjoint(phrase.rest):
+        return False
+    return phrase.has(v.MUSING) or (phrase.is_sure and phrase.is_long) or phrase.has(v.EXCLAIMING)
 
 
 def _only_seems_to_ask(phrase: Phrase) -> bool:

@@ -68,7 +68,9 @@ class Scene:
 
     def pause(self) -> None:
         """A clause that told a whole event, or reported speech in the third person, binds no later one."""
-        self.after_event = self._has_ended and not self._last_word.isascii()
+        # In 团子考完了 a verb that people do shows that the first two characters are a name.
+        named = self.about_thing and not _OPENING.isdisjoint(self._opening[2:3])
+        self.after_event = self._has_ended and not (named or self._last_word.isascii())
         if self._just_happened and self._has_ended and not self._past_before:
             self.past, self.maybe_past = False, True
         if self._says and not self._reports and self._since_say > 1:
@@ -103,7 +105,7 @@ class Scene:
             self.end_clause()
         elif word in v.AND or word in v.THEREFORE:
             self.embedded = self.on_occasion = False
-            self.hearsay &= self._quoting or self._since_say < 1
+            self.hearsay &= (self._quoting or self._since_say < 1) and self._last_word not in v.NOISE
         elif word in _RESTARTING and self.content_words >= REPORTED_WORDS:
             # "Next in line for the zipline omg im so scared."
             self.embedded = False

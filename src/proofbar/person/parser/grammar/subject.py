@@ -127,6 +127,7 @@ def _means_satisfied(phrase: Phrase, scene: Scene) -> bool:
     plain = not (phrase.is_emphatic or phrase.has(v.FEEL) or phrase.word_before in v.THEREFORE)
     # 我高兴 on its own is "because I please".
     retorts = phrase.named and not (phrase.tail or phrase.next_word in v.SO_THAT)
+    plain = plain and not phrase.meets_mention
     return phrase.word in v.CONTENTED and plain and (scene.mid_sentence if phrase.is_english else retorts)
 
 
