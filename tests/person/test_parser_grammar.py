@@ -19,6 +19,9 @@ def found(text):
     [
         ("我很累", {"energy": "low"}),
         ("橘子全卖光了，高兴", {"mood": "high"}),
+        ("worried about Frank, he hasn't called", {"stress": "high"}),
+        ("the rush never ended and i am so tired", {"energy": "low"}),
+        ("furious w myself", {"mood": "low"}),
         ("越刷越焦虑", {"stress": "high"}),
         ("出差第二天就病倒了", {"health": "low"}),
         ("元气满满的我来啦", {"energy": "high"}),

@@ -70,7 +70,8 @@ STATES = {
         away-with-the-fairies brain-wont-focus brain-will-not-focus nothings-going-in nothings-sinking-in
         getting-sidetracked brain-keeps-wandering brain-keeps-drifting head-keeps-drifting
         attention-keeps-drifting attention-keeps-wandering attention-keeps-slipping
-        keep-getting-pulled-away brain-wont-stay-on-task""",
+        keep-getting-pulled-away brain-wont-stay-on-task minds-all-over-the-place heads-all-over-the-place
+        brains-all-over-the-place brain-just-wont-focus have-the-attention-span-of-a-goldfish""",
     ("distracted", "marked"): """
         scatterbrained daydreaming spacey scattered spaced-out distractible distractable sidetracked""",
     ("distracted", "owned"): """
@@ -89,7 +90,8 @@ STATES = {
         my-mind-is-somewhere-else my-thoughts-keep-wandering my-brain-wont-focus my-brain-will-not-focus
         my-brain-is-everywhere my-brain-keeps-wandering my-brain-keeps-drifting my-head-keeps-drifting
         my-head-keeps-drifting-off my-attention-keeps-wandering my-attention-keeps-drifting
-        my-head-isnt-in-it my-heads-not-in-it my-heads-all-over-the-place my-minds-all-over-the-place""",
+        my-head-isnt-in-it my-heads-not-in-it my-heads-all-over-the-place my-minds-all-over-the-place
+        my-brain-just-wont-focus""",
     ("focused", "bare"): """
         in-the-zone zoned-in locked-tf-in in-a-flow-state in-flow-state deep-in-flow in-deep-focus
         hyperfocused hyperfocusing in-a-total-flow-state in-a-groove in-the-groove in-focus-mode
@@ -157,8 +159,8 @@ STATES = {
     ("scared", "owned"): "afraid fearful",
     ("scared", "self"): """
         scaring-me creeping-me-out frightening-me terrifying-me scaring-the-crap-out-of-me
-        scaring-the-shit-out-of-me scaring-the-hell-out-of-me scares-me-so-much giving-me-the-creeps
-        spooking-me""",
+        scaring-the-shit-out-of-me scaring-the-hell-out-of-me giving-me-the-creeps spooking-me
+        scaring-the-life-out-of-me scaring-me-to-death""",
     ("sad", "bare"): """
         depressed heartbroken not-in-a-good-mood not-in-a-great-mood not-in-the-best-mood
         down-in-the-dumps cant-stop-crying crying-my-eyes-out bawling-my-eyes-out wanna-cry want-to-cry
@@ -167,7 +169,7 @@ STATES = {
         in-tears sobbing bawling cant-stop-tearing-up having-a-cry having-a-little-cry having-a-good-cry
         in-floods-of-tears ugly-crying holding-back-tears fighting-back-tears trying-not-to-cry
         feeling-sorry-for-myself crying-my-heart-out a-sobbing-mess welling-up down-in-the-mouth
-        in-a-low-mood heavy-hearted""",
+        in-a-low-mood heavy-hearted cant-shake-this-sadness""",
     ("sad", "marked"): """
         upset unhappy bummed tearful weepy a-bit-blue bit-blue bit-down glum downhearted crestfallen
         dejected despondent mopey sorrowful melancholy teary tearing-up choked-up deflated crying
@@ -196,7 +198,8 @@ STATES = {
         grumpy cranky frustrated irritated annoyed peeved miffed aggravated fed-up exasperated narked""",
     ("annoyed", "owned"): "irritable grouchy grumpy-mood",
     ("lonely", "bare"): """
-        lonesome lonely starved-for-company dying-of-loneliness its-so-lonely-here its-lonely-here""",
+        lonesome lonely starved-for-company dying-of-loneliness its-so-lonely-here its-lonely-here
+        feeling-the-loneliness""",
     ("lonely", "owned"): "so-alone have-no-one-to-talk-to have-nobody-to-talk-to",
     ("lonely", "felt"): """
         alone isolated left-out all-alone cut-off like-i-have-nobody like-i-have-no-one invisible
@@ -211,15 +214,16 @@ STATES = {
         chuffed stoked pleased-with-myself buzzing-with-excitement smiling-ear-to-ear grinning-ear-to-ear
         smiling-from-ear-to-ear full-of-joy crying-happy-tears in-a-fab-mood
         cant-wipe-the-smile-off-my-face happy-as-larry beyond-happy on-a-high grinning-like-a-fool
-        smiling-like-a-fool giddy-with-excitement giddy-with-joy beside-myself-with-joy so-so-pleased""",
+        smiling-like-a-fool giddy-with-excitement giddy-with-joy beside-myself-with-joy psyched""",
     ("happy", "marked"): """
-        happy delighted giddy cheerful cheery joyful chipper euphoric excited hyped psyched pumped
-        jubilant gleeful""",
+        happy delighted giddy cheerful cheery joyful chipper euphoric excited hyped pumped jubilant
+        gleeful""",
     ("happy", "owned"): """
         upbeat good-mood great-mood fantastic-mood wonderful-mood amazing-mood excellent-mood happy-mood
         cheerful-mood a-happy-camper one-happy-camper lovely-mood brilliant-mood splendid-mood
         terrific-mood awesome-mood the-happiest beaming a-happy-girl a-happy-boy a-happy-bunny a-happy-man
-        a-happy-woman one-happy-girl buzzing grinning fab-mood cracking-mood sunny-mood""",
+        a-happy-woman one-happy-girl buzzing grinning fab-mood cracking-mood sunny-mood one-happy-woman
+        one-happy-man one-happy-boy one-happy-bunny one-very-happy-girl so-pleased""",
     ("happy", "felt"): "great amazing fantastic wonderful so-much-joy awesome terrific",
     ("ill", "bare"): """
         under-the-weather sick-as-a-dog coming-down-with-something feverish nauseous nauseated
@@ -230,7 +234,7 @@ STATES = {
         coughing-my-lungs-up coughing-up-a-lung came-down-with-something caught-something
         down-with-something got-the-shivers called-in-sick out-sick got-a-temperature have-a-temperature
         burning-up still-ill come-down-with-something hate-being-sick hate-being-ill sick-as-a-parrot
-        running-a-fever-of running-a-temp""",
+        running-a-fever-of running-a-temp running-a-temp-of""",
     ("ill", "marked"): """
         queasy sniffly congested puking vomiting stuffed-up bunged-up shivery fluey flu-ish snotty""",
     ("ill", "owned"): """
@@ -324,7 +328,7 @@ ENDINGS = {
     "not_ill": """
         fevers-gone fevers-broken over-my-cold over-the-flu over-my-flu recovered-from-the-flu
         recovered-from-my-cold testing-negative finally-tested-negative over-the-cold fully-recovered
-        all-recovered over-that-cold over-this-cold over-that-flu over-that-bug""",
+        all-recovered over-that-cold over-this-cold""",
     "not_hungry": """
         just-ate just-eaten just-had-dinner just-had-lunch just-finished-dinner just-finished-lunch
         just-finished-eating fed-now all-fed ate-already already-ate just-had-a-snack filled-me-up
@@ -352,7 +356,9 @@ MEASURES = {
 }
 
 LEVELS = {
-    "tired": "low gone shot drained depleted at-zero zero dead terrible nonexistent in-the-gutter",
+    "tired": """
+        low gone shot drained depleted at-zero zero dead terrible nonexistent in-the-gutter
+        at-absolute-zero at-rock-bottom on-the-floor in-the-toilet""",
     "energetic": "high great good through-the-roof off-the-charts",
     "distracted": """
         low gone shot terrible awful bad trash nonexistent all-over-the-place zero slipping fried""",
@@ -363,7 +369,9 @@ LEVELS = {
     "stressed": """
         high bad terrible awful through-the-roof sky-high off-the-charts spiking killing-me acting-up
         flaring-up kicking-in insane crazy unreal out-of-control maxed-out eating-me eating-me-alive""",
-    "sad": "low bad terrible awful down shit trash ruined in-the-gutter",
+    "sad": """
+        low bad terrible awful down shit trash ruined in-the-gutter at-rock-bottom on-the-floor
+        in-the-toilet""",
     "happy": "good great high amazing fantastic",
 }
 
@@ -421,7 +429,8 @@ ROLES = {
         has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i youve-made-me doc-says-i
         doctor-says-i doc-said-i doctor-said-i has-put-me why-am-i-this why-do-i-feel why-do-i-feel-this
         you-just-made-me you-made-me never-felt-this never-been-this havent-felt-this havent-been-this
-        im-that im-this im-the-one-who ur-making-me has-left-me have-left-me have-got-me""",
+        im-that im-this im-the-one-who ur-making-me has-left-me have-left-me have-got-me never-been-so
+        never-felt-so""",
     "object": "me",
     "mine": "my",
     "article": "the",
@@ -432,7 +441,7 @@ ROLES = {
         stopped-being has-me have-me has-made-me have-made-me left-me got-me has-got-me why-am-i how-am-i
         youve-made-me has-put-me why-am-i-this woke-up you-just-made-me you-made-me never-felt-this
         never-been-this havent-felt-this havent-been-this im-that im-this im-the-one-who ur-making-me
-        has-left-me have-left-me have-got-me done-being""",
+        has-left-me have-left-me have-got-me done-being never-been-so never-felt-so""",
     "feel": """
         feel feeling starting-to-feel why-do-i-feel why-do-i-feel-this never-felt-this havent-felt-this
         do-feel""",
@@ -462,7 +471,7 @@ ROLES = {
         frightfully for-sure as-anything like-mad beyond-words plumb from-hell like-anything a-ton
         out-of-my-head out-of-my-skull to-hell like-a-bitch something-fierce something-awful
         something-rotten doesnt-even-cover-it doesnt-cover-it doesnt-begin-to-cover-it
-        is-an-understatement""",
+        is-an-understatement for-toffee in-equal-measure in-my-life""",
     "adverb": """
         already also actually literally honestly definitely finally suddenly officially all again legit
         simply both nice-and have all-of-a-sudden myself even sincerely frankly basically admittedly
@@ -520,7 +529,7 @@ ROLES = {
         mom mum dad wife husband boss friend sister brother son daughter girlfriend boyfriend gf bf dog
         cat kid kids user character be stay make look looks sound sounds baby him them girl guy woman boy
         coworker roommate partner team patient client student poor cute adorable look-at what-a-cute
-        whats-wrong pup puppy kitten kitty op grandma grandpa children parents""",
+        whats-wrong pup puppy kitten kitty op grandma grandpa children parents youve theyve""",
     "machine": """
         server servers cpu gpu database cluster battery camera lens npc player sim input field textarea
         element button modal form tab quota kernel process redis disk laptop thread-pool connection-pool""",
@@ -572,7 +581,8 @@ ROLES = {
         locked-in-a distracted-driving sleep-on-it sleep-on-this got-me-beat buzzed-up head-banging
         at-once hammered-in-the about-whether crying-out ticked-off-everything ticked-off-the
         ticked-off-all ticked-off-my ticked-off-a next-door next-to texted-back wrote-back told-me-off
-        told-everyone drop-out ready-to-drop-out gutted-and-scaled gutted-and-cleaned gutted-and-filleted""",
+        told-everyone drop-out ready-to-drop-out gutted-and-scaled gutted-and-cleaned gutted-and-filleted
+        alarm-goes""",
     "excess": "too",
     "purpose": "to for",
     "exclaiming": "so af asf as-fuck as-hell",
@@ -607,7 +617,7 @@ ROLES = {
     "pitying": "poor",
     "narrating": "went fell passed-out crashed called left drove walked",
     "fearing": "stressing freaking-out afraid",
-    "listener": "you youre u ur your",
+    "listener": "you youre u ur your youve",
     "in_place": "at in on by during",
     "asking": "arent-we are-we huh eh right am-i you-think",
     "setting": "in at during around without after whatever no-matter by come",
@@ -641,7 +651,8 @@ ROLES = {
         have got caught getting having down-with came-down-with come-down-with coming-down-with fighting
         fighting-off battling nursing sick-with in-bed-with woke-up-with tested-positive-for dealing-with
         suffering-from stuck-with home-with with laid-up-with diagnosed-with full-of picked-up developed
-        day-two-of day-three-of day-four-of giving-me struck-down-with floored-by laid-low-with""",
+        day-two-of day-three-of day-four-of giving-me struck-down-with floored-by laid-low-with day-2-of
+        day-3-of day-4-of day-5-of cant-shake""",
     "severity": """
         a an the this these such some another bad worst nasty awful terrible horrible killer splitting
         pounding massive huge mild slight high low-grade stupid damn brutal raging sharp dull severe
@@ -649,7 +660,7 @@ ROLES = {
         throbbing constant annoying the-worst chronic full-blown blinding cracking banging thumping
         monster stabbing shooting nagging intense bloody fucking freaking heavy serious summer winter kids
         quite-a bit-of-a rly dreadful proper that real lot-of a-lot-of so-much filthy quite-a-lot-of
-        a-fair-bit-of loads-of""",
+        a-fair-bit-of loads-of wretched blasted dreaded""",
     "flaring": """
         back bad awful terrible unreal brutal killing-me kicking-my-butt kicking-my-ass hitting
         hitting-hard hitting-me kicking-in acting-up flaring-up getting-worse worse real unbearable
@@ -744,6 +755,8 @@ SPELLINGS = {
     "hapy": "happy",
     "abt": "about",
     "drnk": "drunk",
+    "streesed": "stressed",
+    "plasterd": "plastered",
     "drumk": "drunk",
     "hav": "have",
     "headche": "headache",

@@ -35,6 +35,7 @@ _ATOM = re.compile(rf"[a-z]+|{_CLOCK}|[0-9]+(?:\.[0-9]+)?|\.\.+|(?<![ -~]) +(?![
 _NOT_MEANT = "🎶🎵🎤♪♫🙄"
 _LAUGHING = frozenset("😂🤣💀")
 _ENDS = {".": ".", "!": ".", "\n": "\n", ";": ".", "?": "?", ":": ":"}
+_SHORT_FORMS = {"&": "and", "w": "with"}
 _JOINING = frozenset("/%_@\\" + QUOTED)
 _EMPHASISED = v.DEGREE | v.NOT
 _BEFORE_STATE = v.DEGREE | v.ADVERB
@@ -63,7 +64,7 @@ def atoms_of(text: str) -> list[str]:
     if not _LAUGHING.isdisjoint(text):
         text += "\nlol"
     atoms = _ATOM.findall(text.replace("i'll", "i will").replace("'", "") + "\n")
-    respelt = {atom: _respelt(atom) for atom in set(atoms) - _KNOWN_ATOMS if len(atom) > 2} | {"&": "and"}
+    respelt = {atom: _respelt(atom) for atom in set(atoms) - _KNOWN_ATOMS if len(atom) > 2} | _SHORT_FORMS
     return list(map(respelt.get, atoms, atoms))
 
 

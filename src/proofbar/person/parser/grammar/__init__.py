@@ -17,7 +17,7 @@ from ..words import Clause
 from .boundary import is_whole
 from .clauses import own_clauses
 from .mentions import ending_of, mentions_in
-from .next_clause import excuses, stands_alone, undercut, unsaid
+from .next_clause import excuses, names_whom, stands_alone, undercut, unsaid
 from .phrase import Phrase
 from .scene import Scene
 from .subject import is_writers
@@ -71,7 +71,8 @@ def _claims_by_clause(clauses: list[Clause]) -> Iterator[tuple[Clause, list[Repo
             # An outburst is speech, whatever words stand around it.
             near = (chat or at == 0) and (not prose or phrase.has(v.OUTBURST))
             own = is_writers(phrase, scene, previous, near=near, alone=alone)
-            whole = own and is_whole(phrase) and not _is_verdict(phrase, message)
+            whole = own and (is_whole(phrase) or names_whom(phrase, following))
+            whole = whole and not _is_verdict(phrase, message)
             whole = whole and not (undercut(phrase, after, scene) or unsaid(phrase, following))
             previous = phrase if whole else None
             if earlier and earlier.claim == phrase.claim and phrase.denials and phrase.has(v.NOW):

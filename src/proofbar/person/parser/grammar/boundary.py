@@ -97,6 +97,9 @@ def _gives_cause(phrase: Phrase) -> bool:
     if phrase.label == "distracted" and phrase.word in v.UNABLE and not phrase.is_english:
         # 没法专心画图.
         return v.DESCRIBING.isdisjoint(rest) and rest[-1] not in v.ASKING
+    if phrase.label == "ill" and phrase.word.endswith("-of"):
+        # "Running a fever of 102."
+        return is_amount(following)
     if len(rest) == 1:
         return False
     if following in v.SO_THAT:

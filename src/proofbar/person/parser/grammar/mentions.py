@@ -24,6 +24,7 @@ _LINKING = _ADVERBS.union(filter(str.isascii, v.MEASURE_LINK))
 _CUES = {"tipsy": v.ALCOHOL | v.DRINKING, "pain": v.INJURY | v.BODY, "sleepless": v.BEDTIME}
 _BEFORE_AILMENT = v.SEVERITY.union(v.BODY, v.SIDE, v.STRONG)
 _PAUSE = v.NOW.union(v.BUT, v.STILL, v.FILLER, v.NAME, v.AND)
+_PAUSE_OR_CAUSE = _PAUSE | v.SOURCE
 _BODILY = ("ill", "pain", "sleepless")
 _OPENING = frozenset().union(v.STATES, v.ENDINGS, v.MEASURES, v.AILMENTS, v.SYMPTOMS, v.EFFORTS, v.CUED)
 
@@ -198,10 +199,10 @@ def _ailment(words: list[str], at: int, floor: int) -> Mention | None:
     if having in v.HAVING and (bodily or having not in v.BINDING):
         return Mention(start - 1, at + 1, report, "bare")
     # With no verb, the noun has to be a thought of its own: "migraine again", "splitting headache".
-    alone = v.FILLER.issuperset(words[:start]) and words[start] not in v.DETERMINER
-    alone = (
-        alone and _PAUSE.issuperset(words[at + 1 : at + 2]) and v.COPULA.isdisjoint(words[at + 3 : at + 4])
-    )
+    opens = v.FILLER.issuperset(words[:start]) and words[start] not in v.DETERMINER
+    ends = (_PAUSE_OR_CAUSE if start < at else _PAUSE).issuperset(words[at + 1 : at + 2])
+    # "Fever and chills are common" only starts like one.
+    alone = opens and ends and v.COPULA.isdisjoint(words[at + 2 : at + 4]) and v.HABIT.isdisjoint(words)
     if alone and bodily and words[at] not in v.STATES and (not ambiguous or words[at - 1] in v.BODY):
         return Mention(start, at + 1, report, "measure")
     return None

@@ -54,6 +54,15 @@ def undercut(phrase: Phrase, after: list[str], scene: Scene) -> bool:
     return after[0] in v.THEN and not (phrase.has(v.EXCLAIMING) or phrase.has(v.NOW))
 
 
+def names_whom(phrase: Phrase, following: list[str]) -> bool:
+    """In "Worried about Frank, he hasn't called" the pronoun shows that the worry is for a person."""
+    one_word = (
+        len(phrase.rest) == 2 and (phrase.label, phrase.next_word) in v.COMPLEMENTS and not phrase.asked
+    )
+    someone = not v.NARRATED.isdisjoint(following[:1]) and v.SAY.isdisjoint(following)
+    return one_word and someone and phrase.label == "anxious"
+
+
 def excuses(phrase: Phrase, lapse: bool) -> bool:
     """With no tense of its own, a state takes that of what it explains: "too tired, didn't go"."""
     explains = phrase.has(v.EXCESS) or phrase.word_before in v.BECAUSE or phrase.next_word in v.SELF

@@ -51,7 +51,7 @@ class Scene:
 
     def end_clause(self) -> None:
         self.embedded = self.prompted = self.names_partner = self.wonders = self.habit_in_clause = False
-        self._past_before = self.past
+        self._past_before, self._habit_before = self.past, self.habit
         self._just_happened = self._says = self._reports = self._quoting = self._has_ended = False
         self._since_say = 0
         # The clause opened with a verb, so it tells what the writer did: 写了一下午代码.
@@ -152,6 +152,10 @@ class Scene:
         self.maybe_past |= word in v.FIRST
         self.story |= word in v.SELF and self._last_word in v.DATING
         self.other_time |= word in v.OCCASION
+        if self._last_word == "never" and word.endswith("ed"):
+            # "He never called" tells of one time.
+            self.habit = self.habit_in_clause = self._habit_before
+        self._habit_before = self.habit
         self.habit |= word in v.HABIT
         self.habit_in_clause |= word in v.HABIT
 
