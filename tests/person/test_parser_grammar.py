@@ -189,6 +189,7 @@ NOT_REPORTS = {
         "one hour in the sun and I'm exhausted",
         "我一般半杯就醉了",
         "no more stress please",
+        "I'm so anxious at parties",
         "fever and chills are common",
         "这音乐真让人放松",
     ],

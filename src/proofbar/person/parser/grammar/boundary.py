@@ -56,7 +56,11 @@ def _is_plain_statement(phrase: Phrase) -> bool:
         return False
     if phrase.word in v.SATISFIED or phrase.word in v.OPINION or not _NO_PLACE.isdisjoint(phrase.rest):
         return False
-    return phrase.has(v.MUSING) or (phrase.is_sure and phrase.is_long) or phrase.has(v.EXCLAIMING)
+    # "So anxious at parties" is a trait.
+    trait = phrase.next_word in v.IN_PLACE or phrase.next_word == "with"
+    return phrase.has(v.MUSING) or (
+        not trait and (phrase.has(v.EXCLAIMING) or (phrase.is_sure and phrase.is_long))
+    )
 
 
 def _only_seems_to_ask(phrase: Phrase) -> bool:

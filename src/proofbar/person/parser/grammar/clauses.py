@@ -47,7 +47,7 @@ def _unconditional(words: list[str]) -> list[str]:
     """In 听你说完我就不慌了 and 开了灯就不怕了 the cause has happened, so 就 sets no condition."""
     happened = not (v.DONE.isdisjoint(words[1:2]) and v.AFTERWARDS.isdisjoint(words[2:]))
     happened = happened or (words[-1] in v.OVER and not v.EVER_SINCE.isdisjoint(words))
-    # 出差第二天就病倒了 and 想到明天就紧张 have one occasion, where 一出差就生病 has many.
+    # 出差第二天就病倒了 has one occasion, where 一出差就生病 has many.
     once = not v.ONE_OCCASION.isdisjoint(words)
     if not (once or words[0] in v.PROMPTED) and (words[0] in v.EMBEDDING or not happened):
         return words

@@ -5,7 +5,7 @@ from ..words import Clause
 from .phrase import Phrase
 from .scene import Scene
 
-_NO_NARRATOR = v.SELF | v.NOT | v.LISTENER
+_NO_NARRATOR = v.SELF | v.NOT | v.LISTENER | v.RESUME
 _WRITER = v.SELF | v.OBJECT | v.TO_WRITER
 _OWN = v.MINE | v.OBJECT
 _ASIDE = v.FILLER | v.BUT

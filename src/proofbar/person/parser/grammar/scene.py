@@ -19,6 +19,7 @@ _SLIGHT = _VERB.union(
 _BODILY = v.BODY.union(v.INJURY, v.AILMENTS, v.SLEEPLESS, v.ALCOHOL)
 _RESTARTING = frozenset(filter(str.isascii, v.FILLER | v.NOW))
 _PREPOSITION = v.IN_PLACE.union(link for _, link in v.COMPLEMENTS)
+_AFTER_STATE = v.SO_THAT | v.PAIRING
 _NO_NAME_END = v.DONE | v.SO_THAT | v.CIRCUMSTANCE
 _OPENING = v.OPENER.union(v.IN_PLACE, v.BODY, v.INJURY, v.AILMENTS, v.ACTIVITY, v.STATES, v.MEASURES, v.NAME)
 _NO_SUBJECT = _OPENING.union(v.CIRCUMSTANCE, v.TO_WRITER)
@@ -124,8 +125,8 @@ class Scene:
         hedges = word in v.WONDERING or (word in v.GUESSING and not self._last_word)
         self.embedded |= word in v.EMBEDDING and not (points or hedges)
         self.embedded |= word in v.PLACING and not self.content_words
-        # In 怕得睡不着, 怕 is the state and opens no clause.
-        self.embedded &= not (word in v.SO_THAT and self._last_word in v.STATES)
+        # In 怕得睡不着 and 又怕又孤单, 怕 is the state and opens no clause.
+        self.embedded &= not (word in _AFTER_STATE and self._last_word in v.STATES)
         self.wonders |= word in v.WONDERING
         self.unreal |= word in v.UNREAL and word not in v.OCCASION
         self.ironic |= word in v.IRONIC

@@ -50,7 +50,10 @@ def _goes_on_from(phrase: Phrase, previous: Phrase, scene: Scene) -> bool:
         return False
     if phrase.word_before == "that":
         return phrase.named and previous.is_voiced and phrase.word in v.UNABLE
-    return phrase.word_before in v.AND and phrase.needs in ("bare", "marked") and not scene.has_other
+    # In "so stressed about ending up broke and lonely" it belongs to a verb in the cause.
+    if scene.has_other or any(word.endswith("ing") or word in v.INFINITIVE for word in previous.rest[:3]):
+        return False
+    return phrase.word_before in v.AND and phrase.needs in ("bare", "marked")
 
 
 def _is_meant(phrase: Phrase, scene: Scene) -> bool:
