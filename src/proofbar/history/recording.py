@@ -28,7 +28,7 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
     own = list({span.line.fingerprint: span for span in ending.own}.values())
     turn = earlier.turn if earlier and ending.kind != "edit" else attempt_id
     quotes = Quotes(chat.matcher, earlier.turn if earlier else turn)
-    quoting = quotes.among(own, exchange.message, is_flat=chat.is_flat) if chat.setting.gaps else []
+    quoting = quotes.among(own, exchange.message, is_flat=chat.is_flat) if chat.setting.gaps else set()
     card = _card(chat)
     is_lone = exchange.place == 0 and not chat.matcher.has_card
     return Attempt(
@@ -48,7 +48,7 @@ def new_attempt(chat: Chat, attempt_id: int) -> Attempt:
         held_keys=(held_key(reader.fingerprinter, request.conversation),) if request.conversation else (),
         user_lines=tuple(span.line.fingerprint for span in own),
         user_clauses=tuple(_clauses(chat, span, quotes if span in quoting else None) for span in own),
-        quoting_lines=tuple(span.line.fingerprint for span in quoting),
+        quoting_lines=tuple(span.line.fingerprint for span in own if span in quoting),
         sober_lines=bounded(_first_given_sober(chat, own)) if blackout_id else (),
         injected_lines=bounded(span.line.fingerprint for span in ending.injected),
         is_mixed=is_lone and len(own) > 1 and chat.transcript is None and not chat.is_flat,

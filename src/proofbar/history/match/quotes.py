@@ -31,26 +31,26 @@ class Quotes:
         asked = (each for each in records.under(records.by_message, keys) if each.turn != self.turn)
         return any(map(self.matcher.hides, (*asked, *records.under(records.by_reply, keys))))
 
-    def among(self, own: Sequence[Span], message: Sequence[Span], *, is_flat: bool) -> list[Span]:
+    def among(self, own: Sequence[Span], message: Sequence[Span], *, is_flat: bool) -> set[Span]:
         """The lines of `own` that quote hidden words. `message` holds the app's known lines too."""
         holding = [span for span in own if self._holds_secret(self._text(span))]
         if not holding:
-            return []
+            return set()
         if is_flat or self._is_transcript(own):
-            return list(own)
-        plain = [span for span in own if span.line.kind == "words" and not _LISTED.match(self._text(span))]
+            return set(own)
+        plain = {span for span in own if span.line.kind == "words" and not _LISTED.match(self._text(span))}
         if not plain or self._introduces(own, plain):
-            return []
+            return set()
         headings = [at for at, span in enumerate(message) if _HEADING.fullmatch(self._text(span).strip())]
-        headed = message[headings[0] : headings[-1]] if headings else ()
-        return [
+        headed = set(message[headings[0] : headings[-1]] if headings else ())
+        return {
             span
             for span in holding
             if span not in plain
             or span in headed
             or self._sets_secret_apart(span)
             or (span is own[0] and len(own) > 1 and self._is_hidden_reply(span))
-        ]
+        }
 
     def _text(self, span: Span) -> str:
         return text_of(self.matcher.items, span)
@@ -58,10 +58,10 @@ class Quotes:
     def _holds_secret(self, text: str) -> bool:
         return any(map(self.is_secret, self.matcher.reader.clauses(text).each))
 
-    def _introduces(self, own: Sequence[Span], plain: list[Span]) -> bool:
+    def _introduces(self, own: Sequence[Span], plain: set[Span]) -> bool:
         """Under "I told you:", a list is the message itself. An app sets its list apart from other words."""
         first, last, intro = own[0], own[-1], self._text(own[0]).rstrip()
-        if first is not plain[0] or not intro.endswith((":", "：")):
+        if first not in plain or not intro.endswith((":", "：")):
             return False
         is_one_text = (first.item, first.part) == (last.item, last.part)
         is_one_paragraph = is_one_text and all(b.line.start == a.line.end + 1 for a, b in pairwise(own))
