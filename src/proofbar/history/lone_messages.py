@@ -32,10 +32,10 @@ def with_transcript(chat: Chat) -> Chat:
     quoted = found[at] or ([] if matcher.has_card else _quoted_openers(matcher, spans))
     is_marked = any(span.line.kind == "instruction" and (span.item, span.part) == at for span in spans)
     was_flat = is_marked or head in records.flattened_heads
-    start = first_line(request.items[at[0]].texts[at[1]], reader)
-    has_template = not chat.side_prompt and any(each.template == start for each in quoted)
     if not (quoted or was_flat or chat.side_prompt):
         return chat
+    start = first_line(request.items[at[0]].texts[at[1]], reader)
+    has_template = not chat.side_prompt and any(each.template == start for each in quoted)
     if (matcher.has_card or not has_template) and _only_remembers(chat, spans, found[at]):
         return chat
 
@@ -48,7 +48,7 @@ def with_transcript(chat: Chat) -> Chat:
         return chat_of(request, setting, inner, side_prompt, transcript)
 
     flattened = None if chat.side_prompt else read(None)
-    if flattened and _goes_on(flattened, quoted, head, is_marked=is_marked):
+    if flattened and _goes_on(flattened, quoted, is_marked=is_marked):
         return flattened
     # A bare transcript starts as its chat did, and has no template.
     if has_template and not (flattened and flattened.transcript and flattened.transcript.entries[0].end == 0):
@@ -84,10 +84,10 @@ def _only_remembers(chat: Chat, spans: list[Span], quoted: list[Attempt]) -> boo
     return is_a_turn and not quoted_attempts(own, matcher.reader, matcher.records, matcher.head)
 
 
-def _goes_on(chat: Chat, quoted: list[Attempt], head: int, *, is_marked: bool) -> bool:
+def _goes_on(chat: Chat, quoted: list[Attempt], *, is_marked: bool) -> bool:
     """Whether a transcript asks for the next reply in it."""
     assert chat.transcript
-    is_usual = any(each.head == head for each in quoted)
+    is_usual = any(each.head == chat.matcher.head for each in quoted)
     if not chat.transcript.is_labelled:
         return is_usual
     if is_marked and (is_usual or not quoted):

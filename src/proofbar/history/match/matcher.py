@@ -191,7 +191,7 @@ class Matcher:
             if previous and ancestor.turn == previous.turn:
                 return max(1, NEAR - skipped), run
             earlier = matches[at - run - 1].exchange if at > run else None
-            if earlier and any(span.line.among(ancestor.user_lines) for span in earlier.message):
+            if earlier and _has_message(earlier, ancestor):
                 run, attempt = run + 1, ancestor
             elif (skipped := skipped + 1) >= NEAR:
                 break

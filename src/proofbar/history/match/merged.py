@@ -34,10 +34,12 @@ def with_resent_reply(items: Sequence[Item], reader: Reader, records: Records) -
     run = list(takewhile(lambda at: items[at].role == "user", reversed(range(len(items)))))
     if len(run) < 2 or not (lines := reader.reply(as_one_text(items[-1].texts)).lines):
         return items
-    givers = records.under(records.by_reply, [lines[-1].fingerprint])
+    last = lines[-1]
+    found = records.under(records.by_reply, [last.fingerprint]) if last.size >= LONG else []
+    if not (givers := [each for each in found if records.is_leaf(each) and not last.among(each.user_lines)]):
+        return items
     asked = [span for at in run[1:] for span in spans_of(items, reader, at)]
-    givers = [each for each in givers if records.is_leaf(each) and not lines[-1].among(each.user_lines)]
-    if lines[-1].size >= LONG and any(shared_spans(asked, each, records) for each in givers):
+    if any(shared_spans(asked, each, records) for each in givers):
         return [*items[:-1], replace(items[-1], role="assistant")]
     return items
 

@@ -6,7 +6,9 @@ from hashlib import sha256
 
 _BITS = (1 << 63) - 1
 _ODD = 0x1E3779B97F4A7C15
-_NAMES = re.compile(r"(?:[^\s:<>][^\n:<>]{0,23}: (?=\S)){1,2}")
+SPEAKER = r"[^\s:<>][^\n:<>]{0,23}: "
+"""How a group chat names whoever speaks."""
+_NAMES = re.compile(rf"(?:{SPEAKER}(?=\S)){{1,2}}")
 # Apps strip these from a reply, or keep them, as they please.
 _PREAMBLE = re.compile(r"\s*+(?:<(think|thinking|details)\b.*?</\1>\s*+|>[^\n]*+\n\s*+){1,64}+", re.DOTALL)
 

@@ -41,8 +41,7 @@ def side_prompt_of(
     has_history = request.held or any(item.role == "assistant" for item in request.items)
     if not has_history and "translation_options" in request.fields:
         return SidePrompt("translation_options", translates=True)
-    texts = [request.instructions, *_texts(request.items[:1], "system"), *_latest(request.items)]
-    texts = [text.lstrip() for text in texts if text]
+    texts = [text.lstrip() for text in _prompts(request) if text]
     for prompt in apps.side_prompts.values():
         if prompt.with_history or not has_history:
             for text in texts:
@@ -56,13 +55,17 @@ def side_prompt_of(
 
 
 def asks_for_a_summary(request: Request) -> bool:
-    texts = [request.instructions, *_texts(request.items[:1], "system"), *_latest(request.items)]
-    return any(map(names_a_summary, texts))
+    return any(map(names_a_summary, _prompts(request)))
 
 
 def names_a_summary(text: str) -> bool:
     """A prompt stands at either end of what is to be summed up."""
     return _SUMMARY_WORDS.search(f"{text[:_PROMPT_CHARACTERS]} {text[-_PROMPT_CHARACTERS:]}") is not None
+
+
+def _prompts(request: Request) -> list[str]:
+    """Where an app may say what it wants."""
+    return [request.instructions, *_texts(request.items[:1], "system"), *_latest(request.items)]
 
 
 def _texts(items: Iterable[Item], *roles: str) -> list[str]:

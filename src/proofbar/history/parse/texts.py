@@ -6,7 +6,13 @@ from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 
-from proofbar.history.parse.fingerprints import Fingerprinter, without_name, without_preamble, without_spaces
+from proofbar.history.parse.fingerprints import (
+    SPEAKER,
+    Fingerprinter,
+    without_name,
+    without_preamble,
+    without_spaces,
+)
 from proofbar.history.parse.letters import (
     INNER,
     LONG,
@@ -30,7 +36,7 @@ _FOLD = re.compile(r"(?<=[a-z])\n(?=  +[a-z]\w*+(?!:))")
 """Where YAML has folded a long line."""
 _NUMBERED_LABEL = re.compile(r"(?i)\[[a-z_ ]{0,24}id: ?[\d-]{1,24}\]\s*")
 """Such as [message_id: 7], which changes when a message is sent again."""
-_NAMED = re.compile(r"[^\s:<>][^\n:<>]{0,23}: ")
+_NAMED = re.compile(SPEAKER)
 _MEMO_CHARACTERS = 3_000_000
 """How much text is remembered as read. The results take a few bytes for each character."""
 

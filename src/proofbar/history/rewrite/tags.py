@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 
 from proofbar.history.match.matcher import Match
+from proofbar.history.parse.fingerprints import SPEAKER
 from proofbar.history.parse.texts import Reader, as_one_text
 from proofbar.wire.tags import Marks, restore_tags
 
-_NEXT_SPEAKER = re.compile(r"\n\n(?=[^\s:<>][^\n:<>]{0,23}: )")
+_NEXT_SPEAKER = re.compile(rf"\n\n(?={SPEAKER})")
 
 
 def retagged(texts: Sequence[str], marks: Mapping[int, Marks], match: Match, reader: Reader) -> list[str]:
